@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # What needs Unity, Docker, a language model, a cluster or outside data, or is only a synopsis.
 CANNOT_RUN = r"engine.{1,2}unity|docker |--ray|--planner llm|--method lahar|^make |path/to|FILE"
+NUMBER = r"\b\d+(?:\.\d+)?\b"
 # Flags that are added to the commands that train for minutes.
 SHORTENED = """
 dwellsim() {
@@ -119,6 +120,16 @@ def test_links_and_flags_exist(page):
             command = command.get_command(context, words.pop(0))
         flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
         assert {word.partition("=")[0] for word in words if word[:2] == "--"} <= {*flags, "--help"}
+
+
+def test_each_headline_figure_has_its_conditions_and_a_page_that_gives_it():
+    section = (ROOT / "README.md").read_text().split("## Figures")[1].split("\n## ")[0]
+    header, _, *rows = (line[2:-2].split(" | ") for line in re.findall(r"^\|.*", section, re.M))
+    assert header == ["What", "Result", "Conditions"]
+    for what, result, conditions in rows:
+        page = (ROOT / re.search(r"\(([^#)]+)", what)[1]).read_text()
+        assert set(re.findall(NUMBER, result)) <= set(re.findall(NUMBER, page)), what
+        assert conditions
 
 
 def run(script, folder):
