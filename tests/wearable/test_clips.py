@@ -85,7 +85,17 @@ def test_channels_apply_in_the_order_listed(read, frame):
 def test_an_opening_rest_pose_is_dropped(read):
     frames = turntable()[100:]
     assert read(arm_text(frames)).frames == 300
-    assert read(arm_text([np.zeros(9), *frames])).frames == 300
+    for held in (1, 30):
+        assert read(arm_text([*np.zeros((held, 9)), *frames])).frames == 300
+
+
+def test_a_still_opening_that_leads_into_the_motion_is_kept(read):
+    assert read(arm_text([*np.zeros((30, 9)), *turntable()])).frames == 430
+
+
+def test_a_clip_that_never_returns_to_a_pose_is_not_repeated(read):
+    with pytest.raises(InputError, match="never returns"):
+        Loop(read(arm_text(turntable(150))), 20)
 
 
 @pytest.mark.parametrize(
@@ -197,6 +207,18 @@ def test_an_action_that_begins_lying_needs_another_to_show_the_rig():
         Clip.from_unity(lying)
     values = record(Clip.from_unity(lying, standing), PLACEMENTS["belt"], IDEAL).values
     assert np.abs(values[:, 1]).max() < 2
+
+
+@pytest.mark.parametrize("hips", [(0, 0, -0.07), (0.07, 0, 0)])
+def test_the_pelvis_alone_shows_that_an_action_begins_lying(hips):
+    def pelvis(hips, left):
+        places = np.tile([hips, left, np.negative(left)], (9, 1, 1))
+        names = ("Hips", "LeftUpperLeg", "RightUpperLeg")
+        return Poses(0, 0, 60, names, places, np.tile([0, 0, 0, 1], (9, 3, 1)))
+
+    Clip.from_unity(pelvis((0, 0.07, -0.03), (-0.09, 0, 0)))
+    with pytest.raises(InputError, match="pass `standing`"):
+        Clip.from_unity(pelvis(hips, (0, 0.09, 0) if hips[0] else (-0.09, 0, 0)))
 
 
 @pytest.fixture(scope="module")

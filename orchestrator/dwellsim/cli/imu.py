@@ -66,6 +66,8 @@ def synthesize(
             raise InputError("--pace is for activities; a clip keeps its own")
         recorded = bvh.read_bvh(clip, height, unit)
         motion = Loop(recorded, seconds or recorded.seconds)
+    elif unit is not None:
+        raise InputError("--unit is for a clip")
     else:
         motion = Performance.of(body, [_timed(text, seconds or 60) for text in activities])
     chunks = imu.stream(motion, wearing.mount(), wearing.device(), wearing.seed)

@@ -53,9 +53,8 @@ def read_bvh(path: Path, height: float = HEIGHT, unit: float | None = None) -> C
     elif up == X or thigh[up] < 0:  # Some rigs lay every bone along one axis when at rest.
         upright = tracks
     tracks |= standard_bones(tracks, upright)
-    if _starts_with_a_jump(tracks):
-        tracks = {name: Track(t.position[1:], t.rotation[1:]) for name, t in tracks.items()}
-    return Clip(rate, tracks)
+    skip = _opening_rest_frames(tracks, frames)
+    return Clip(rate, {n: Track(t.position[skip:], t.rotation[skip:]) for n, t in tracks.items()})
 
 
 class _Words:
@@ -199,8 +198,11 @@ def _z_to_y(tracks: dict[str, Track]) -> dict[str, Track]:
     return {name: Track(t.position[:, order], t.rotation[:, order]) for name, t in tracks.items()}
 
 
-def _starts_with_a_jump(tracks: dict[str, Track]) -> bool:
-    """Many files open with a frame of the rest pose, which would read as a violent jolt."""
-    places = np.array([track.position[:4] for track in tracks.values()])
-    first, *later = np.linalg.norm(np.diff(places, axis=1), axis=2).max(axis=0)
-    return bool(first > 0.02 + 4 * max(later))
+def _opening_rest_frames(tracks: dict[str, Track], frames: Floats) -> int:
+    """Many files open with frames of one rest pose. The jump from it would read as a jolt."""
+    held = int((frames != frames[0]).any(axis=1).argmax())
+    if not 0 < held <= len(frames) - MIN_FRAMES:
+        return 0
+    places = np.array([track.position[held - 1 : held + 3] for track in tracks.values()])
+    jump, *later = np.linalg.norm(np.diff(places, axis=1), axis=2).max(axis=0)
+    return held if jump > 0.02 + 4 * max(later) else 0

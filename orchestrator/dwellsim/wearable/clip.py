@@ -37,7 +37,18 @@ _LIMB_NAMES = {
 # Two joints whose line gives each limb bone's direction.
 _ALONG = {"upper_leg": (0, 1), "lower_leg": (1, 2), "upper_arm": (3, 4), "lower_arm": (4, 5)}
 _ALONG["hand"] = _ALONG["lower_arm"]
+# Pairs of Unity's bones, of which the first is above the second in an upright person.
+_ABOVE = (
+    ("Head", "Hips"),
+    ("Chest", "Hips"),
+    *(
+        (f"{side}UpperLeg", f"{side}{end}")
+        for side in ("Left", "Right")
+        for end in ("LowerLeg", "Foot")
+    ),
+)
 _FADE_SECONDS, _SHORTEST_LAP_SECONDS = 0.15, 0.5
+_MISMATCH = 0.12  # metres, as a mean over the joints; CMU's walks and runs all match within 0.09
 
 
 class Clip:
@@ -58,13 +69,8 @@ class Clip:
         """One action from the plugin. A rig's axes are found from the first frame of `standing`,
         which is another action of the same character, or by default this one."""
         joints, upright = _right_handed(poses), _right_handed(standing or poses)
-        for top, bottom in (("Head", "Hips"), ("LeftUpperLeg", "LeftLowerLeg")):
-            if {top, bottom} <= upright.keys():
-                line = upright[top].position[0] - upright[bottom].position[0]
-                if line[Y] < 0.75 * np.linalg.norm(line):
-                    raise InputError(
-                        "pass `standing`, an action that begins with the person upright"
-                    )
+        if not _is_upright({name: track.position[0] for name, track in upright.items()}):
+            raise InputError("pass `standing`, an action that begins with the person upright")
         return cls(poses.rate, joints | standard_bones(joints, upright))
 
     def track(self, bone: str, times: Floats) -> Track:
@@ -107,6 +113,12 @@ class Loop:
         first, last = np.unravel_index(cost.argmin(), cost.shape)
         self._start, self._lap = float(frames[first] / clip.rate), float(laps[first, last])
         self._shift = centre[last] - centre[first]
+        gaps = places[frames[last]] - places[frames[first]] - self._shift
+        if np.linalg.norm(gaps, axis=1).mean() > _MISMATCH:
+            raise InputError(
+                "the clip never returns to an earlier pose, so repeating it would add jolts; "
+                f"it lasts {clip.seconds:.2f} s"
+            )
 
     def track(self, bone: str, times: Floats) -> Track:
         if self._lap == np.inf:
@@ -171,6 +183,23 @@ def standard_bones(joints: Mapping[str, Track], upright: Mapping[str, Track]) ->
         own = upright[joint].rotation[0].T @ axes.as_matrix()
         bones[bone] = Track(joints[joint].position, joints[joint].rotation @ own)
     return bones
+
+
+def _is_upright(place: Mapping[str, Floats]) -> bool:
+    """Whether all of the body that these Unity bones show is upright."""
+    lines = [
+        (place[top] - place[bottom], 0.75)
+        for top, bottom in _ABOVE
+        if {top, bottom} <= place.keys()
+    ]
+    if not lines and {"Hips", "LeftUpperLeg", "RightUpperLeg"} <= place.keys():
+        # The pelvis alone: rigs put its joint above the thighs, though often behind them too.
+        across = place["LeftUpperLeg"] - place["RightUpperLeg"]
+        if abs(across[Y]) > 0.3 * np.linalg.norm(across):
+            return False
+        line = place["Hips"] - place["RightUpperLeg"] - across / 2
+        lines = [(line, 0.5)] if np.linalg.norm(line) > 0.02 else []
+    return all(line[Y] >= cosine * np.linalg.norm(line) for line, cosine in lines)
 
 
 def _right_handed(poses: "Poses") -> dict[str, Track]:

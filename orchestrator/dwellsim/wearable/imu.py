@@ -20,6 +20,7 @@ CHANNELS = ("ax", "ay", "az", "gx", "gy", "gz")
 MAX_SECONDS = 366 * 86_400
 _CHUNK = 12_000  # poses at a time: few enough to stay in the processor's cache
 _STENCIL = 5
+_WIDEST_SPIN = 120  # rad/s: above the 4000°/s of the widest wearables, and below a range of 125°/s
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,13 @@ class Device:
             )
         if not all(0 <= size < math.inf for size in self.noise + self.bias):
             raise InputError("noise and bias must be finite and not negative")
-        if not all(limit > 0 for limit in self.limit):
-            raise InputError("the range must be above 0")
+        force, spin = self.limit
+        # Data sheets give the range in g and °/s. Read in our units, it would clip gravity itself.
+        if not (force > G and spin > 0) or _WIDEST_SPIN < spin < math.inf:
+            raise InputError(
+                f"the range is in m/s² and rad/s, and no sensor has {force:g} and {spin:g}; "
+                "8 g and 2000°/s are 78.5 and 34.9"
+            )
 
     @classmethod
     def ideal(cls, rate: float = 50, cutoff: float | None = None) -> "Device":
