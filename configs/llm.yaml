@@ -6,5 +6,5 @@ days: 90
 residents:
   - description: A widower of 81 with a bad hip, who naps after lunch and follows the cricket.
 llm:
-  model: gpt-4o-mini
+  model: gpt-6-luna
   max_tokens: 100000

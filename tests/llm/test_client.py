@@ -1,11 +1,15 @@
+import inspect
 import json
+import re
 import threading
 import time
+from pathlib import Path
 
 import pydantic
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openai.types.shared import chat_model
 from tests.llm.fake_server import HANG, FakeServer, Response, completion, failure, in_turn
 
 from dwellsim.errors import InputError
@@ -162,6 +166,9 @@ def test_retry_after_is_waited_for(tmp_path):
         (failure(429, headers={"Retry-After": "3600"}), 1, "asks to wait 3,600 s"),
         (failure(429, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), 1, "asks to wait"),
         (failure(429, "no credit", "insufficient_quota"), 1, "429: 'no credit'"),
+        (failure(429, "no credit", "credit_balance_exhausted"), 1, "check the account's credit"),
+        (failure(429, "at the cap", "project_spend_limit_exceeded"), 1, "429: 'at the cap'"),
+        (Response({"error": {"type": "insufficient_quota", "code": "new"}}, 429), 1, "429"),
         (failure(503, "loading", headers={"Retry-After": "0.01"}), 3, "503: 'loading'"),
         (failure(404, "no such model"), 1, "check the model's name"),
         (Response("<html>Welcome</html>"), 1, "did not answer as an OpenAI-compatible"),
@@ -248,6 +255,60 @@ def test_a_reasoning_model_gets_room_to_think(tmp_path):
         llm = Llm(server.settings(tmp_path))
         assert ask(llm, max_tokens=100) == ask(llm, max_tokens=100, seed=1) == "red"
     assert llm.usage.calls == 3
+
+
+def thinking(tokens, field, context=10**6):
+    """A model on Ollama or vLLM, whose thinking counts against the limit of the reply."""
+
+    def respond(request):
+        limit = request.body.get("max_tokens", context - 100)
+        if limit > context:
+            cause = f"'max_tokens' or 'max_completion_tokens' is too large: {limit}."
+            return failure(400, f"{cause} This model's maximum context length is {context} tokens")
+        done = limit >= tokens
+        reply = completion(json.dumps(RED) if done else "", "stop" if done else "length")
+        message = reply.body["choices"][0]["message"]
+        if field == "content":
+            message["content"] = f"<think>Perhaps {{a colour}}{'</think>' * done}{message[field]}"
+        elif field:
+            message[field] = "Hmm."
+        return reply
+
+    return respond
+
+
+@pytest.mark.parametrize("context", [10**6, 8192])
+@pytest.mark.parametrize("field", ["reasoning", "reasoning_content", "content", None])
+def test_a_local_thinking_model_answers_at_the_first_attempt(tmp_path, field, context):
+    with FakeServer(thinking(5000, field, context)) as server:
+        llm = Llm(server.settings(tmp_path, attempts=1))
+        assert ask(llm, max_tokens=400) == ask(llm, max_tokens=400, seed=1) == "red"
+    assert llm.usage.calls == 3
+
+
+def test_room_to_think_fits_a_small_budget(tmp_path):
+    with FakeServer(thinking(1000, "reasoning")) as server:
+        assert ask(Llm(server.settings(tmp_path, max_tokens=10_000)), max_tokens=100) == "red"
+
+
+def test_a_rerun_goes_on_from_the_room_that_was_too_little(tmp_path):
+    cut = completion("{", "length")
+    with FakeServer(in_turn(cut, cut, cut, RED)) as server:
+        with pytest.raises(BadReplyError, match="cut off"):
+            ask(Llm(server.settings(tmp_path)), max_tokens=400)
+        ask(Llm(server.settings(tmp_path)), max_tokens=400)
+    assert [request.body["max_tokens"] for request in server.requests] == [400, 800, 1600, 3200]
+
+
+def test_no_model_that_we_name_has_an_announced_shutdown():
+    known, _, deprecated = inspect.getsource(chat_model).partition("Deprecated values")
+    root = Path(__file__).parents[2]
+    text = "".join(
+        p.read_text() for p in [*root.glob("docs/**/*.md"), *root.glob("configs/*.yaml")]
+    )
+    for model in {LlmSettings().model, *re.findall(r"model:? (gpt-[\w.-]*\w)", text)}:
+        assert f'"{model}"' in known
+        assert f'"{model}"' not in deprecated
 
 
 @given(st.text(), st.text(st.characters(exclude_characters='"')), st.text())

@@ -87,8 +87,14 @@ def test_the_kit_catches_a_faulty_simulator(fault, caught_by):
     assert [v for check, v in verdicts.items() if check.startswith(caught_by)] == ["FAILED"]
 
 
-def test_a_scene_without_a_fridge_is_skipped(monkeypatch):
+@pytest.mark.parametrize("missing", ["fridge", "tv"])
+def test_a_scene_that_cannot_show_conformance_is_no_pass(monkeypatch, missing):
     graph = sample_scene(0)
-    next(node for node in graph.nodes if node.class_name == "fridge").class_name = "cabinet"
+    kinds = {"fridge": ["fridge"], "tv": ["tv", "lightswitch", "tablelamp", "computer"]}[missing]
+    for node in graph.nodes:
+        node.class_name = "cabinet" if node.class_name in kinds else node.class_name
     monkeypatch.setattr(kit, "sample_scene", lambda index: graph)
-    assert conformance() == "13 skipped"
+    result = CliRunner().invoke(main, ["conformance"])
+    assert result.exit_code == 1
+    assert "untested" in result.output.splitlines()[-1]
+    assert "--scene" in result.output

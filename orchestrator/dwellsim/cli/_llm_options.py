@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _OPTIONS: dict[str, tuple[Any, str]] = {
     "url": (str, "An OpenAI-compatible server. [default: $OPENAI_BASE_URL, or OpenAI]"),
-    "model": (str, "The model's name. [default: gpt-4o-mini]"),
+    "model": (str, "The model's name. [default: gpt-6-luna]"),
     "max_tokens": (int, "Stop before the run uses more tokens. [default: 2000000]"),
     "max_calls": (int, "Stop before the run makes more calls."),
     "concurrency": (int, "Calls at a time. [default: 4]"),

@@ -19,9 +19,11 @@ def command(scene: int, **flags: Any) -> None:
 
     verdicts: Counter[str] = Counter()
     for check, verdict, why in check_engine(load_config(**flags), scene):
-        click.echo(f"{verdict:8}{check}{why and ': '}{why}")
+        click.echo(f"{verdict:9}{check}{why and ': '}{why}")
         verdicts[verdict] += 1
     summary = ", ".join(f"{count} {verdict.lower()}" for verdict, count in verdicts.items())
     if verdicts["FAILED"]:
         raise DwellsimError(summary)
+    if verdicts["untested"]:
+        raise DwellsimError(f"{summary}; choose a --scene that has what the checks need")
     click.echo(summary)

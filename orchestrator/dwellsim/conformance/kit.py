@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Literal, NamedTuple
 
 from dwellsim.conformance import acting, sensing
-from dwellsim.conformance.probe import Failed, Probe, Skipped, expect
+from dwellsim.conformance.probe import Failed, Probe, Skipped, Untested, expect
 from dwellsim.engine.protocol import wire
 from dwellsim.engine.protocol.session import Session
 from dwellsim.engine.remote.channel import Channel
@@ -20,7 +20,7 @@ from dwellsim.serve.sensors import PythonSensors
 
 class Result(NamedTuple):
     check: str
-    verdict: Literal["passed", "skipped", "FAILED"]
+    verdict: Literal["passed", "skipped", "untested", "FAILED"]
     why: str = ""
 
 
@@ -54,6 +54,8 @@ def run_checks(channel: Channel, index: int) -> Iterator[Result]:
             expect(restarts == 0, "the simulator died or hung, and had to be restarted")
         except Skipped as why:
             yield Result(name, "skipped", str(why))
+        except Untested as why:
+            yield Result(name, "untested", str(why))
         except (Failed, DwellsimError) as why:
             yield Result(name, "FAILED", " ".join(str(why).split())[:300])
         else:

@@ -16,7 +16,11 @@ class Failed(Exception):
 
 
 class Skipped(Exception):
-    """The check does not apply to this simulator or scene."""
+    """The check needs a capability that the simulator does not claim."""
+
+
+class Untested(Exception):
+    """The check applies, but the scene lacks an object that it needs."""
 
 
 def expect(condition: object, otherwise: str) -> None:
@@ -42,7 +46,7 @@ class Probe:
         """The first of these that the scene has, and not shut away."""
         found = [o for kind in kinds for o in self.home.objects if o.kind == kind and not o.inside]
         if not found:
-            raise Skipped(f"the scene has no {kinds[0]}")
+            raise Untested(f"the scene has no {kinds[0]}")
         return found[0]
 
     def far_from(self, kind: str) -> Point:

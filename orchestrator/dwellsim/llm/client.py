@@ -19,6 +19,7 @@ from dwellsim.llm.templates import Prompts
 from dwellsim.yamlfile import explain
 
 MAX_REPLY_CHARACTERS = 200_000
+MAX_REPLY_TOKENS = 64_000
 EMBEDDING_BATCH = 256
 
 Answer = TypeVar("Answer", bound=pydantic.BaseModel)
@@ -74,13 +75,15 @@ class Llm:
             messages = [{"role": "user", "content": question}]
             # A server may answer one seed in one way, so a rerun must not repeat those that failed.
             tried = int(entry.get("attempts", 0))
+            max_tokens = max(max_tokens, int(entry.get("max_tokens", 0)))
             for attempt in range(tried, tried + settings.attempts):
                 reply = self._server.chat(messages, schema, seed + attempt, max_tokens)
                 try:
                     found = _read(_complete_text(reply), answer, check)
                 except ValueError as error:
                     problem = str(error)
-                    max_tokens *= 2 if reply.cut_off else 1
+                    if reply.cut_off:
+                        max_tokens = min(2 * max_tokens, MAX_REPLY_TOKENS)
                     messages = [messages[0], *self._complaint(reply, problem, schema)]
                 else:
                     self._cache.put(key, {"question": question, "reply": reply.text})
@@ -90,9 +93,8 @@ class Llm:
                 f"{settings.model} gave no usable answer to the {prompt!r} prompt in "
                 f"{settings.attempts} attempts: {self._server.quote(problem)}"
             )
-            self._cache.put(
-                key, {"question": question, "failure": failure, "attempts": attempt + 1}
-            )
+            progress = {"attempts": attempt + 1, "max_tokens": max_tokens}
+            self._cache.put(key, {"question": question, "failure": failure, **progress})
             raise BadReplyError(failure)
 
     def embed(self, texts: Sequence[str], model: str) -> list[list[float]]:

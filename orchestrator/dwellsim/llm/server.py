@@ -33,6 +33,16 @@ _OPTIONAL = {
     "temperature": "temperature",
     "seed": "seed",
 }
+# How vLLM and OpenAI refuse a limit that their context or model does not allow.
+_TOO_LONG = "maximum context length|is too large"
+# OpenAI sends these with 429, as it does a rate limit, but waiting cures none of them.
+_BILLING = {
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "organization_spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+    "project_spend_limit_exceeded",
+}
 _backoff = tenacity.wait_random_exponential(multiplier=1, min=0.5, max=30)
 
 Messages = list[dict[str, str]]
@@ -57,6 +67,7 @@ class Server:
             check_every_n_seconds=min(0.05, 15 / settings.requests_per_minute),
         )
         self._rejected: set[str] = set()
+        self._thinks = False
         self._resume_at = 0.0
         self._stopped = threading.Event()
 
@@ -65,28 +76,44 @@ class Server:
         self._stopped.set()
 
     def chat(self, messages: Messages, schema: dict[str, Any], seed: int, max_tokens: int) -> Reply:
-        if "max_tokens" in self._rejected:  # As by reasoning models, whose limit counts thinking.
-            max_tokens += REASONING_TOKENS
+        """One reply of up to `max_tokens`, not counting the model's thinking.
 
-        def send() -> str:
+        Servers do count it, so a model that is seen to think gets more room from then on.
+        """
+        if not self._thinks:
+            reply = self._complete(messages, schema, seed, max_tokens)
+            if not (self._thinks and reply.cut_off):
+                return reply
+        thinking = min(REASONING_TOKENS, self._settings.max_tokens // 4)
+        return self._complete(messages, schema, seed, max_tokens + thinking)
+
+    def _complete(self, messages: Messages, schema: dict[str, Any], seed: int, limit: int) -> Reply:
+        def send(max_tokens: int | None = limit) -> str:
             request = self._chat_request(messages, schema, seed, max_tokens)
             try:
                 return str(self._client.chat.completions.with_raw_response.create(**request).text)
             except openai.APIStatusError as error:
+                if error.status_code not in (400, 422, 500, 501):
+                    raise
+                if re.search(_TOO_LONG, error.message, re.I):
+                    if max_tokens is None:
+                        raise
+                    return send(None)  # The server's own limit is lower, so the budget holds.
                 for name, words in _OPTIONAL.items():
-                    invalid = error.status_code in (400, 422, 500, 501)
-                    if invalid and name in request and re.search(words, error.message, re.I):
+                    if name in request and re.search(words, error.message, re.I):
                         self._rejected.add(name)
-                        return send()
+                        return send(max_tokens)
                 raise
 
         sent = _estimate(json.dumps([messages, schema]))
-        with self._slots, self._budget.reserve(sent + max_tokens):
+        with self._slots, self._budget.reserve(sent + limit):
             body = self._request(send, _Completion)
             choice = body.choices[0] if body.choices else _Choice()
             text = choice.message.content or ""
             used = body.usage or _Tokens(prompt_tokens=sent, completion_tokens=_estimate(text))
             self._budget.charge(used.prompt_tokens, used.completion_tokens)
+        if choice.shows_thinking() or "max_tokens" in self._rejected:
+            self._thinks = True
         filtered = "content filter" if choice.finish_reason == "content_filter" else None
         return Reply(text, choice.finish_reason == "length", choice.message.refusal or filtered)
 
@@ -129,7 +156,7 @@ class Server:
         )
 
     def _chat_request(
-        self, messages: Messages, schema: dict[str, Any], seed: int, max_tokens: int
+        self, messages: Messages, schema: dict[str, Any], seed: int, max_tokens: int | None
     ) -> dict[str, Any]:
         rejected = set(self._rejected)
         shape = {"name": "answer", "schema": schema, "strict": True}
@@ -142,6 +169,7 @@ class Server:
         request = {name: value for name, value in optional.items() if name not in rejected}
         if "max_tokens" in rejected:
             request["max_completion_tokens"] = max_tokens
+        request = {name: value for name, value in request.items() if value is not None}
         if "response_format" in rejected:
             wanted = f"Reply with one JSON object that fits this schema: {json.dumps(schema)}"
             messages = [{"role": "system", "content": wanted}, *messages]
@@ -185,6 +213,8 @@ class Server:
         cause = f"{self.url} answered {error.status_code}: {self.quote(str(said or ''))}"
         if error.status_code in (401, 403):
             return f"{cause}; {'check' if self._key else 'set'} {self._settings.key_variable()}"
+        if _is_billing(error):
+            return f"{cause}; check the account's credit and spending limits"
         if error.status_code == 404:
             return f"{cause}; check the model's name, and that the URL ends in /v1"
         if (seconds := _retry_after(error)) > MAX_WAIT_SECONDS:
@@ -210,9 +240,13 @@ def _estimate(text: str) -> int:
 def _is_transient(error: BaseException) -> bool:
     if not isinstance(error, openai.APIStatusError):
         return isinstance(error, openai.APIConnectionError)
-    if error.code == "insufficient_quota" or _retry_after(error) > MAX_WAIT_SECONDS:
+    if _is_billing(error) or _retry_after(error) > MAX_WAIT_SECONDS:
         return False
     return error.status_code in (408, 409, 429) or error.status_code >= 500
+
+
+def _is_billing(error: openai.APIStatusError) -> bool:
+    return not _BILLING.isdisjoint((str(error.code), str(error.type)))
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
@@ -245,11 +279,19 @@ class _Body(pydantic.BaseModel):
 class _Message(pydantic.BaseModel):
     content: str | None = None
     refusal: str | None = None
+    reasoning: object = None  # As Ollama and vLLM call it.
+    reasoning_content: object = None  # As llama.cpp and older vLLM do.
 
 
 class _Choice(pydantic.BaseModel):
     message: _Message = _Message()
     finish_reason: str | None = None
+
+    def shows_thinking(self) -> bool:
+        message, text = self.message, self.message.content or ""
+        cut_before_answer = self.finish_reason == "length" and "{" not in text
+        tagged = "<think>" in text or "</think>" in text
+        return bool(message.reasoning or message.reasoning_content or tagged or cut_before_answer)
 
 
 class _Completion(_Body):

@@ -14,7 +14,7 @@ OPENAI_URL = "https://api.openai.com/v1"
 
 
 class LlmSettings(Section):
-    model: str = Field(default="gpt-4o-mini", min_length=1, max_length=200)
+    model: str = Field(default="gpt-6-luna", min_length=1, max_length=200)
     url: str | None = None
     temperature: float = Field(default=0.8, ge=0, le=2)
     concurrency: int = Field(default=4, ge=1, le=64)
