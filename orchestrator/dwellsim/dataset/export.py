@@ -33,7 +33,7 @@ def export(dataset: Dataset, form: str, labels: LabelSet | None, out: Path) -> C
     several = len(dataset.episodes) > 1
     _check_free(out, dataset, is_folder=form == "aras" or (several and form not in _TABLES))
     counts: Counter[str] = Counter()
-    episodes = _counted(episode_recordings(dataset, labels), counts)
+    episodes = _counted(episode_recordings(dataset, labels, by_cause=form == "csv"), counts)
     with replacing(out) as staged:
         if form in _TABLES:
             _write_table(episodes, form, labels.other if labels else OTHER, staged)
@@ -85,5 +85,6 @@ def _write_episode(episode: Recording, form: str, labels: LabelSet | None, path:
     else:
         path.parent.mkdir(exist_ok=True)
         with path.open("wb") as file:
+            ids = writers.casas_ids(episode)
             for piece in writers.pieces(episode):
-                file.write(writers.casas_bytes(piece, commas=form == "casas-csv"))
+                file.write(writers.casas_bytes(piece, ids, commas=form == "casas-csv"))

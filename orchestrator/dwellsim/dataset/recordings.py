@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -12,8 +13,9 @@ from dwellsim.dataset.labels import LabelSet
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.tables import Tables, with_plain_text
 from dwellsim.errors import InputError
-from dwellsim.recording import Recording
+from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
+from dwellsim.recording.spans import shared_labels
 
 _COLUMNS = {
     "events": ["episode", "time", "sensor", "value"],
@@ -23,10 +25,16 @@ _COLUMNS = {
 }
 
 
-def episode_recordings(dataset: Dataset, labels: LabelSet | None) -> Iterator[Recording]:
-    """Each episode that has events, one at a time."""
+def episode_recordings(
+    dataset: Dataset, labels: LabelSet | None, *, by_cause: bool = False
+) -> Iterator[Recording]:
+    """Each episode that has events, one at a time.
+
+    With `by_cause`, an event has the `resident` who caused it, and that resident's own label.
+    """
+    wanted = _COLUMNS | {"events": _COLUMNS["events"] + ["resident", "activity"] * by_cause}
     for number in dataset.episodes:
-        tables = {name: dataset.table(name, number, columns) for name, columns in _COLUMNS.items()}
+        tables = {name: dataset.table(name, number, columns) for name, columns in wanted.items()}
         if len(tables["events"]):
             yield _recording(tables, labels)
 
@@ -46,7 +54,29 @@ def _recording(tables: dict[str, pd.DataFrame], labels: LabelSet | None) -> Reco
     spans = tables["activities"].fillna({"room": ""})
     spans["resident"] = spans["resident"].map(residents)
     sensors = tables["sensors"].rename(columns={"object": "place"})[SENSOR_COLUMNS].fillna("")
-    return labelled(Recording(tables["events"], sensors, spans), labels)
+    recording = labelled(Recording(tables["events"], sensors, spans), labels)
+    return _by_cause(recording, spans, residents) if "resident" in recording.events else recording
+
+
+def _by_cause(recording: Recording, truth: pd.DataFrame, residents: dict[str, str]) -> Recording:
+    """Events that nobody caused keep the home's shared label."""
+    events = recording.events.fillna({"resident": ""})
+    label = events["label"].where(events["resident"] == "", OTHER).to_numpy(object)
+    times = events["time"].to_numpy("datetime64[ms]", copy=True)
+    for name, number in residents.items():
+        own = (events["resident"] == name).to_numpy()
+        # A sensor's OFF can come after the end of the activity that caused it.
+        for activity, spans in truth[truth["resident"] == number].groupby("activity"):
+            rows = np.flatnonzero(
+                own & (events["activity"] == activity).to_numpy(bool, False, False)
+            )
+            start, end = (spans[edge].to_numpy(times.dtype) for edge in ("start", "end"))
+            cause = (np.searchsorted(start, times[rows], "right") - 1).clip(0)
+            times[rows] = times[rows].clip(start[cause], end[cause] - np.timedelta64(1, "ms"))
+        spans = recording.activities[recording.activities["resident"] == number]
+        label[own] = shared_labels(times[own], spans)
+    events = events.drop(columns="activity").assign(label=pd.array(label, "str"))
+    return replace(recording, events=events.assign(segment=run_numbers(events["label"])))
 
 
 def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recording:

@@ -44,7 +44,9 @@ def _read_marks(
         *pieces, remainder = pattern.split(text)
         if pieces and not remainder:
             edges = zip(pieces[::2], pieces[1::2], strict=True)
-            marks[text] = [(spell(name.strip(" =")), edge.lower() != "end") for name, edge in edges]
+            marks[text] = [
+                (spell(name.strip().rstrip(" =")), edge.lower() != "end") for name, edge in edges
+            ]
     bare = recoded(annotations, lambda text: OTHER if text in marks else spell(text))
     stretches = _paired(annotations, marks, path, mends)
     stretches = [stretch for stretch in stretches if stretch[2] != OTHER]

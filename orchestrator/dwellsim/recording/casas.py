@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -22,16 +23,17 @@ import pyarrow.compute as pc
 
 from dwellsim.errors import InputError
 from dwellsim.recording.annotations import read_annotations
-from dwellsim.recording.columns import Codes, blocks, spread
+from dwellsim.recording.columns import Codes, blocks, recoded, spread
 from dwellsim.recording.mending import drop_repeated_blocks, is_value, mend_values
 from dwellsim.recording.model import SENSOR_COLUMNS, Mends, Recording
-from dwellsim.recording.names import room_and_place, words
+from dwellsim.recording.names import FINE_KINDS, room_and_place, words
 from dwellsim.recording.sensor_table import describe_sensors
 from dwellsim.recording.times import parse_times
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
 _EVENT = re.compile(rf'^[ \t"]*{_DATE}[ \xa0\t,;T"]+\d\d?:\d\d.*', re.MULTILINE)
 _TYPE = "Control4-"
+CLASSIC_IDS = ("M", "D", "T")  # Loaders such as deep-casas skip the lines of other sensors.
 _MAX_DAMAGED = 0.01  # Above this share of lines, the file is something else.
 _EXPECTED = "expected a date, a time, a sensor and a value"
 
@@ -53,11 +55,42 @@ def is_casas(text: str) -> bool:
 def read_casas(text: str, path: Path, mends: Mends, timezone: str | None) -> Recording:
     events, messages = _read_lines(text, path, mends)
     events["time"] = parse_times(events["time"], path, timezone)
-    events = drop_repeated_blocks(mend_values(events, path, mends), path, mends)
+    sensors = _told_sensors(messages)
+    events = drop_repeated_blocks(mend_values(_rejoined(events), path, mends), path, mends)
+    events["sensor"] = recoded(events["sensor"], lambda text: _name_and_kind(text)[0])
     events["label"], spans = read_annotations(events.pop("annotation"), events["time"], path, mends)
     goes_back = events["time"].diff() < pd.Timedelta(0)
     mends.add_lines("lines out of time order", path, events.index[goes_back])
-    return Recording(events, _told_sensors(messages), spans)
+    return Recording(events, sensors, spans)
+
+
+def _name_and_kind(text: str) -> tuple[str, str]:
+    """Undo `writers.casas_ids`."""
+    name, _, kind = text.partition("::")
+    return unquote(name), kind
+
+
+def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
+    """Undo the splitting of runs and the doubling of lines that `writers.casas_bytes` does."""
+    notes = events["annotation"]
+    rows = np.flatnonzero(notes.isin([n for n in notes.unique() if n.endswith((" begin", " end"))]))
+    marked = events.iloc[rows].astype({"sensor": "str", "value": "str", "annotation": "str"})
+    marks, before = marked["annotation"], marked.shift()
+    swapped = marks.str.replace(" end$", " begin", regex=True).where(
+        marks.str.endswith(" end"), marks.str.replace(" begin$", " end", regex=True)
+    )
+    follows = (np.diff(rows, prepend=-2) == 1) & (before["annotation"] == swapped)
+    is_same = (marked == before)[["time", "sensor", "value"]].all(axis="columns")
+    doubled = follows & marks.str.endswith(" end") & is_same
+    is_classic = marked["sensor"].str.startswith(CLASSIC_IDS)
+    split = follows & marks.str.endswith(" begin") & (is_classic != is_classic.shift())
+    if not (doubled | split).any():
+        return events
+    marks = marks.mask(split | split.shift(-1, fill_value=False), "")
+    marks = marks.mask(doubled.shift(-1, fill_value=False), marks + " " + marks.shift(-1))
+    notes = notes.astype("str")
+    notes.iloc[rows] = marks.str.strip()
+    return events.assign(annotation=recoded(notes, str)).drop(marked.index[doubled])
 
 
 def _read_lines(text: str, path: Path, mends: Mends) -> tuple[pd.DataFrame, list[_Message]]:
@@ -129,7 +162,7 @@ class _Layout:
             return _Message()
         names, value, after = fields[:at], fields[at], fields[at + 1 :]
         kind = after.pop(0).removeprefix(_TYPE) if self.has_types and after else ""
-        annotation = " ".join(filter(None, after))
+        annotation = re.sub(r"^'(?=[=+\-@])", "", " ".join(filter(None, after)))
         if self.value_at == 3:
             whereabouts = " ".join(name for name in names[1:] if name != "Ignore")
             return _Message(names[0], value, annotation, kind, whereabouts)
@@ -138,7 +171,9 @@ class _Layout:
 
 def _told_sensors(messages: list[_Message]) -> pd.DataFrame:
     rows = {}
-    for sensor, value, _, kind, whereabouts in messages:
+    for text, value, _, stated, whereabouts in messages:
+        sensor, kind = _name_and_kind(text)
+        kind = kind or stated
         # "OutsideDoor" is an area: a sensor there that says ON and OFF senses motion.
         if not kind and sensor.startswith("OutsideDoor") and value in ("ON", "OFF"):
             kind = "motion"
@@ -146,4 +181,4 @@ def _told_sensors(messages: list[_Message]) -> pd.DataFrame:
         if (kind or whereabouts) and sensor not in rows:
             room, place = room_and_place(whereabouts)
             rows[sensor] = (sensor, kind, room or words(whereabouts.partition(" ")[0]), place)
-    return describe_sensors(pd.DataFrame(list(rows.values()), columns=SENSOR_COLUMNS))
+    return describe_sensors(pd.DataFrame(list(rows.values()), columns=SENSOR_COLUMNS), FINE_KINDS)

@@ -2,7 +2,9 @@
 
 import re
 
-MEASURING_KINDS = ("battery", "temperature", "humidity", "illuminance", "power")
+MEASURING_KINDS = ("battery", "temperature", "humidity", "illuminance", "power", "water")
+# A sensor table folds these simulated kinds into broader ones. Our own exports keep them.
+FINE_KINDS = ("presence", "proximity", "photocell", "remote", "power")
 
 # The first kind that has a word in the text wins, so "door motion" is a motion sensor.
 _KIND_WORDS = {
@@ -27,7 +29,7 @@ _DOMAIN_KINDS = {
     **{domain: domain for domain in ("automation", "climate", "lock", "person", "script")},
     **{domain: domain for domain in ("device_tracker", "input_boolean", "update")},
 }
-# The letters that start the sensor ids of the CASAS homes.
+# The letters that start the sensor ids of the CASAS homes, and of simulated ones.
 _CASAS_KINDS = {
     "M": "motion",
     "MA": "motion",
@@ -37,7 +39,10 @@ _CASAS_KINDS = {
     "L": "light",
     "LL": "light",
     "LS": "illuminance",
+    "A": "device",
     "AD": "device",
+    "H": "humidity",
+    "W": "water",
     "P": "power",
     "BATP": "battery",
     "BATV": "battery",
@@ -91,9 +96,11 @@ def _kinds_by_words(text: str, cues: dict[str, str]) -> list[str]:
     return [kind for kind, own in cues.items() if present & set(own.split())]
 
 
-def kind_by_values(named: str, values: set[str]) -> str:
-    """Let the values decide a kind that only a name suggested, or that nothing did."""
-    switches = bool(values & {"ON", "OFF"})
+def kind_by_values(name: str, values: set[str]) -> str:
+    """The kind of a sensor for which none is stated, from its name and its values."""
+    named, switches = kind_in(name), bool(values & {"ON", "OFF"})
+    if switches and re.fullmatch(r"P\d+", name):  # A meter in CASAS, but a mat if it switches.
+        return "pressure"
     if values & {"OPEN", "CLOSE"} and not switches:
         return "door"
     if values & {"PRESENT", "ABSENT"}:

@@ -13,6 +13,7 @@ from dwellsim.recording.mending import (
     mend_values,
 )
 from dwellsim.recording.model import OTHER, Mends, Recording, no_activities, run_numbers
+from dwellsim.recording.names import FINE_KINDS
 from dwellsim.recording.sensor_table import SENSOR_TITLES, describe_sensors
 from dwellsim.recording.spans import spans_of_runs
 from dwellsim.recording.table import read_table, require_filled
@@ -26,6 +27,7 @@ _TITLES = {
     "label": ("label", "activity", "annotation"),
     "segment": ("segment", "segment id"),
     "episode": ("episode",),
+    "resident": ("resident",),
     "kind": ("kind", "type", "device class"),
     "room": ("room", "area", "location"),
 }
@@ -80,10 +82,14 @@ def _times(table: pd.DataFrame, path: Path, timezone: str | None) -> pd.Series:
 
 
 def _episode(events: pd.DataFrame, path: Path, mends: Mends) -> Recording:
-    sensors = describe_sensors(events[~events["sensor"].duplicated()])
+    sensors = describe_sensors(events[~events["sensor"].duplicated()], FINE_KINDS)
     if "kind" not in events:
         sensors["kind"] = ""
     if events["time"].isna().all():
         return Recording(events, sensors, no_activities())
     events = in_time_order(drop_repeated_blocks(events, path, mends))
-    return Recording(events, sensors, spans_of_runs(events))
+    if "resident" not in events or (events["resident"] == "").all():
+        return Recording(events, sensors, spans_of_runs(events))
+    people = events[events["resident"] != ""].groupby("resident", observed=True)
+    spans = pd.concat(spans_of_runs(own).assign(resident=name) for name, own in people)
+    return Recording(events, sensors, spans)

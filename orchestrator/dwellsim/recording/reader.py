@@ -13,7 +13,7 @@ from dwellsim.recording.casas import is_casas, read_casas
 from dwellsim.recording.columns import as_text, joined, readings, recoded, spread
 from dwellsim.recording.mending import in_time_order
 from dwellsim.recording.model import Mends, Recording, no_activities, run_numbers
-from dwellsim.recording.names import kind_by_values, kind_in
+from dwellsim.recording.names import kind_by_values
 from dwellsim.recording.ordonez import is_ordonez, read_ordonez
 from dwellsim.recording.plain import read_plain
 from dwellsim.recording.sensor_table import describe_sensors, read_sensor_table
@@ -132,7 +132,7 @@ def _joined_sensors(
     sensors = pd.concat([told, named]).drop_duplicates("sensor", ignore_index=True)
     stated = set(told["sensor"][told["kind"] != ""])
     kinds = [
-        kind if kind and sensor in stated else kind_by_values(kind or kind_in(sensor), said[sensor])
+        kind if kind and sensor in stated else kind_by_values(sensor, said[sensor])
         for sensor, kind in zip(sensors["sensor"], sensors["kind"], strict=True)
     ]
     return sensors.assign(kind=kinds)

@@ -1,5 +1,6 @@
 """The table of a home's sensors: read from a file, or worked out from a recording."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import pandas as pd
@@ -41,13 +42,13 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     return describe_sensors(table)
 
 
-def describe_sensors(stated: pd.DataFrame) -> pd.DataFrame:
-    """Put stated types into our kinds, and fill what is not stated from the sensors' names."""
+def describe_sensors(stated: pd.DataFrame, keep: Collection[str] = ()) -> pd.DataFrame:
+    """Put stated types, except those to `keep`, into our kinds, and fill the rest from names."""
     rows = []
     stated = stated.reindex(columns=SENSOR_COLUMNS, fill_value="")
     for sensor, kind, room, place in stated.to_numpy(object):
         named_room, named_place = room_and_place(place or sensor)
-        kind = kind_of_type(kind) or kind_in(sensor)
+        kind = kind if kind in keep else kind_of_type(kind) or kind_in(sensor)
         rows.append((sensor, kind, room or named_room, words(place) or named_place))
     sensors = pd.DataFrame(rows, columns=SENSOR_COLUMNS, dtype="str")
     # "Kitchen" and "kitchen " are one room, under its first spelling.
