@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from dwellsim import load_home
+from dwellsim.grounding.embeddings import ModelUnavailableError
 from dwellsim.grounding.grounder import Grounder
 from dwellsim.grounding.settings import GroundingSettings
 from dwellsim.routine.recipes import built_in_recipes
@@ -15,8 +16,10 @@ def grounder():
 
 @pytest.fixture(scope="session")
 def with_model(grounder):
-    if grounder.lexicon.warning:
-        pytest.skip(grounder.lexicon.warning)
+    try:
+        grounder.lexicon.language.embeddings.embed_query("a")
+    except ModelUnavailableError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

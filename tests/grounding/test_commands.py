@@ -140,7 +140,7 @@ def test_embeddings_can_come_from_the_server(dwellsim, tmp_path, with_model):
     assert {request.body["model"] for request in server.requests} == {"text-embedding-3-small"}
 
 
-def test_without_the_model_the_vocabulary_serves_and_the_report_says_so(dwellsim, monkeypatch):
+def test_without_the_model_no_step_is_dropped_for_want_of_it(dwellsim, monkeypatch):
     def unreachable(*names):
         raise ConnectionError
 
@@ -148,8 +148,9 @@ def test_without_the_model_the_vocabulary_serves_and_the_report_says_so(dwellsim
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *names: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
     result = dwellsim("ground", DAY)
-    assert "[switchon] <stove>" in result.stdout
-    assert "warning: cannot download" in result.stderr
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "model_folder" in result.stderr
+    assert "[switchon] <stove>" in dwellsim("ground", "[turn on] <oven>").stdout
 
 
 def test_run_refuses_rare_events_that_it_would_not_make(dwellsim, tmp_path):

@@ -35,7 +35,7 @@ def commission(
             files |= {f"episode{number}-{name}": text for name, text in author.files.items()}
             for report in author.reports:
                 total.fates += report.fates
-                total.inserted, total.warning = total.inserted + report.inserted, report.warning
+                total.inserted += report.inserted
             number += 1
     # Only now, so that a run that stops at its budget leaves `out` free for the next.
     for name, text in files.items():

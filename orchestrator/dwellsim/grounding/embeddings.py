@@ -1,7 +1,6 @@
 """Text to vectors: a small local model that needs no key and no torch, or a server's."""
 
 import os
-from collections.abc import Container
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,10 +46,9 @@ class LocalEmbeddings(Embeddings):
     def embed_query(self, text: str) -> list[float]:
         return self.embed_documents([text])[0]
 
-    @cached_property
-    def words(self) -> Container[str]:
-        """The model's 20,000 whole English words, which tell a word from a typing mistake."""
-        return self._tokenizer.get_vocab()  # type: ignore[no-any-return]
+    def is_word(self, text: str) -> bool:
+        """Whether it is among the model's 20,000 English words, and so no typing mistake."""
+        return self._tokenizer.token_to_id(text) is not None
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -84,7 +82,10 @@ class LocalEmbeddings(Embeddings):
         try:
             return huggingface_hub.hf_hub_download(LOCAL_MODEL, name)
         except Exception as error:  # The hub passes on the errors of its several HTTP libraries.
-            raise ModelUnavailableError(f"cannot download {LOCAL_MODEL}") from error
+            raise ModelUnavailableError(
+                f"cannot download {LOCAL_MODEL}, which matches names that the vocabulary does not "
+                "list. Without a network, give a copy of it as `grounding.model_folder`"
+            ) from error
 
 
 @cache

@@ -54,7 +54,7 @@ class Grounder:
         self, draft: Draft, home: Home, bed: int | None = None, pace: float = 1.0
     ) -> Grounded:
         """For one resident, who starts at midnight in the room with the front door."""
-        report = Report(warning=self.lexicon.warning)
+        report = Report()
         for line, text in draft.ignored:
             report.note(line, f"ignored {text}")
         if bed is None:

@@ -2,11 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from dwellsim.grounding.embeddings import (
-    ModelUnavailableError,
-    ServerEmbeddings,
-    local_embeddings,
-)
+from dwellsim.grounding.embeddings import ServerEmbeddings, local_embeddings
 from dwellsim.grounding.matching import Language, Matcher
 from dwellsim.grounding.settings import GroundingSettings
 from dwellsim.grounding.vocabulary import vocabulary
@@ -24,17 +20,12 @@ class Lexicon:
     """Says which verbs and kinds of object a name can mean. It serves any number of homes."""
 
     def __init__(self, settings: GroundingSettings, llm: "Llm | None" = None) -> None:
-        self.warning: str | None = None
         local = local_embeddings(settings.model_folder)
-        try:
-            if settings.embeddings == "local":
-                self.language = Language(local, local.words)
-            else:
-                assert llm is not None
-                self.language = Language(ServerEmbeddings(llm, settings.openai_model), local.words)
-        except ModelUnavailableError as error:
-            self.language = Language()
-            self.warning = f"{error}, so only names that the vocabulary lists are understood"
+        if settings.embeddings == "local":
+            self.language = Language(local, local.is_word)
+        else:
+            assert llm is not None
+            self.language = Language(ServerEmbeddings(llm, settings.openai_model), local.is_word)
         known = vocabulary()
         verb_threshold, object_threshold = settings.thresholds()
         things = {plain(name): (name,) for name in known.other_things} | known.things

@@ -1,7 +1,7 @@
 """Finding what a free name means: by its spelling, else by the nearest embedding."""
 
 import re
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,10 +26,10 @@ class Match:
 
 @dataclass(frozen=True)
 class Language:
-    """What names are matched with, beyond the vocabulary. Without embeddings, nothing."""
+    """What names are matched with, beyond the vocabulary."""
 
-    embeddings: Embeddings | None = None
-    words: Container[str] = ()
+    embeddings: Embeddings
+    is_word: Callable[[str], bool]
 
 
 class Matcher:
@@ -71,7 +71,7 @@ class Matcher:
         words = split(name)
         if found := self._listed(words):
             return found
-        if not words or self._language.embeddings is None:
+        if not words:
             return None
         if found := self._misspelt(words):
             return found
@@ -79,8 +79,6 @@ class Matcher:
         return self._listed(words) or self._nearest(words)
 
     def similarity(self, first: str, second: str) -> float:
-        if self._language.embeddings is None:
-            return 0.0
         spoken = [" ".join(self._words(name)) for name in (first, second)]
         return float(np.prod(self._vectors(spoken), axis=0).sum())
 
@@ -113,7 +111,7 @@ class Matcher:
         return Match(self._meanings[near[0]])
 
     def _is_word(self, word: str) -> bool:
-        return any(form in self._own_words or form in self._language.words for form in _forms(word))
+        return any(form in self._own_words or self._language.is_word(form) for form in _forms(word))
 
     def _separate(self, word: str) -> list[str]:
         """Models imitate VirtualHome and run words together: "readinglamp"."""
@@ -148,7 +146,6 @@ class Matcher:
         return index
 
     def _vectors(self, texts: list[str]) -> Any:
-        assert self._language.embeddings is not None
         vectors = np.array(self._language.embeddings.embed_documents(texts), np.float32)
         faiss.normalize_L2(vectors)
         return vectors

@@ -20,7 +20,6 @@ class Report:
     fates: Counter[Fate] = field(default_factory=Counter)
     changes: list[tuple[int, str]] = field(default_factory=list)  # Each with its line.
     inserted: int = 0
-    warning: str | None = None
 
     @property
     def kept(self) -> int:
@@ -42,7 +41,7 @@ class Report:
             *(f"{self.fates[fate]:,} {fate}" for fate in lost),
             f"{self.inserted:,} inserted",
         ]
-        return ", ".join(parts) + (f"\nwarning: {self.warning}" if self.warning else "")
+        return ", ".join(parts)
 
     def __str__(self) -> str:
         changes = sorted(self.changes, key=lambda change: change[0])
