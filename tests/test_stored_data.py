@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from click.testing import CliRunner
 
-from dwellsim import Dataset, InputError
+from dwellsim import Dataset, InputError, generate
 from dwellsim.cli import main
 
 FORMAT_1 = Path(__file__).parent / "data/format-1"
+EVENTS_A_DAY_OF_TWIN_1 = 3849  # In the simulated recording that it was fitted to.
 ROWS = {
     "activities": 77,
     "episodes": 1,
@@ -54,6 +56,15 @@ def test_a_model_of_format_1_labels_a_recording(tmp_path):
     result = CliRunner().invoke(main, ["apply", str(model), str(table), f"--out={out}"])
     assert result.exit_code == 0, result.output
     assert pd.read_csv(out)["label"].mode()[0] == "Cook"  # M1 is in the kitchen.
+
+
+def test_a_twin_file_of_the_first_release_loads_and_simulates(tmp_path):
+    dataset = generate(tmp_path / "out", home=FORMAT_1.with_name("twin-1.yaml"), days=2)
+    written = yaml.safe_load(FORMAT_1.with_name("twin-1.yaml").read_text())
+    assert dataset.table("sensors")["sensor"].tolist() == [s["name"] for s in written["sensors"]]
+    events = dataset.table("events")
+    assert 0.5 < len(events) / 2 / EVENTS_A_DAY_OF_TWIN_1 < 2
+    assert events["room"].nunique() == len({sensor["room"] for sensor in written["sensors"]})
 
 
 def test_a_newer_format_is_refused(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -150,6 +151,39 @@ def test_a_model_made_without_labels_labels_a_new_recording(folder, tmp_path):
     model.write_bytes(spoilt)
     arguments = ("apply", model, tmp_path / "late.csv", "--out", out)
     assert "is not a model" in run(*arguments, exit_code=2).output
+
+
+@pytest.fixture
+def merged_model(folder, tmp_path):
+    """Trained on the labels of the first four days, with Cook and Eat as one class."""
+    table = pd.read_csv(folder / "real.csv")
+    table[table["time"] < "2024-01-05"].to_csv(tmp_path / "early.csv", index=False)
+    rules = "classes: {Sleep: [activities: [sleep]], Cook: [activities: [cook_*]], Eat: []}"
+    (tmp_path / "set.yaml").write_text(rules + "\nmerge: {Meal: [Cook, Eat], Sleep: [Sleep]}")
+    options = ["--labels", tmp_path / "set.yaml", "--models=trees", "--data=real", "--budgets=one"]
+    run("evaluate", tmp_path / "early.csv", *options, *QUICK, "--save", tmp_path / "model.npz")
+    return tmp_path / "model.npz"
+
+
+def test_apply_scores_only_new_labels_and_in_the_models_classes(folder, merged_model, tmp_path):
+    again = run("apply", merged_model, tmp_path / "early.csv", "--out", tmp_path / "again.csv")
+    assert "accuracy" not in again.stdout
+    whole = run("apply", merged_model, folder / "real.csv", "--out", tmp_path / "out.csv")
+    truth, predicted = (pd.read_csv(path) for path in (folder / "real.csv", tmp_path / "out.csv"))
+    agrees = truth["label"].replace({"Cook": "Meal", "Eat": "Meal"}) == predicted["label"]
+    accuracy = float(whole.stdout.split("accuracy ")[1].split(",")[0])
+    assert accuracy == pytest.approx(100 * agrees[truth["time"] >= "2024-01-05"].mean(), abs=0.5)
+
+
+def test_apply_refuses_a_recording_of_mostly_unknown_sensors(tmp_path):
+    rows = [
+        f"2024-03-01 12:00:{n:02},M{1 if n < 4 else 77},{'OFF' if n % 2 else 'ON'}"
+        for n in range(32)
+    ]
+    (tmp_path / "real.csv").write_text("\n".join(["time,sensor,value", *rows]))
+    model = Path(__file__).parents[1] / "data/model-1.npz"
+    result = run("apply", model, tmp_path / "real.csv", "--out", tmp_path / "out.csv", exit_code=2)
+    assert "only 4 of the recording's 32" in result.output
 
 
 def test_a_merged_set_merges_the_real_labels_too(tmp_path):

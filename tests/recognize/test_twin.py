@@ -114,7 +114,8 @@ def test_aras_segment_counts(shared_data, house, counts):
     assert not task.remarks
 
 
-def test_the_twin_beats_gpt4_on_the_first_days_of_house_b(shared_data, recognize):
+def test_the_twin_beats_gpt4_on_later_days_of_house_b(shared_data, recognize):
+    # The config's habits were read from the labels of days 1 to 10, so those cannot be scored.
     real = shared_data / "ambient" / "aras" / "house_b.tar.xz"
-    result = recognize(real, "--days", "1-10", "--json", home=CONFIGS / "aras_b.yaml")
+    result = recognize(real, "--days", "11-30", "--json", home=CONFIGS / "aras_b.yaml")
     assert json.loads(result.stdout)["macro_f1"]["multi"] > 59.5

@@ -16,8 +16,7 @@ def command(model: Path, real: Path, sensors: Path | None, timezone: str | None,
     """Label a new recording with a model from `evaluate --save`."""
     with needs_extra("har"):
         from dwellsim.har.saved import load_model
-        from dwellsim.har.scores import event_scores
-        from dwellsim.recording import OTHER, writers
+        from dwellsim.recording import writers
 
     if out.resolve() in [path.resolve() for path in (model, real, sensors) if path]:
         raise InputError("is one of the inputs; choose another --out", out)
@@ -28,7 +27,8 @@ def command(model: Path, real: Path, sensors: Path | None, timezone: str | None,
         for number, piece in enumerate(writers.pieces(labelled)):
             file.write(writers.csv_bytes(table(piece), header=number == 0))
     click.echo(f"Wrote {out}: {len(labelled.events):,} events in {len(labelled.classes)} classes")
-    if recording.classes != [OTHER]:
-        scores = event_scores(recording.events["label"], labelled.events["label"])
+    if seen := labelled.events["was_trained_on"].sum():
+        click.echo(f"The model was trained on the labels of {seen:,} events, which are not scored")
+    if scores := loaded.scores(recording, labelled):
         listed = ", ".join(f"{name} {score:.1f}" for name, score in scores.items())
         click.echo(f"Against the recording's own labels, by event: {listed}")

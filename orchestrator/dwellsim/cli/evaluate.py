@@ -105,7 +105,7 @@ def command(
         click.echo(json.dumps({"results": []}))
     if save:
         source = sources.get("synthetic", simulator.twin)
-        save_model(train(recording, source, label_set.names), save)
+        save_model(train(recording, source, label_set), save)
         click.echo(f"Saved the default model as {save}", err=True)
 
 

@@ -59,7 +59,8 @@ def evaluation_text(evaluation: Result) -> str:
     return "\n\n".join(
         [
             f"Macro-F1 by the data added: {evaluation['folds']} folds ({evaluation['split']}), "
-            f"mean ± sd over {evaluation['seeds']} seeds. In brackets, the second half alone.",
+            f"mean ± sd over {evaluation['seeds']} seeds. In brackets, the second half alone.\n"
+            "The models are given the segments' true boundaries, which a new recording lacks.",
             macro_f1_table(evaluation),
             _table(overall),
             f"F1 by class and real labels: {first} model, {data} data.",

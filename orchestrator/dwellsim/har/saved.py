@@ -7,13 +7,15 @@ keeps the training rows; the seeded forests grow from them again in seconds.
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from dwellsim.dataset.labels import LabelSet
 from dwellsim.errors import InputError
 from dwellsim.files import replacing
 from dwellsim.har.evaluation import Source, make_lesson
@@ -22,9 +24,11 @@ from dwellsim.har.folds import Indices
 from dwellsim.har.lesson import Lesson
 from dwellsim.har.opinion import Material
 from dwellsim.har.recogniser import Recogniser, unlike_neighbours
+from dwellsim.har.scores import event_scores
 from dwellsim.har.vocabulary import in_vocabulary_of
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.model import run_numbers
+from dwellsim.recording.names import words
 
 FORMAT = 1
 WINDOW_EVENTS = 8
@@ -47,29 +51,55 @@ class Model:
     layout: Layout
     classes: tuple[str, ...]
     parts: dict[str, _Part]
+    merged: dict[str, str] = field(default_factory=dict)  # The class that each label counts as.
 
     def label(self, recording: Recording) -> Recording:
-        """The on/off events with predicted labels. No label of the recording is read."""
+        """The on/off events with predicted labels. No label of the recording is read.
+
+        The column `was_trained_on` marks the events whose true labels the model has seen.
+        """
         if self.layout.timed and not recording.has_times:
             raise InputError("the model was trained with times, and this recording has none")
         recording = recording.switching()
-        if not recording.events["sensor"].isin(self.layout.sensors).any():
-            raise InputError("the recording has no on/off event of a sensor that the model knows")
+        is_known = recording.events["sensor"].isin(self.layout.sensors)
+        if 2 * is_known.sum() <= len(is_known):
+            raise InputError(
+                f"only {is_known.sum():,} of the recording's {len(is_known):,} on/off events are "
+                f"of sensors that the model knows, such as {self.layout.sensors[0]!r}"
+            )
         part = self.parts["windows" if recording.has_times else "segments"]
         cut = _windows(recording.unlabelled()) if recording.has_times else recording
         rows = default_features(cut, self.layout).rows
         scores = Recogniser(part.material).scores(part.labelled, part.classes, rows)
         predicted = (scores if recording.has_times else unlike_neighbours(scores)).argmax(axis=1)
         label = np.array(self.classes)[predicted][cut.events["segment"]]
-        events = cut.events.assign(label=label)
+        seen = _trained_on(rows, part.labelled)[cut.events["segment"]]
+        events = cut.events.assign(label=label, was_trained_on=seen)
         if recording.has_times:
             events["segment"] = run_numbers(events["episode"], events["label"])
         return replace(cut.unlabelled(), events=events)
 
+    def scores(self, recording: Recording, labelled: Recording) -> dict[str, float] | None:
+        """By event, in the model's classes. None if there is no label that is new to the model."""
+        known = {words(name): name for name in self.classes}
+        known |= {words(name): merged for name, merged in self.merged.items()}
+        truth = recording.events["label"].map(lambda name: known.get(words(name), name))
+        is_new = ~labelled.events["was_trained_on"]
+        if (truth[is_new] == OTHER).all():
+            return None
+        return event_scores(truth[is_new], labelled.events["label"][is_new])
 
-def train(real: Recording, source: Source | None, classes: list[str]) -> Model:
+
+def _trained_on(rows: Matrix, labelled: Matrix) -> NDArray[np.bool_]:
+    """From the first row that the model holds to the last, since it keeps only a sample."""
+    held = {row.tobytes() for row in labelled}
+    is_held = np.array([row.tobytes() in held for row in rows])
+    return np.logical_or.accumulate(is_held) & np.logical_or.accumulate(is_held[::-1])[::-1]
+
+
+def train(real: Recording, source: Source | None, labels: LabelSet) -> Model:
     """Learn from every label that the recording has, which may be none."""
-    real, names = real.switching(), tuple(sorted({*classes, *real.classes, OTHER}))
+    real, names = real.switching(), tuple(sorted({*labels.names, *real.classes, OTHER}))
     if real.events.empty:
         raise InputError("the recording has no on/off events")
     every = np.arange(real.events["segment"].max() + 1)
@@ -78,7 +108,7 @@ def train(real: Recording, source: Source | None, classes: list[str]) -> Model:
     parts = {"windows": _part(_windows(real), synthetic and _windows(synthetic), names)}
     if not real.has_times:
         parts["segments"] = _part(real, synthetic, names)
-    return Model(Layout.of(real), names, parts)
+    return Model(Layout.of(real), names, parts, labels.merged | {labels.other: OTHER})
 
 
 def _part(real: Recording, synthetic: Recording | None, names: tuple[str, ...]) -> _Part:
@@ -105,7 +135,8 @@ def _windows(recording: Recording) -> Recording:
 
 def save_model(model: Model, path: Path) -> None:
     header = {"format": FORMAT, "layout": asdict(model.layout), "classes": model.classes}
-    arrays: dict[str, Any] = {"header": json.dumps(header | {"parts": list(model.parts)})}
+    more = {"parts": list(model.parts), "merged": model.merged}
+    arrays: dict[str, Any] = {"header": json.dumps(header | more)}
     for name, part in model.parts.items():
         own = vars(part.material) | {"labelled": part.labelled, "classes": part.classes}
         arrays |= {f"{name}.{key}": value for key, value in own.items()}
@@ -124,10 +155,11 @@ def load_model(path: Path) -> Model:
                 raise InputError("is from another version of dwellsim; train it again", path)
             parts = {}
             for name in header["parts"]:
-                own = {field.name: arrays[f"{name}.{field.name}"][()] for field in fields(Material)}
+                own = {key.name: arrays[f"{name}.{key.name}"][()] for key in fields(Material)}
                 labels = arrays[f"{name}.labelled"], arrays[f"{name}.classes"]
                 parts[name] = _Part(Material(**own), *labels)
-            return Model(Layout(**header["layout"]), tuple(header["classes"]), parts)
+            layout, classes = Layout(**header["layout"]), tuple(header["classes"])
+            return Model(layout, classes, parts, dict(header.get("merged", {})))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError):
