@@ -5,19 +5,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
-import pydantic
 from pydantic import Field, model_validator
 
 from dwellsim.clock import DEFAULT_START
 from dwellsim.engine.settings import EngineSettings, scene_index
-from dwellsim.errors import InputError
 from dwellsim.home.generator import MOST_BEDROOMS
 from dwellsim.homefile import Residents, check_rooms, read_home_file, with_sensors
 from dwellsim.planners import PlannerSettings
 from dwellsim.routine.rare.settings import RareSettings
 from dwellsim.sensors.settings import SensorSettings
 from dwellsim.sweep import Sweep
-from dwellsim.yamlfile import Section, YamlFile, explain
+from dwellsim.yamlfile import Model, Section, YamlFile, overlay, validated
 
 
 class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
@@ -49,17 +47,13 @@ class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
 def load_config(path: Path | None = None, **overrides: Any) -> Config:
     """A file's settings, if there is one, with the overrides that are not None on top."""
     source = YamlFile(path) if path else None
-    values = _given(source.read(Config), source.path.parent) if source else {}
+    base = _from_folder(source.read(Config), source.path.parent) if source else Config()
     overrides = {key: value for key, value in overrides.items() if value is not None}
-    for key in overrides:
-        values.get("sweep", {}).pop(key, None)
-    for key, value in overrides.items():
-        is_section = isinstance(value, dict) and isinstance(values.get(key), dict)
-        values[key] = values[key] | value if is_section else value
-    try:
-        config = Config(**values)
-    except pydantic.ValidationError as error:
-        raise InputError(explain(error)[0]) from None
+    if swept := overrides.keys() & base.sweep.axes:  # One value replaces a sweep's list.
+        base = base.model_copy(
+            update={"sweep": base.sweep.model_copy(update=dict.fromkeys(swept, ()))}
+        )
+    config = validated(Config, overlay(base, overrides))
     if source and "sensors" not in overrides:
         _check_names(config, source, its_residents="residents" not in overrides)
     return config
@@ -75,17 +69,18 @@ def _check_names(config: Config, source: YamlFile, its_residents: bool) -> None:
         check_rooms(home, people, source.at)
 
 
-def _given(section: Section, folder: Path) -> dict[str, Any]:
-    """The keys that a file sets. It names other files from its own folder."""
-    values = {key: getattr(section, key) for key in section.model_fields_set}
-    for key, value in values.items():
+def _from_folder(section: Model, folder: Path) -> Model:
+    """A file names other files from its own folder."""
+    found: dict[str, Any] = {}
+    for key in section.model_fields_set:
+        value = getattr(section, key)
         if isinstance(value, Path):
-            values[key] = _from(folder, value)
+            found[key] = _from(folder, value)
         elif key == "home" and isinstance(section, Sweep):
-            values[key] = [_from(folder, path) for path in value]
-        elif key in ("llm", "grounding", "sweep"):
-            values[key] = _given(value, folder)
-    return values
+            found[key] = tuple(_from(folder, path) for path in value)
+        elif isinstance(value, Section):
+            found[key] = _from_folder(value, folder)
+    return section.model_copy(update=found)
 
 
 def _from(folder: Path, path: Path) -> Path:

@@ -1,8 +1,8 @@
 """Users' YAML files, checked against a model, with errors that name the line."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -52,6 +52,13 @@ class Section(pydantic.BaseModel):
                 raise _KeyError(f"{written!r} is given twice", written)
             checked[key] = _as_chosen(value, known[key]) if known[key] else value
         return checked
+
+
+class Toggles(Section):
+    """A section whose keys are each off unless given. It is true if any is on."""
+
+    def __bool__(self) -> bool:
+        return any(value for _, value in self)
 
 
 class YamlFile:
@@ -137,6 +144,39 @@ class YamlFile:
                         raise InputError(f"{key.value!r} is given twice", self.path, line)
                     keys.add(key.value)
                     pending.append(value)
+
+
+def overlay(base: Section, changes: Section | Mapping[str, Any]) -> dict[str, Any]:
+    """The keys of `base` with `changes` on top. This is the one rule for overriding settings.
+
+    Sections merge key by key, at every depth. A list or a plain value replaces the old one, and
+    null switches a fault or rare event off. So does an empty section, for all that it holds.
+    """
+    values = given(base)
+    for written, value in (given(changes) if isinstance(changes, Section) else changes).items():
+        old = values.get(key := plain_key(written))
+        if isinstance(old, Section) and isinstance(value, str | int | float):
+            with suppress(pydantic.ValidationError):  # Left for the whole model to report.
+                value = type(old).model_validate(value)  # A bare number stands for one key.
+        if isinstance(old, Section) and isinstance(value, Section | Mapping):
+            is_empty = not (given(value) if isinstance(value, Section) else value)
+            if not (is_empty and isinstance(old, Toggles)):
+                value = overlay(old, value)
+        values[key] = value
+    return values
+
+
+def given(section: Section) -> dict[str, Any]:
+    """The keys that were set, without those that took their defaults."""
+    fields = type(section).model_fields
+    return {fields[key].alias or key: getattr(section, key) for key in section.model_fields_set}
+
+
+def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
+    try:
+        return model.model_validate(values)
+    except pydantic.ValidationError as error:
+        raise InputError(explain(error)[0]) from None
 
 
 def explain(error: pydantic.ValidationError) -> tuple[str, KeyPath]:

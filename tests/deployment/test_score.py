@@ -1,11 +1,12 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dwellsim import InputError
+from dwellsim import InputError, generate
 from dwellsim.deployment.scoring import score
 
 MINUTE = pd.Timedelta(minutes=1)
@@ -102,3 +103,34 @@ def test_the_command_reads_a_spreadsheet(eventful, falls, cli, tmp_path):
 def test_bad_files_are_refused_by_line(scored, text, message):
     with pytest.raises(InputError, match=message):
         scored(text)
+
+
+def test_slowing_gait_is_detected_only_by_naming_it_or_beating_the_earlier_rate(tmp_path):
+    gait = {"slowing_gait": {"from_day": 15, "days": 14}}
+    sensors = [{"kind": "door", "object": "front door"}]
+    dataset = generate(tmp_path / "d", days=28, rare_events=gait, sensors=sensors)
+
+    def outcome(days, **columns):
+        times = pd.Timestamp("2024-01-01") + pd.to_timedelta(days, "D")
+        pd.DataFrame({"time": times, **columns}).to_csv(tmp_path / "a.csv", index=False)
+        result = score(dataset, tmp_path / "a.csv")
+        return result["detected"], result["false_alarms"]
+
+    steady = np.arange(0.5, 28)
+    assert outcome(steady) == (0, 28)
+    assert outcome([*steady, *np.arange(14.1, 28, 0.25)]) == (1, 28)
+    assert outcome([3, 20], label="slowing gait") == (1, 1)
+    assert outcome([3, 20], label="fall") == (0, 2)
+
+
+@pytest.mark.parametrize("label", ["fall", "no movement"])
+def test_alarms_with_a_label_are_not_taken_for_activities(scored, falls, label):
+    alarms = falls[["episode"]].assign(time=falls["start"] + MINUTE, label=label)
+    assert scored(alarms, against="fall")["detected"] == 4
+
+
+def test_a_row_with_one_date_may_cross_midnight(scored):
+    rows = "episode,date,start,end,activity\n0,2024-01-02,23:00,06:00,sleep\n"
+    rows += "1,2024-01-02,23:00,24:00,sleep"
+    in_full = "episode,start,end,activity\n0,2024-01-02 23:00,2024-01-03 06:00,sleep\n"
+    assert scored(rows) == scored(in_full + "1,2024-01-02 23:00,2024-01-03 00:00,sleep")

@@ -3,6 +3,7 @@ from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
 from dwellsim import Dataset
+from dwellsim.config import load_config
 from dwellsim.deployment.resense import sense
 
 # Longer than a chunk, so that the stored trace is read in pieces.
@@ -67,3 +68,25 @@ def test_what_would_need_simulating_again_is_refused(eventful, tmp_path, cli):
         "inside it"
         in cli("sense", eventful.folder, "--out", eventful.folder / "x", exit_code=2).stderr
     )
+
+
+def test_a_fault_is_added_to_the_others_and_null_removes_one(eventful, tmp_path):
+    (tmp_path / "c.yaml").write_text("faults: {missed: 0.1, dead: 0.5}")
+    sensed = sense(eventful, tmp_path / "a", tmp_path / "c.yaml", faults={"pet": None, "delay": 1})
+    faults = {name: keys for name, keys in sensed.manifest["config"]["faults"].items() if keys}
+    assert faults.keys() == {"missed", "dead", "delay"}
+    assert (faults["dead"]["per_day"], faults["dead"]["hours"]) == (0.5, 2)
+
+
+def test_keywords_merge_into_a_config_file_in_the_same_way(tmp_path):
+    (tmp_path / "c.yaml").write_text("faults: {missed: 0.1}\nrare_events: {fall: 0.1}")
+    config = load_config(tmp_path / "c.yaml", faults={"pet": 3}, rare_events={"visitor": 0.2})
+    assert config.faults.missed and config.faults.pet
+    assert config.rare_events.fall and config.rare_events.visitor
+    assert not load_config(tmp_path / "c.yaml", faults={}).faults
+
+
+def test_other_kinds_keep_the_layout(tmp_path):
+    corners = dwellsim.generate(tmp_path / "a", home=FLAT_FILE, days=1, layout="corners")
+    sensed = sense(corners, tmp_path / "b", sensor_kinds=["motion"])
+    assert len(sensed.table("sensors")) == (corners.table("sensors")["kind"] == "motion").sum()

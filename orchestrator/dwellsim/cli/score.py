@@ -22,7 +22,8 @@ from dwellsim.cli._options import json_option, timezone_option
 def command(folder: Path, answers: Path, as_json: bool, **options: Any) -> None:
     """Score your system's alarms or predicted activities against a dataset.
 
-    The CSV has the columns `episode` and `time`. Predictions also have `activity`.
+    The CSV has the columns `episode` and `time`. Predictions also have `activity`, and alarms
+    may have `alarm`, the incident that each is about.
     """
     from dwellsim.deployment.scoring import score
 

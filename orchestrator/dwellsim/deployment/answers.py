@@ -14,12 +14,17 @@ from dwellsim.recording.times import parse_times
 
 MAX_MEGABYTES = 200
 
+_DAY = pd.Timedelta(days=1)
+_MIDNIGHT = r"[ T]24:00(?::00)?$"
+
 _TITLES = {
     "episode": ("episode",),
     "start": ("time", "start", "timestamp", "datetime", "date time", "start time", "alarm time"),
     "end": ("end", "end time"),
     "date": ("date",),
-    "activity": ("activity", "prediction", "predicted", "label", "class"),
+    "activity": ("activity", "prediction", "predicted", "class"),
+    "label": ("label",),  # Either an activity, or what an alarm is about.
+    "alarm": ("alarm", "incident", "alert"),
 }
 
 
@@ -27,30 +32,52 @@ def episode_times(dataset: Dataset) -> pd.DataFrame:
     return dataset.table("episodes", columns=["episode", "start", "end"]).set_index("episode")
 
 
-def read_answers(path: Path, dataset: Dataset, timezone: str | None = None) -> pd.DataFrame:
-    """`episode` and `start`, indexed by line. Predictions also have `end` and `activity`."""
+def read_answers(
+    path: Path, dataset: Dataset, incidents: Collection[str], timezone: str | None = None
+) -> pd.DataFrame:
+    """`episode` and `start`, indexed by line. Predictions also have `end` and `activity`.
+
+    Alarms have `about`: the one of `incidents` that each names, or else an empty text.
+    """
     table = read_table(read_text(path, MAX_MEGABYTES), path, _TITLES, ["start"])
     if table is None:
         raise InputError("needs a header with a `time` or `start` column", path)
-    require_filled(table, path, *table.columns)
+    require_filled(table, path, *table.columns.drop("alarm", errors="ignore"))
     bounds = episode_times(dataset)
     answers = pd.DataFrame({"episode": _episodes(table, bounds.index, path)})
     opens, closes = (answers["episode"].map(bounds[edge]) for edge in ("start", "end"))
     for edge in {"start", "end"} & {*table}:
         texts = table["date"] + " " + table[edge] if "date" in table else table[edge]
-        answers[edge] = parse_times(texts, path, timezone) if len(texts) else opens
+        next_day = texts.str.contains(_MIDNIGHT)
+        texts = texts.str.replace(_MIDNIGHT, " 00:00", regex=True)
+        times = parse_times(texts, path, timezone) if len(texts) else opens
+        answers[edge] = times.mask(next_day, times + _DAY)
+    if "date" in table and "end" in table:  # The date is the start's, so the row crosses midnight.
+        answers["end"] = answers["end"].mask(
+            answers["end"] < answers["start"], answers["end"] + _DAY
+        )
     for line in answers.index[(answers["start"] < opens) | (answers["start"] > closes)]:
         cause = f"is outside its episode, which runs from {opens[line]} to {closes[line]}"
         raise InputError(f"{answers['start'][line]} {cause}", path, line)
-    if "activity" not in table:
-        return answers[["episode", "start"]]
+    title = next((name for name in ("activity", "alarm", "label") if name in table), None)
+    names = table[title] if title else pd.Series("", table.index)
+    about = names.map(dict.fromkeys(names.unique(), "") | spellings(names.unique(), incidents))
+    if _are_alarms(title, names, about != "", "end" in table):
+        return answers[["episode", "start"]].assign(about=about)
     if "end" not in answers:  # Each holds until the next.
         in_order = answers.sort_values("start", kind="stable")
         answers["end"] = in_order.groupby("episode")["start"].shift(-1)
     for line in answers.index[answers["end"] < answers["start"]]:
         raise InputError("it ends before it starts", path, line)
     end = answers["end"].where(answers["end"] < closes, closes)
-    return answers.assign(activity=table["activity"], end=end)
+    return answers.assign(activity=names, end=end)
+
+
+def _are_alarms(title: str | None, names: pd.Series, is_incident: pd.Series, spans: bool) -> bool:
+    """Rows that only name incidents are alarms, and so are moments that all have one label."""
+    if title == "activity":
+        return not spans and len(names) > 0 and bool(is_incident.all())
+    return title != "label" or bool(is_incident.all()) or (not spans and names.nunique() == 1)
 
 
 def spellings(names: Iterable[str], known: Collection[str]) -> dict[str, str]:

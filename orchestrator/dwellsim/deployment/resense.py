@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import pydantic
 from pydantic import Field
 
 from dwellsim.arguments import as_dataset, as_home
@@ -17,7 +16,7 @@ from dwellsim.errors import InputError
 from dwellsim.home.model import Home
 from dwellsim.randomness import key
 from dwellsim.sensors.settings import SensorSettings
-from dwellsim.yamlfile import YamlFile, explain
+from dwellsim.yamlfile import YamlFile, given, overlay, validated
 
 _PLACING = {"layout", "sensor_kinds", "sensors"}
 _MADE_AGAIN = {"events", "faults", "sensors", "episodes"}
@@ -38,14 +37,19 @@ def sense(
     dataset = as_dataset(source)
     if Path(out).resolve().is_relative_to(dataset.folder.resolve()):
         raise InputError("is the dataset or lies inside it; choose another --out", out)
-    given = YamlFile(Path(config)).read(_Sensors).model_dump(exclude_unset=True) if config else {}
-    given |= {name: value for name, value in keys.items() if value is not None}
+    changes = [given(YamlFile(Path(config)).read(_Sensors))] if config else []
+    changes.append({name: value for name, value in keys.items() if value is not None})
+    changed = {name for change in changes for name in change}
     stored = dataset.manifest.get("config", {})
-    if stored.get("sweep", {}).get("motion") and "motion" not in given:
+    if stored.get("sweep", {}).get("motion") and "motion" not in changed:
         cause = "its episodes have different motion models; choose one with --motion"
         raise InputError(cause, dataset.folder)
-    places = home is not None or bool(_PLACING & given.keys())
-    settings = _settings(stored, given, places)
+    places = home is not None or bool(_PLACING & changed)
+    settings = _stored_settings(stored, home is not None or bool({"layout", "sensors"} & changed))
+    if places and not (home or settings.layout or {"layout", "sensors"} & changed):
+        changes.insert(0, {"sensors": ()})  # Other kinds, where no layout was named: the default.
+    for change in changes:
+        settings = validated(_Sensors, overlay(settings, change))
     fitted = as_home(home) if home else None
     copied = [name for name in dataset.tables if name not in _MADE_AGAIN]
     described = settings.model_dump(mode="json", exclude={"seed"})
@@ -69,14 +73,12 @@ def sense(
     return Dataset(out)
 
 
-def _settings(stored: Mapping[str, Any], given: Mapping[str, Any], places: bool) -> _Sensors:
-    kept = {name: stored[name] for name in SensorSettings.model_fields if name in stored}
-    if places:
-        kept = {name: value for name, value in kept.items() if name not in ("layout", "sensors")}
-    try:
-        return _Sensors(**{"seed": stored.get("sensor_seed"), **kept, **given})
-    except pydantic.ValidationError as error:
-        raise InputError(explain(error)[0]) from None
+def _stored_settings(stored: Mapping[str, Any], replaces_sensors: bool) -> _Sensors:
+    names = SensorSettings.model_fields.keys() - (
+        {"layout", "sensors"} if replaces_sensors else set()
+    )
+    kept = {name: stored[name] for name in names if name in stored}
+    return validated(_Sensors, {"seed": stored.get("sensor_seed"), **kept})
 
 
 def _with_sensors_of(home: Home, fitted: Home | None, file: str | None) -> Home:

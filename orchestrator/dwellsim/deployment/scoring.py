@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import betainc
 
 from dwellsim.arguments import as_dataset, as_names
-from dwellsim.clock import HOUR, MINUTE
+from dwellsim.clock import DAY, HOUR, MINUTE
 from dwellsim.compiled import Array
 from dwellsim.dataset.labels import load_label_set
 from dwellsim.dataset.reader import Dataset
@@ -21,6 +22,8 @@ from dwellsim.routine.rare.settings import RareEvents
 from dwellsim.routine.recipes import built_in_recipes
 
 _LASTING_FAULTS = ("stuck", "dead", "outage")
+_INCIDENTS = (*RareEvents.model_fields, *_LASTING_FAULTS)
+_SIGNIFICANCE = 0.05  # The most often that chance alone may detect a long incident.
 # An absence can be noticed only once it is over, and gait stays slow.
 _GRACE = {"missed_meal": 3 * HOUR, "missed_medicine": 3 * HOUR, "slowing_gait": 1_000_000 * HOUR}
 _LONGEST_GRACE = 1_000_000  # Minutes.
@@ -39,7 +42,7 @@ def score(
     dataset, path, against = as_dataset(source), Path(answers), as_names(against)
     if grace is not None and not 0 <= grace <= _LONGEST_GRACE:
         raise InputError(f"the grace is from 0 to {_LONGEST_GRACE:,} minutes, not {grace:g}")
-    said = read_answers(path, dataset, timezone)
+    said = read_answers(path, dataset, _INCIDENTS, timezone)
     if "activity" in said and grace is not None:
         raise InputError("--grace is for alarms, and this file holds predicted activities", path)
     if "activity" in said:
@@ -53,14 +56,30 @@ def _score_alarms(
     dataset: Dataset, alarms: pd.DataFrame, against: Sequence[str], grace: float | None
 ) -> dict[str, Any]:
     bounds, truth = episode_times(dataset), _incidents(dataset, against)
-    raised = np.sort(_on_one_line(alarms, "start", bounds))
+    alarms = alarms.assign(time=_on_one_line(alarms, "start", bounds)).sort_values("time")
+    raised, about = alarms["time"].to_numpy(), alarms["about"].to_numpy()
     starts, ends = (_on_one_line(truth, edge, bounds) for edge in ("start", "end"))
-    usual = np.array([_GRACE.get(name, 0) for name in truth["incident"]], int)
-    ends = ends + (usual if grace is None else round(grace * MINUTE))
-    first, after = np.searchsorted(raised, starts), np.searchsorted(raised, ends, side="right")
-    delays = (np.append(raised, 0)[first] - starts) / MINUTE
-    truth = truth.assign(delay=np.where(first < after, delays, np.nan))
-    false = int((~_within(raised, starts, ends + 1)).sum())
+    names = truth["incident"].to_numpy()
+    usual = np.array([_GRACE.get(name, 0) for name in names], int)
+    is_long = ends - starts + usual > DAY
+    ends = np.minimum(
+        ends + (usual if grace is None else round(grace * MINUTE)),
+        _on_one_line(truth.assign(end=truth["episode"].map(bounds["end"])), "end", bounds),
+    )
+    explained, delays = np.zeros(len(raised), bool), np.full(len(truth), np.nan)
+    for row in np.lexsort((starts, is_long)):  # Brief incidents explain their alarms first.
+        start, end = starts[row], ends[row]
+        during = np.arange(raised.searchsorted(start), raised.searchsorted(end, side="right"))
+        named, unnamed = during[about[during] == names[row]], during[about[during] == ""]
+        if is_long[row]:
+            opens = start - start % _EPISODE
+            before = np.arange(*raised.searchsorted([opens, start]))
+            before = before[(about[before] == "") & ~explained[before]]
+            unnamed = unnamed[~explained[unnamed]]
+            unnamed = unnamed[_above_usual_rate(raised[before], raised[unnamed], opens, start, end)]
+        if len(hits := np.concatenate([named, unnamed])):
+            explained[hits], delays[row] = True, (raised[hits.min()] - start) / MINUTE
+    truth, false = truth.assign(delay=delays), int((~explained).sum())
     weeks = (bounds["end"] - bounds["start"]).sum() / pd.Timedelta(weeks=1)
     return {
         **_detection(truth["delay"]),
@@ -70,6 +89,22 @@ def _score_alarms(
         "false_alarms_a_week": false / weeks,
         "by_incident": {name: _detection(d) for name, d in truth.groupby("incident")["delay"]},
     }
+
+
+def _above_usual_rate(before: Array, during: Array, opens: int, start: int, end: int) -> Array:
+    """Which alarms `during` an incident are more than those `before` it would lead one to expect.
+
+    At a steady rate, the share of all the time so far that the k-th alarm comes after `start` is
+    Beta(k, n + 1), with n alarms before. Each k gets a part of the significance, and the parts sum
+    to the whole. Alarms in one hour count once, since they are seldom independent.
+    """
+    firsts = np.unique(during // HOUR, return_index=True)[1]
+    k, waited = np.arange(1, len(firsts) + 1), during[firsts] - start + 1
+    chance = betainc(k, len(np.unique(before // HOUR)) + 1, waited / (waited + start - opens))
+    if not len(significant := firsts[chance < _SIGNIFICANCE / (k * (k + 1))]):
+        return significant
+    expected = round(len(before) * (end - start) / (start - opens))
+    return np.arange(significant[0], len(during))[: max(len(during) - expected, 1)]
 
 
 def _detection(delays: pd.Series) -> dict[str, Any]:
@@ -83,8 +118,7 @@ def _detection(delays: pd.Series) -> dict[str, Any]:
 
 
 def _incidents(dataset: Dataset, against: Sequence[str]) -> pd.DataFrame:
-    known = [*RareEvents.model_fields, *_LASTING_FAULTS]
-    against = _chosen("rare event or lasting fault", against, known)
+    against = _chosen("rare event or lasting fault", against, _INCIDENTS)
     columns = ["episode", "incident", "start", "end"]
     parts = [dataset.table("episodes", columns=["episode", "start", "end"])[:0].assign(incident="")]
     if "incidents" in dataset.tables:
@@ -108,7 +142,7 @@ def _score_predictions(
     else:
         truth = dataset.table("activities")
         known, unlabelled = {*built_in_recipes(), *truth["activity"].unique()}, {"other"}
-    hint = "" if labels else " (classes of a label set need --labels)"
+    hint = "" if labels else " (classes of a label set need --labels; title alarms' names `alarm`)"
     said = said.assign(activity=spelled_as(said["activity"], known | unlabelled, path, hint))
     against = _chosen("activity", against, known)
     bounds, classes = episode_times(dataset), {}

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from dwellsim.errors import InputError, unknown
 from dwellsim.home.model import Home
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.yamlfile import Section
+from dwellsim.yamlfile import Section, Toggles
 
 _Hours = Annotated[float, Field(ge=0.001, le=1e6)]
 
@@ -68,7 +68,7 @@ class Pet(Triggers):
     noticed: float = Field(default=0.5, ge=0, le=1)  # By motion sensors, as a share of a person.
 
 
-class Faults(Section):
+class Faults(Toggles):
     missed: Chance | None = None
     false_trigger: Triggers | None = None
     stuck: Spells | None = None
@@ -78,6 +78,3 @@ class Faults(Section):
     duplicate: Chance | None = None
     drift: Drift | None = None
     pet: Pet | None = None
-
-    def __bool__(self) -> bool:
-        return any(fault for _, fault in self)

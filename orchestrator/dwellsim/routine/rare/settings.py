@@ -4,7 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, model_validator
 
-from dwellsim.yamlfile import Section
+from dwellsim.yamlfile import Section, Toggles
 
 VISITOR = "visitor"  # The name of whoever visits. Their number follows the residents'.
 
@@ -62,7 +62,7 @@ class Gait(Section):
     resident: str | None = None
 
 
-class RareEvents(Section):
+class RareEvents(Toggles):
     fall: Lasting | None = None
     night_wandering: Wandering | None = None
     stove_left_on: Lasting | None = None
@@ -73,9 +73,6 @@ class RareEvents(Section):
     visitor: Lasting | None = None
     staying_indoors: Spell | None = None
     slowing_gait: Gait | None = None
-
-    def __bool__(self) -> bool:
-        return any(event for _, event in self)
 
 
 class RareSettings(Section):
