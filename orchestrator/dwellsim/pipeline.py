@@ -17,6 +17,7 @@ from dwellsim.randomness import key
 from dwellsim.routine.persona import Persona
 from dwellsim.routine.rare.planner import RarePlanner
 from dwellsim.routine.recipes import load_recipes
+from dwellsim.routine.territory import check_possible
 
 # Long enough that the fixed cost of a chunk is small, and short enough that memory is.
 CHUNK_DAYS = 30
@@ -40,6 +41,8 @@ class Job:
         self.residents = self.household_of(wanted) if isinstance(wanted, int) else wanted
         kinds = frozenset(thing.kind for thing in self.home.objects) if self.home else frozenset()
         self.recipes = load_recipes(config.activities, kinds)
+        if self.home and not config.sweep.home:
+            check_possible(self.home, self.recipes)
 
     def household_of(self, count: int) -> tuple[Persona, ...]:
         """Outlines of that many residents. Those who are described come first."""

@@ -14,9 +14,9 @@ from dwellsim.home.floor import is_obstacle
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE
 from dwellsim.routine.builtin import BuiltinPlanner
-from dwellsim.routine.persona import invent_household
+from dwellsim.routine.persona import Persona, invent_household
 from dwellsim.routine.recipes import load_recipes
-from dwellsim.routine.script import Script
+from dwellsim.routine.script import Script, Step, Verb
 from dwellsim.sensors.events import VALUES
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorEntry, SensorSettings, add_sensor
@@ -113,6 +113,43 @@ def test_activities_cover_the_episode_without_gap_or_overlap(household):
         assert (life["start"][0], life["end"][-1]) == (0, DAYS * DAY)
         assert (life["start"][1:] == life["end"][:-1]).all()
         assert (life["end"] > life["start"]).all()
+
+
+def check_labels(trace):
+    """Whoever stays somewhere is in their label's room, in a posture that suits their label."""
+    recipes = load_recipes()
+    for life, spans in zip(*map(each_resident, (trace.activities, trace.spans)), strict=True):
+        row = np.searchsorted(life["start"], spans["start"], "right") - 1
+        staying = (spans["end"] - spans["start"]) / 1000 * (spans["exertion"] < 1)
+        elsewhere = np.bincount(row, staying * (spans["room"] != life["room"][row]))
+        standing = np.bincount(row, staying * (spans["posture"] == Posture.STANDING))
+        for activity, away, up in zip(life, elsewhere, standing, strict=True):
+            name = trace.activity_names[activity["activity"]]
+            seconds = (activity["end"] - activity["start"]) / 1000
+            assert away <= max(30, 0.2 * seconds), name
+            if name in ("move_between_rooms", "go_upstairs", "go_downstairs"):
+                assert up < 5, name
+            elif name in recipes and recipes[name].flexible and recipes[name].needs:
+                assert up <= max(90, 0.2 * seconds), name
+
+
+@given(households)
+def test_a_label_is_true_of_the_body(household):
+    check_labels(episode(*household)[1])
+
+
+def test_someone_whose_seat_is_taken_is_labelled_as_waiting():
+    home = generate_home(3, bedrooms=1)
+    people = [Persona(works="home", work_days=7, outings=0)] * 4
+    planner = BuiltinPlanner(home, invent_household(3, people), load_recipes(), 3, DEFAULT_START)
+    toilet = next(n for n, thing in enumerate(home.objects) if thing.kind == "toilet")
+    sit = Step(Verb.SIT, toilet, duration=HOUR, begins=0)
+    steps = [sit._replace(resident=n, start=n * HOUR // 6) for n in range(4)]
+    trace = Driver(home, [1.0] * 4).run(Script.of(steps, ("read",), strict=False), last=True)
+    last = each_resident(trace.activities)[3][-1]
+    assert (trace.activity_names[last["activity"]], last["start"]) == ("wait", HOUR // 2)
+    driver = Driver(home, [1.0] * 4, planner.starts_at)
+    check_labels(driver.run(planner.plan(2), 2 * DAY, last=True))
 
 
 @given(households, motions)

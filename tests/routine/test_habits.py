@@ -47,3 +47,9 @@ def test_seats_take_the_place_of_haunts_for_pastimes_alone(live):
 
 def test_full_exertion_may_be_written_with_a_point():
     assert parse_task("stay 5s @1.0") == parse_task("stay 5s @1")
+
+
+def test_an_activity_that_the_users_home_has_no_objects_for_is_refused(tmp_path):
+    (tmp_path / "own.yaml").write_text("soak: {per_day: 1, needs: {seat: bench near bathtub}}")
+    with pytest.raises(dwellsim.InputError, match="soak would never be done"):
+        dwellsim.generate(tmp_path / "out", home=FLAT_FILE, activities=tmp_path / "own.yaml")

@@ -192,3 +192,10 @@ def test_an_episode_with_all_of_them_resumes_to_the_same_rows():
 def test_what_cannot_happen_is_refused(keys, message):
     with pytest.raises(InputError, match=message):
         EpisodeRun(Job(load_config(**keys)), 0)
+
+
+def test_an_event_listed_for_a_day_without_an_occasion_happens_at_the_next(live):
+    seldom = dict.fromkeys(("cook_breakfast", "cook_lunch", "cook_dinner"), 0.02)
+    listed = {"on_days": [1]}
+    _, incidents, _ = live(20, [ADA | {"likes": seldom}], stove_left_on=listed, missed_meal=listed)
+    assert sorted(row.incident for row in incidents) == ["missed_meal", "stove_left_on"]

@@ -20,7 +20,7 @@ from dwellsim.recording.model import ACTIVITY_COLUMNS, run_numbers
 from dwellsim.recording.names import words
 from dwellsim.recording.spans import shared_labels
 
-_WALKS = ("move_between_rooms", "go_upstairs", "go_downstairs")
+_WALKS = ("move_between_rooms", "go_upstairs", "go_downstairs", "wait")
 # Spans are records here: with thousands of short episodes, pandas' cost for each call would rule.
 _SPAN = np.dtype(
     [

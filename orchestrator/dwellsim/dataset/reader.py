@@ -16,8 +16,7 @@ from dwellsim.clock import DAY
 from dwellsim.dataset.decoding import TRACE_TABLES, sensed_stretches, whole_trace
 from dwellsim.dataset.store import FORMAT_VERSION, MANIFEST
 from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, with_plain_text
-from dwellsim.engine.driver import UNLABELLED
-from dwellsim.engine.trace import Trace
+from dwellsim.engine.trace import UNLABELLED, Trace
 from dwellsim.errors import InputError, unknown
 from dwellsim.files import read_text
 

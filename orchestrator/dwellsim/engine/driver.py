@@ -10,15 +10,13 @@ from dwellsim.compiled import Array, joined
 from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.recording import record_activity, record_move, record_stay
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
-from dwellsim.engine.trace import LOGS, Outcome, Report, Trace
+from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
 from dwellsim.engine.turns import NEVER, finish_step
 from dwellsim.engine.world import World, new_world
 from dwellsim.errors import InputError
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation, build_navigation
 from dwellsim.routine.script import NONE, STEP, Script, Verb
-
-UNLABELLED = "other"  # The activity of someone whose script has not named one.
 
 
 class Engine(Protocol):
@@ -63,7 +61,7 @@ class Driver:
         self._engine = engine or EmbeddedEngine()
         self._engine.begin(home, self.world)
         self._steps = np.empty(0, STEP)
-        self._activities = {UNLABELLED: 0}
+        self._activities = {UNLABELLED: 0, WAIT: WAITING}
         self._logs: dict[str, list[Array]] = {name: [] for name in LOGS}
 
     def run(self, script: Script, until: int | None = None, last: bool = False) -> Trace:

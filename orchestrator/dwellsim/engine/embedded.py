@@ -86,7 +86,8 @@ def take_turn(world: World, navigation: Navigation, resident: int, step: Record)
         and find_another_seat(world, resident, step)
     ):
         outcome, is_new = Outcome.DONE, True
-    if outcome == Outcome.DONE:
+    # Someone who will stay at a tap goes there, even if a housemate has already turned it on.
+    if outcome == Outcome.DONE or (outcome <= Outcome.STILL_IN_USE and step.duration > 0):
         if is_new:
             person.walking = aim(world, navigation, resident, step)
         if person.walking:
@@ -94,7 +95,8 @@ def take_turn(world: World, navigation: Navigation, resident: int, step: Record)
             person.walking = not walk(world, navigation, resident, step.verb == Verb.RUN, limit)
             if person.walking or SECONDS[step.verb] > 0:
                 return False
-        _act_out(world, navigation, resident, step)
+        if outcome == Outcome.DONE:
+            _act_out(world, navigation, resident, step)
     finish_step(world, navigation, resident, step, outcome)
     return bool(outcome >= Outcome.NOT_GRABBABLE)
 

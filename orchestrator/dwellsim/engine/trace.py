@@ -94,6 +94,10 @@ EXECUTED = record_type(
 )
 ACTIVITY = record_type(start="i8", end="i8", activity="i2", room="i2", resident="i1")
 
+# The activities that no script has to name. `WAITING` is the number of the second.
+UNLABELLED, WAIT = "other", "wait"
+WAITING = 1
+
 LOGS = ("spans", "changes", "steps", "activities")
 
 

@@ -3,7 +3,7 @@
 from dwellsim.compiled import Array, Record, kernel
 from dwellsim.engine.recording import record_activity, record_stay
 from dwellsim.engine.rules import note_use
-from dwellsim.engine.trace import Outcome
+from dwellsim.engine.trace import WAITING, Outcome
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation
 from dwellsim.routine.script import NONE
@@ -19,6 +19,11 @@ def next_turn(world: World, navigation: Navigation, steps: Array, until: int) ->
         time = _ready_time(world, steps, resident)
         if time < soonest:
             chosen, soonest = resident, time
+    for other in range(len(world.people)):
+        due = _due_time(world, steps, other)
+        if due < soonest:  # They would have been chosen, but are queueing for a room.
+            record_stay(world, navigation, other, due)
+            _begin_waiting(world, other)
     if chosen != NONE:
         world.tally[0].now = soonest
         record_stay(world, navigation, chosen, soonest)
@@ -26,12 +31,20 @@ def next_turn(world: World, navigation: Navigation, steps: Array, until: int) ->
 
 
 @kernel
-def _ready_time(world: World, steps: Array, resident: int) -> int:
+def _due_time(world: World, steps: Array, resident: int) -> int:
     person = world.people[resident]
     if person.next == person.stop:
         return NEVER
+    return int(max(person.time, steps[person.next].start, world.tally[0].now))
+
+
+@kernel
+def _ready_time(world: World, steps: Array, resident: int) -> int:
+    """When the next step is due and the room that it claims is free."""
+    person, time = world.people[resident], _due_time(world, steps, resident)
+    if time == NEVER:
+        return NEVER
     step = steps[person.next]
-    time = max(person.time, step.start, world.tally[0].now)
     if step.claims != NONE and person.claims != step.claims:
         for other in world.people:
             if other.claims == step.claims:
@@ -42,8 +55,22 @@ def _ready_time(world: World, steps: Array, resident: int) -> int:
 
 
 @kernel
+def _begin_waiting(world: World, resident: int) -> None:
+    """Label the time until the next step as a wait, since the activity itself is not being done."""
+    person = world.people[resident]
+    if person.activity != WAITING:
+        record_activity(world, resident, person.time)
+        person.paused, person.paused_room = person.activity, person.activity_room
+        person.activity, person.activity_room, person.exertion = WAITING, NONE, NONE
+
+
+@kernel
 def begin_step(world: World, resident: int, step: Record) -> None:
     person, tally = world.people[resident], world.tally[0]
+    stays_put = max(step.begins, step.target, step.room, step.claims) == NONE
+    if person.activity == WAITING and not stays_put:
+        record_activity(world, resident, person.time)
+        person.activity, person.activity_room = person.paused, person.paused_room
     if step.begins != NONE:
         record_activity(world, resident, person.time)
         person.activity, person.activity_room = step.begins, step.activity_room
@@ -60,12 +87,15 @@ def finish_step(
     person, tally = world.people[resident], world.tally[0]
     if outcome <= Outcome.STILL_IN_USE:
         note_use(world, resident, step)
+    activity = person.activity
+    if outcome == Outcome.SEAT_TAKEN and not tally.strict:
+        _begin_waiting(world, resident)
     record_stay(world, navigation, resident, person.time + step.duration)
     row = world.steps[tally.steps]
     tally.steps += 1
     row.start, row.end, row.step = person.step_start, person.time, person.step
     row.verb, row.target, row.onto, row.line = step.verb, step.target, step.onto, step.line
-    row.activity, row.room, row.resident = person.activity, person.room, resident
+    row.activity, row.room, row.resident = activity, person.room, resident
     row.outcome = outcome.value
     person.in_step = False
     person.next += 1

@@ -67,6 +67,8 @@ PERSON = record_type(
     activity="i8",
     activity_start="i8",
     activity_room="i8",
+    paused="i8",  # While they wait: the activity that they will go back to, and its room.
+    paused_room="i8",
 )
 # The clock, and how many rows each log holds.
 TALLY = record_type(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from dwellsim.engine.driver import UNLABELLED
+from dwellsim.engine.trace import UNLABELLED
 from dwellsim.grounding.asking import ask_again
 from dwellsim.grounding.draft import Draft, DraftActivity
 from dwellsim.grounding.housekeeping import Activity, Housekeeper

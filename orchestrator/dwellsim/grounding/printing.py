@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from dwellsim.clock import DAY, HOUR, SECOND
-from dwellsim.engine.driver import UNLABELLED
+from dwellsim.engine.trace import UNLABELLED
 from dwellsim.home.model import Home
 from dwellsim.routine.script import NONE, Script, Step, Verb
 from dwellsim.routine.text import WEEKDAYS

@@ -452,3 +452,5 @@ step_out:
 move_between_rooms: {}
 go_upstairs: {}
 go_downstairs: {}
+# The engine gives this label to someone who queues for a room, or finds no seat free.
+wait: {}

@@ -8,6 +8,7 @@ import numpy as np
 
 from dwellsim.clock import DAY, HOUR, SECOND
 from dwellsim.compiled import Array, joined, spread
+from dwellsim.home.model import OUTSIDE
 from dwellsim.randomness import key, stream
 from dwellsim.routine.recipes import Recipe
 from dwellsim.routine.repertoire import DURING, MENU_SIZE, OWN, Repertoire
@@ -37,6 +38,7 @@ class Scriptwriter:
         self._generator = np.random.default_rng(key(household.seed, "steps", resident))
         self._repertoire = Repertoire(territory, recipes, self._random)
         self._numbers = {name: number for number, name in enumerate(recipes)}
+        self._on_the_doorstep = {n for n, r in recipes.items() if r.at_front_door and r.minutes}
         self._person = household.people[resident]
         self._choices: dict[tuple[str, str], tuple[list[str], list[float]]] = {}
         self._steps = np.empty(0, STEP)
@@ -95,7 +97,7 @@ class Scriptwriter:
             passage, state = self._changes.get(change) or self._change(*change)
             variant = 0 if draw() < favourite else 1 + (draw() < 0.4)
             parts += (passage, repertoire.activity(name, room, variant))
-            rooms.append(room_index[room])
+            rooms.append(room_index[OUTSIDE if name in self._on_the_doorstep else room])
         self._state = state
         return np.array(parts), np.array(rooms)
 

@@ -9,7 +9,7 @@ from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Room, plain
 from dwellsim.home.places import seats_of
 from dwellsim.randomness import stream
 from dwellsim.routine.persona import Persona
-from dwellsim.routine.recipes import Recipe
+from dwellsim.routine.recipes import Recipe, built_in_recipes
 
 PRIVATE_ROOMS = ("bathroom", "toilet")
 _NEAR = 1.4  # Metres from the edge of a table to the middle of a seat at it.
@@ -26,6 +26,7 @@ class Household:
         self.private_rooms = {
             r.name: n for n, r in enumerate(home.rooms) if r.kind in PRIVATE_ROOMS
         }
+        self.regulars: dict[int, set[int]] = {}  # By a seat's id, those whose usual seat it is.
         self._by_kind: dict[tuple[str, str], list[HomeObject]] = {}
         for room in home.rooms:
             for thing in home.contents[room.name]:
@@ -124,12 +125,28 @@ class Territory:
                 fondness = max(self._fondness(recipe, name), 1e-6) if is_by_choice else 1.0
                 usual[name] *= self._tastes[name] * fondness
             if recipe.steady and not self._is_typical:
-                return {max(usual, key=usual.__getitem__): 1.0}
+                return {self._settle(recipe, usual): 1.0}
             return usual
         # No room is of a usual kind, so any that has the objects will do.
         able = [room for room in self._home.rooms if self.cast(recipe, room.name) is not None]
         able = [r for r in able if r.kind not in PRIVATE_ROOMS or "bathroom" in recipe.rooms]
         return {max(able, key=lambda room: room.bounds.area).name: 1.0} if able else {}
+
+    def _settle(self, recipe: Recipe, weights: Mapping[str, float]) -> str:
+        """The best room, if possible one whose seat is not a housemate's usual one."""
+        household = self.household
+        seats = {room: (self.cast(recipe, room) or {}).get("seat") for room in weights}
+
+        def is_free(room: str) -> bool:
+            if (seat := seats[room]) is None:
+                return True
+            others = household.regulars.get(seat.id, set()) - {self.resident}
+            return len(others) < household.capacity(seat)
+
+        best = max(weights, key=lambda room: (is_free(room), weights[room]))
+        if (seat := seats[best]) is not None and recipe.pastime:
+            household.regulars.setdefault(seat.id, set()).add(self.resident)
+        return best
 
     def cast(self, recipe: Recipe, room: str, variant: int = 0) -> dict[str, HomeObject] | None:
         """An object for each of an activity's needs. Variant 0 is the favourite."""
@@ -195,6 +212,16 @@ class Territory:
         if room.name == self.bed.room:
             kinds.append("bedroom")
         return max(recipe.rooms.get(kind, 0.0) for kind in kinds)
+
+
+def check_possible(home: Home, recipes: Mapping[str, Recipe]) -> None:
+    """Refuse a user's own activity that could never be done in the user's own home."""
+    if own := sorted(recipes.keys() - built_in_recipes().keys()):
+        territory = Territory(Household(home, [Persona()], 0), 0)
+        for name in own:
+            if not territory.rooms_for(name, recipes[name]):
+                needs = " and ".join(recipes[name].needs.values())
+                raise InputError(f"{name} would never be done: no room of {home.name} has {needs}")
 
 
 def _distance(first: HomeObject, second: HomeObject) -> float:

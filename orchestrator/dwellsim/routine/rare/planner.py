@@ -79,7 +79,9 @@ class RarePlanner:
         self.planned: list[Incident] = []
         self._spells: dict[str, tuple[int, int]] = {}  # The last day of each, and its incident.
         self._visits: list[Step] = []
-        self._left_on: list[tuple[str, Day, float, Random]] = []
+        # What is to be left on: its name, the time in which to do so, for how long, and its draws.
+        self._left_on: list[tuple[str, tuple[float, float], float, Random]] = []
+        self._owed: set[str] = set()  # Listed for a day that gave no occasion.
 
     def plan(self, days: int) -> Script:
         schedules: list[list[Planned]] = [[] for _ in self.people]
@@ -95,8 +97,11 @@ class RarePlanner:
             for schedule, day in zip(schedules, today, strict=True):
                 schedule += day.planned
         steps = self._planner.script(schedules).steps
-        while self._left_on:
-            steps = self._leave_on(steps, *self._left_on.pop(0))
+        pending, self._left_on = self._left_on, []
+        for name, (start, end), length, random in pending:
+            before, steps = len(steps), self._leave_on(steps, name, (start, end), length, random)
+            if len(steps) == before and end == np.inf:
+                self._left_on.append((name, (start, end), length, random))
         steps, self._visits = joined(steps, Script.of(self._visits).steps), []
         return Script(steps, self._activities, strict=False)
 
@@ -116,7 +121,9 @@ class RarePlanner:
 
     def _consider(self, name: str, event: Occasion, day: Day) -> None:
         random = stream(self._seed, name, self._day)
-        starts = random.random() < event.per_day or self._day in event.on_days
+        is_listed = self._day in event.on_days or name in self._owed
+        starts = random.random() < event.per_day or is_listed
+        self._owed.discard(name)
         if isinstance(event, Spell):
             self._go_through_spell(name, event, starts, day, random)
         elif not starts:
@@ -125,10 +132,14 @@ class RarePlanner:
             rounds = round(event.minutes / 2.5)
             wander = ("wander", event.minutes * MINUTE / rounds, None)
             day.get_up_at_night(random, [wander] * rounds)
+        elif isinstance(event, Lasting) and name in LEFT_ON:
+            window = (day.start, np.inf if is_listed else day.end)
+            self._left_on.append((name, window, event.minutes * MINUTE, random))
         elif isinstance(event, Lasting):
-            self._begin(name, event.minutes * MINUTE, day, random)
-        else:
-            self._miss(name, day, random)
+            if not self._begin(name, event.minutes * MINUTE, day, random) and is_listed:
+                self._owed.add(name)
+        elif not self._miss(name, day, random) and is_listed:
+            self._owed.add(name)
 
     def _go_through_spell(
         self, name: str, event: Spell, starts: bool, day: Day, random: Random
@@ -152,19 +163,17 @@ class RarePlanner:
         else:
             raise InputError(f"frequent_toilet needs a toilet, and {self._home.name} has none")
 
-    def _begin(self, name: str, length: float, day: Day, random: Random) -> None:
-        if name in LEFT_ON:
-            self._left_on.append((name, day, length, random))
-        elif name == "fall":
-            day.interrupt(random, ("fall", length, None))
-        else:
-            can_talk = self._planner.can_do(self._who[name], "conversation")
-            talk = ("conversation" if can_talk else "potter", length, parlour(self._home).name)
-            if (time := day.interrupt(random, talk, _VISITING_HOURS)) is not None:
-                who, visiting = len(self.people), self._activities.index("visiting")
-                self._visits += visit(self._home, who, (time, time + length), visiting, random)
+    def _begin(self, name: str, length: float, day: Day, random: Random) -> bool:
+        if name == "fall":
+            return day.interrupt(random, ("fall", length, None)) is not None
+        can_talk = self._planner.can_do(self._who[name], "conversation")
+        talk = ("conversation" if can_talk else "potter", length, parlour(self._home).name)
+        if (time := day.interrupt(random, talk, _VISITING_HOURS)) is not None:
+            who, visiting = len(self.people), self._activities.index("visiting")
+            self._visits += visit(self._home, who, (time, time + length), visiting, random)
+        return time is not None
 
-    def _miss(self, name: str, day: Day, random: Random) -> None:
+    def _miss(self, name: str, day: Day, random: Random) -> bool:
         is_meal = name == "missed_meal"
         options = [
             (activity, room)
@@ -178,15 +187,18 @@ class RarePlanner:
                 names += [f"cook_{meal}", f"wash_{meal}_dishes"]
             if span := day.leave_out(random, names):
                 self.planned.append(Incident(name, self._who[name], int(span[0]), int(span[1])))
+        return bool(options)
 
-    def _leave_on(self, steps: Array, name: str, day: Day, length: float, random: Random) -> Array:
+    def _leave_on(
+        self, steps: Array, name: str, window: tuple[float, float], length: float, random: Random
+    ) -> Array:
         is_own = steps["resident"] == self._who[name]
         own = steps.compress(is_own)
         targets = [n for n, thing in enumerate(self._home.objects) if thing.kind == LEFT_ON[name]]
-        is_today = (own["start"] >= day.start) & (own["start"] < day.end)
         sets_off = own["begins"] == self._activities.index("move_between_rooms")
         mark = -1 - list(LEFT_ON).index(name)
-        chances = is_today & np.isin(own["target"], targets)
+        chances = (own["start"] >= window[0]) & (own["start"] < window[1])
+        chances &= np.isin(own["target"], targets)
         own = leave_on(own, chances, length, sets_off, mark, random)
         return joined(steps.compress(~is_own), own)
 

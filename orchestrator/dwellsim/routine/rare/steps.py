@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from dwellsim.clock import MINUTE, SECOND
+from dwellsim.clock import DAY, MINUTE, SECOND
 from dwellsim.compiled import Array
 from dwellsim.home.model import OUTSIDE, Home, Room
 from dwellsim.routine.script import NONE, STEP, Step, Verb
@@ -23,6 +23,7 @@ def leave_on(
     is_switch = (steps["verb"] == Verb.SWITCHON) | (steps["verb"] == Verb.SWITCHOFF)
     options = np.flatnonzero(chances & (steps["verb"] == Verb.SWITCHOFF)).tolist()
     random.shuffle(options)
+    options.sort(key=lambda index: steps["start"][index] // DAY)  # The first day that has any.
     for first in options:
         target, time = steps["target"][first], steps["start"][first]
         own = np.flatnonzero(is_switch & (steps["target"] == target))
