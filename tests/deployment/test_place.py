@@ -70,7 +70,7 @@ def test_a_virtualhome_apartment_gets_a_home_file_that_can_be_added_to(shared_da
         (["--budget", 1, "--activities", "cookin"], "did you mean 'cooking'"),
         (["--budget", 1, "--activities", "washing,shower"], "overlap"),
         (["--budget", 1, "--activities", "go_upstairs", "--kinds", "door"], "too rare"),
-        (["--budget", 1, "--out", "mine.yaml"], "place did not write it"),
+        (["--budget", 1, "--out", "mine.yaml"], "already exists"),
     ],
 )
 def test_what_cannot_be_done_is_refused(tmp_path, monkeypatch, cli, arguments, message):

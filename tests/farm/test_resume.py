@@ -52,7 +52,7 @@ def test_the_same_command_leaves_a_finished_dataset_alone(undisturbed):
 
 def test_another_config_is_refused_with_the_difference(undisturbed):
     before = snapshot(undisturbed)
-    result = invoke(*SMALL_FLAGS, "--days", 3, "--motion", "radius", "--out", undisturbed)
+    result = invoke("--homes=6", "--seed=5", "--days", 3, "--motion", "radius", "--out", undisturbed)
     assert (result.exit_code, snapshot(undisturbed)) == (2, before)
     assert "days: 2 there, 3 here" in result.stderr
     assert "motion: pir there, radius here" in result.stderr
@@ -224,7 +224,7 @@ def test_a_worker_that_cannot_see_the_folder_or_has_other_code_says_so(
     ],
 )
 def test_bad_flags(tmp_path, flags, cause):
-    result = invoke("--out", tmp_path, *flags)
+    result = invoke(*([] if "--out" in flags else ["--out", tmp_path]), *flags)
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert cause in result.stderr
     assert "hunter2" not in result.output

@@ -125,7 +125,7 @@ def test_spans_as_a_spreadsheet_saves_them(tmp_path):
 
 def test_a_page_is_not_written_into_a_table(view, household):
     result = view(household.folder, out=household.folder / "events" / "page.html", exit_code=2)
-    assert "would damage the dataset" in result.output
+    assert "is inside the input" in result.output
     assert not result.out.exists()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from dwellsim.authoring.planner import Author
-from dwellsim.files import write_file
+from dwellsim.files import write_atomic
 from dwellsim.grounding.report import Report
 from dwellsim.llm.client import Llm
 from dwellsim.llm.errors import BudgetSpentError, LlmError
@@ -39,6 +39,6 @@ def commission(
             number += 1
     # Only now, so that a run that stops at its budget leaves `out` free for the next.
     for name, text in files.items():
-        write_file(out / FOLDER / name, text)
+        write_atomic(out / FOLDER / name, text)
     grounding = [f"Grounding {total.summary()}"] if total.fates else []
     return "\n".join([str(llm.usage), *grounding, f"What the LLM wrote is in {out / FOLDER}"])

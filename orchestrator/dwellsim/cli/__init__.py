@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dwellsim.errors import DwellsimError, unknown
+from dwellsim.errors import DwellsimError, InputError, unknown
 from dwellsim.version import __version__
 
 
@@ -23,6 +23,14 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _refuse_repeats(ctx, command, rest)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -34,6 +42,18 @@ class _Commands(click.Group):
         except OSError as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(1)
+
+
+def _refuse_repeats(parent: click.Context, command: click.Command, args: list[str]) -> None:
+    """Click would keep the last of `--home a --home b`, and drop the other in silence."""
+    context = click.Context(command, parent, resilient_parsing=True)
+    _, rest, given = command.make_parser(context).parse_args(list(args))
+    for option in given:
+        if given.count(option) > 1 and not option.multiple:
+            flags = " or ".join([*option.opts, *option.secondary_opts])
+            raise InputError(f"{flags} is given more than once; give it once")
+    if isinstance(command, click.Group) and rest and (inner := command.commands.get(rest[0])):
+        _refuse_repeats(context, inner, rest[1:])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
+from dwellsim.cli._options import writes
 from dwellsim.cli._recording import load_recording, recording_options
-from dwellsim.errors import InputError, needs_extra
+from dwellsim.errors import needs_extra
 from dwellsim.files import replacing
 
 
@@ -12,14 +13,13 @@ from dwellsim.files import replacing
 @click.argument("real", type=Path)
 @recording_options
 @click.option("--out", required=True, type=Path, metavar="CSV", help="The events, with labels.")
+@writes("out")
 def command(model: Path, real: Path, sensors: Path | None, timezone: str | None, out: Path) -> None:
     """Label a new recording with a model from `evaluate --save`."""
     with needs_extra("har"):
         from dwellsim.har.saved import load_model
         from dwellsim.recording import writers
 
-    if out.resolve() in [path.resolve() for path in (model, real, sensors) if path]:
-        raise InputError("is one of the inputs; choose another --out", out)
     loaded, recording = load_model(model), load_recording(real, sensors, timezone).switching()
     labelled = loaded.label(recording)
     table = writers.plain_table if recording.has_times else writers.segment_table

@@ -1,25 +1,31 @@
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from dwellsim.cli._options import json_option
+from dwellsim.cli._options import json_option, opens_dataset, writes
 from dwellsim.cli._recording import labels_option, load_labelled, recording_options
 from dwellsim.errors import InputError, needs_extra
 
 _PICTURES = (".png", ".svg", ".pdf")
 
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
+
 
 @click.command("compare")
 @click.argument("real", type=Path)
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("dataset", metavar="DIR", type=Path)
 @recording_options
 @labels_option("worked out from the recording's classes")
 @click.option("--plot", type=Path, help="Also draw the statistics, as a .png, .svg or .pdf file.")
 @json_option
+@writes("plot")
+@opens_dataset("dataset")
 def command(
     real: Path,
-    folder: Path,
+    dataset: "Dataset",
     sensors: Path | None,
     timezone: str | None,
     labels: str | None,
@@ -27,7 +33,6 @@ def command(
     as_json: bool,
 ) -> None:
     """Show how much a dataset looks like a real recording."""
-    from dwellsim.dataset.reader import Dataset
     from dwellsim.har.comparison import compare, observe_both
     from dwellsim.har.report import comparison_text
     from dwellsim.har.synthetic import has_own_activities, read_synthetic
@@ -37,7 +42,6 @@ def command(
             raise InputError(f"--plot needs a name that ends in {', '.join(_PICTURES)}", plot)
         with needs_extra("har"):
             from dwellsim.har.plots import plot_comparison
-    dataset = Dataset(folder)
     recording, label_set = load_labelled(real, sensors, timezone, labels)
     if not labels and has_own_activities(recording, dataset):
         label_set = None

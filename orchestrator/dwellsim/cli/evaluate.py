@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._options import json_option
+from dwellsim.cli._options import json_option, writes
 from dwellsim.cli._recording import labels_option, load_labelled, recording_options
 from dwellsim.errors import InputError, needs_extra, unknown
 
@@ -53,6 +53,7 @@ DATA = (
 @click.option("--workers", type=click.IntRange(1), help="Folds at once.  [default: one a core]")
 @click.option("--save", type=Path, metavar="MODEL", help="Also train on everything, for `apply`.")
 @json_option
+@writes("save")
 def command(
     real: Path,
     sensors: Path | None,
@@ -84,8 +85,6 @@ def command(
     by_model = {model: _budgets(model, budgets) for model in _names("model", models, MODELS)}
     usual = "real,trivial" if synthetic else "real,trivial,twin"
     kinds = _names("data", usual if data is None else data, DATA)
-    if save and (save.exists() or not save.parent.is_dir()):
-        raise InputError("--save needs a new file in a folder that exists", save)
     recording, label_set = load_labelled(real, sensors, timezone, labels)
     has_labels = recording.classes != [OTHER]
     if label_set is None or not (has_labels or save):

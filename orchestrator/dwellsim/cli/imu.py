@@ -1,13 +1,16 @@
 import json
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.cli._options import TIME
+from dwellsim.cli._options import TIME, opens_dataset, writes
 from dwellsim.cli._wearing import Wearing, wearing_options
 from dwellsim.errors import InputError
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 
 @click.group("imu")
@@ -34,6 +37,7 @@ def command() -> None:
 @click.option("--height", default=1.75, show_default=True, help="In metres.")
 @click.option("--pace", default=1.0, show_default=True, help="A multiple of the usual speed.")
 @wearing_options
+@writes("out")
 def synthesize(
     activities: tuple[str, ...],
     clip: Path | None,
@@ -60,8 +64,6 @@ def synthesize(
     body = Body(height, pace, wearing.seed)
     motion: Motion
     if clip:
-        if clip.resolve() == wearing.out.resolve():
-            raise InputError("--out would overwrite the clip", clip)
         if pace != 1:
             raise InputError("--pace is for activities; a clip keeps its own")
         recorded = bvh.read_bvh(clip, height, unit)
@@ -75,14 +77,16 @@ def synthesize(
 
 
 @command.command()
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("dataset", metavar="DIR", type=Path)
 @click.option("--episode", type=int, help="Needed where there are several.")
 @click.option("--resident", help="A name, needed where there are several.")
 @click.option("--start", type=TIME, metavar="TIME", help="Such as '2024-01-01 07:30'.")
 @click.option("--end", type=TIME, metavar="TIME")
 @wearing_options
+@writes("out")
+@opens_dataset("dataset")
 def record(
-    folder: Path,
+    dataset: "Dataset",
     episode: int | None,
     resident: str | None,
     start: datetime | None,
@@ -94,16 +98,15 @@ def record(
     The columns are those of `synthesize`, with `time` on the dataset's clock, and then the labels
     move, activity and step.
     """
-    from dwellsim.dataset.guard import require_harmless
-    from dwellsim.dataset.reader import Dataset
     from dwellsim.wearable.resident import Wearer
 
-    wearing, dataset = Wearing(**options), Dataset(folder)
-    require_harmless(wearing.out, folder)
+    wearing = Wearing(**options)
     if episode is None:
         episode, *others = dataset.episodes
         if others:
-            raise InputError(f"has episodes {episode} to {others[-1]}; give --episode", folder)
+            raise InputError(
+                f"has episodes {episode} to {others[-1]}; give --episode", dataset.folder
+            )
     wearer = Wearer(dataset.episode(episode), dataset.trace(episode), resident)
     since, until = wearer.seconds_between(start, end)
     tables = wearer.tables(wearing.mount(), wearing.device(), wearing.seed, start, end)

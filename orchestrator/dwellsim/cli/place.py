@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.cli._options import home_option, json_option
+from dwellsim.cli._options import home_option, json_option, writes
 from dwellsim.errors import InputError
+from dwellsim.files import writing
 
 if TYPE_CHECKING:
     from dwellsim.deployment.placement import Placement
@@ -27,20 +28,19 @@ _BAR = 30
 @click.option("--seed", type=int, default=0)
 @click.option("--plan", type=Path, help="The drawing, .svg or .png.  [default: beside --out]")
 @json_option
+@writes("out", "plan")
 def command(home: Path, out: Path, plan: Path | None, as_json: bool, **options: Any) -> None:
     """Choose the sensors that best tell activities apart, and draw them on the plan."""
     from dwellsim.deployment.planfile import place_in_file
     from dwellsim.viewer import draw_home
     from dwellsim.viewer.svg import DRAWING_SUFFIXES
 
-    beside = out.parent / f"{out.stem}.svg"
-    if plan is None and beside.exists() and not out.exists():
-        raise InputError("already exists; say where to draw with --plan", beside)
-    plan = plan or beside
+    plan = plan or out.parent / f"{out.stem}.svg"
     if plan.suffix.lower() not in DRAWING_SUFFIXES:
         raise InputError(f"--plan must end in {' or '.join(DRAWING_SUFFIXES)}", plan)
-    placement = place_in_file(home, out, **options)
-    draw_home(placement.home, coverage=True).save(plan)
+    with writing(plan):
+        placement = place_in_file(home, out, **options)
+        draw_home(placement.home, coverage=True).save(plan)
     if as_json:
         sensors = [entry.model_dump(exclude_unset=True) for entry in placement.sensors]
         scores = {"macro_f1": placement.macro_f1, "by_class": placement.by_class}

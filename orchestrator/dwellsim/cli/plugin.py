@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from dwellsim.cli._options import writes
 from dwellsim.errors import DwellsimError
 
 _build = click.argument("folder", metavar="BUILD_DIR", type=Path)
@@ -59,12 +60,11 @@ def doctor(folder: Path) -> None:
 @click.option("--episode", "number", default=0, show_default=True)
 @click.option("--day", default=1, show_default=True)
 @click.option("--out", required=True, type=Path)
+@writes("out")
 def episode(dataset: Path, number: int, day: int, out: Path) -> None:
     """Write one day of DATASET as the editor window reads it. The window runs this itself."""
-    from dwellsim.dataset.guard import require_harmless
     from dwellsim.dataset.reader import Dataset
     from dwellsim.files import write_file
     from dwellsim.plugin.episode import episode_message
 
-    require_harmless(out, dataset)
     write_file(out, episode_message(Dataset(dataset), number, day).SerializeToString())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dwellsim.cli._llm_options import llm_options, llm_settings
-from dwellsim.cli._options import json_option
+from dwellsim.cli._options import json_option, writes
 from dwellsim.cli._recording import labels_option, load_recording, recording_options
 from dwellsim.errors import InputError, needs_extra
 
@@ -50,6 +50,7 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
 @recording_options
 @llm_options
 @json_option
+@writes("out")
 def command(
     real: Path,
     home: Path,
@@ -75,11 +76,10 @@ def command(
     from dwellsim.har.recognize.report import score_text
     from dwellsim.har.recognize.scoring import right_cause, score, segments
     from dwellsim.har.recognize.task import dataset_recording, prepare
-    from dwellsim.har.recognize.timeline import check_destination, write_timelines
+    from dwellsim.har.recognize.timeline import write_timelines
 
     if method != "lahar" and (llm or labelled_segments):
         raise InputError("--labelled-segments and the --llm options go with --method lahar")
-    check_destination(out)
     # Now, so that a missing extra is named before a long recording is read.
     with needs_extra("har" if method == "twin" else "llm"):
         import_module(f"dwellsim.har.recognize.{method}")

@@ -1,16 +1,19 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.cli._options import TIME
+from dwellsim.cli._options import TIME, opens_dataset
 from dwellsim.errors import InputError, needs_extra
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 
 @click.command("replay")
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("dataset", metavar="DIR", type=Path)
 @click.option("--episode", "episodes", type=int, multiple=True, help="[default: each in turn]")
 @click.option("--speed", type=float, help="1 is real time.  [default: no waiting]")
 @click.option("--from", "start", type=TIME, metavar="TIME", help="Such as '2024-01-03 07:00'.")
@@ -18,18 +21,17 @@ from dwellsim.errors import InputError, needs_extra
 @click.option("--truth", is_flag=True, help="Add each event's cause, resident and activity.")
 @click.option("--mqtt", metavar="HOST[:PORT]", help="Or mqtt[s]://USER@HOST. Publish there.")
 @click.option("--topic", default="dwellsim", help="Events go to TOPIC/episode/sensor.")
+@opens_dataset("dataset")
 def command(
-    folder: Path, speed: float | None, mqtt: str | None, topic: str, **options: Any
+    dataset: "Dataset", speed: float | None, mqtt: str | None, topic: str, **options: Any
 ) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
-    from dwellsim.dataset.reader import Dataset
     from dwellsim.deployment.playback import Lines, play
 
     if speed is not None and not speed > 0:
         raise InputError("--speed must be above 0")
     if (options["start"] or datetime.min) >= (options["end"] or datetime.max):
         raise InputError("--from must come before --until")
-    dataset = Dataset(folder)
     for number in options["episodes"]:
         dataset.times(number)  # It refuses an unknown episode before anything is sent.
     if mqtt is None:

@@ -7,7 +7,7 @@ import click
 
 from dwellsim.cli._engine_options import engine_options
 from dwellsim.cli._grounding import ground_text, grounding_options
-from dwellsim.cli._options import config_option, home_option, sensing_options
+from dwellsim.cli._options import config_option, home_option, sensing_options, writes
 from dwellsim.errors import InputError
 
 REPORT = "grounding.txt"
@@ -28,6 +28,7 @@ REPORT = "grounding.txt"
 )
 @engine_options
 @grounding_options
+@writes()
 def command(
     routine: Path,
     out: Path,
@@ -40,7 +41,7 @@ def command(
     from dwellsim.api import Simulation
     from dwellsim.config import load_config
     from dwellsim.dataset.location import Location
-    from dwellsim.dataset.store import require_empty
+    from dwellsim.dataset.store import require_free
     from dwellsim.engine.driver import ImpossibleStep
     from dwellsim.files import read_text, write_file
     from dwellsim.grounding.dayfile import is_day_file, opening_weekday
@@ -50,7 +51,7 @@ def command(
     settings = load_config(config, **flags)
     if settings.rare_events:
         raise InputError("`rare_events` are for `generate`; write them into the routine", config)
-    require_empty(Location.of(out))  # Now, and not after hours in Unity.
+    require_free(Location.of(out))  # Now, and not after hours in Unity.
     job = Job(settings)
     text, first_day, grounded = read_text(routine, MAX_MEGABYTES), settings.start, None
     engine = click.get_current_context().with_resource(closing(settings.open_engine(settings.home)))

@@ -1,14 +1,17 @@
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.cli._options import json_option, timezone_option
+from dwellsim.cli._options import json_option, opens_dataset, timezone_option
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 
 @click.command("score")
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("dataset", metavar="DIR", type=Path)
 @click.argument("answers", metavar="CSV", type=Path)
 @click.option("--against", help="What counts, such as fall,dead.  [default: all but faults]")
 @click.option(
@@ -19,7 +22,8 @@ from dwellsim.cli._options import json_option, timezone_option
 @click.option("--labels", metavar="SET", help="The label set that predictions are in.")
 @timezone_option
 @json_option
-def command(folder: Path, answers: Path, as_json: bool, **options: Any) -> None:
+@opens_dataset("dataset")
+def command(dataset: "Dataset", answers: Path, as_json: bool, **options: Any) -> None:
     """Score your system's alarms or predicted activities against a dataset.
 
     The CSV has the columns `episode` and `time`. Predictions also have `activity`, and alarms
@@ -27,7 +31,7 @@ def command(folder: Path, answers: Path, as_json: bool, **options: Any) -> None:
     """
     from dwellsim.deployment.scoring import score
 
-    result = score(folder, answers, **options)
+    result = score(dataset, answers, **options)
     if as_json:
         click.echo(json.dumps(result, indent=2))
     elif "by_class" in result:

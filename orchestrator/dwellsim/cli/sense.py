@@ -1,22 +1,27 @@
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.cli._options import sensing_options
+from dwellsim.cli._options import opens_dataset, sensing_options, writes
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 
 @click.command("sense")
-@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("dataset", metavar="DIR", type=Path)
 @click.option("--out", required=True, type=Path, help="A new folder for the dataset.")
 @click.option("--config", type=Path, help="A YAML file of sensors and faults. Flags override it.")
 @click.option("--home", type=Path, help="The same floor plan, with the sensors to use.")
 @sensing_options("the dataset's")
 @click.option("--seed", type=int, help="Draw the sensors' noise and faults afresh.")
-def command(folder: Path, out: Path, **settings: Any) -> None:
+@writes()
+@opens_dataset("dataset")
+def command(dataset: "Dataset", out: Path, **settings: Any) -> None:
     """Apply other sensors or faults to a dataset, without simulating again."""
     from dwellsim.deployment.resense import sense
 
-    dataset = sense(folder, out, **settings)
-    events = dataset.count("events")
-    click.echo(f"Wrote {out}: {len(dataset.episodes):,} episode(s), {events:,} events")
+    sensed = sense(dataset, out, **settings)
+    events = sensed.count("events")
+    click.echo(f"Wrote {out}: {len(sensed.episodes):,} episode(s), {events:,} events")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from dwellsim.cli._options import writes
 from dwellsim.cli._recording import load_recording, recording_options
 from dwellsim.errors import InputError
 
@@ -15,6 +16,7 @@ from dwellsim.errors import InputError
     "--residents", type=int, help="How many live there.  [default: judged from --real, or 1]"
 )
 @click.option("--out", required=True, type=Path, metavar="HOME.yaml")
+@writes("out")
 def command(
     real: Path | None, sensors: Path | None, timezone: str | None, residents: int | None, out: Path
 ) -> None:
@@ -23,8 +25,6 @@ def command(
     from dwellsim.sensors.kinds import KINDS
     from dwellsim.twin import build_twin, write_twin
 
-    if out.exists():
-        raise InputError("already exists, and may have been edited; choose another --out", out)
     recording = load_recording(real, sensors, timezone).unlabelled() if real else None
     if recording:
         table = recording.sensors

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from dwellsim.cli._options import TIME
+from dwellsim.cli._options import TIME, writes
 from dwellsim.cli._recording import load_recording, recording_options
 from dwellsim.errors import InputError
 
@@ -31,6 +31,7 @@ _HOME_SUFFIXES = {".yaml", ".yml", ".json"}
 )
 @click.option("--home", type=Path, metavar="FILE", help="The floor plan of a real recording.")
 @recording_options
+@writes("out")
 def command(
     source: Path,
     out: Path | None,
@@ -47,7 +48,6 @@ def command(
 
     SOURCE is a dataset's folder, a recording, or a home file.
     """
-    from dwellsim.dataset.guard import require_harmless
     from dwellsim.dataset.store import MANIFEST
     from dwellsim.viewer import draw_episode, draw_home, replay
     from dwellsim.viewer.spans import read_spans
@@ -59,8 +59,6 @@ def command(
     out = out or Path(f"{source.resolve().name.split('.')[0]}.view.{'svg' if is_home else 'html'}")
     if out.suffix.lower() not in (".html", ".htm", *DRAWING_SUFFIXES):
         raise InputError("--out must end in .html, .svg or .png", out)
-    if is_dataset:
-        require_harmless(out, source)
 
     if is_home:
         draw_home(source, coverage=True).save(out)

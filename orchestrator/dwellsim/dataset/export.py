@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dwellsim.dataset.guard import require_harmless
 from dwellsim.dataset.labels import LabelSet
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import episode_recordings
@@ -31,7 +30,6 @@ def export(dataset: Dataset, form: str, labels: LabelSet | None, out: Path) -> C
     several episodes `out` is a folder with an entry for each.
     """
     several = len(dataset.episodes) > 1
-    _check_free(out, dataset, is_folder=form == "aras" or (several and form not in _TABLES))
     counts: Counter[str] = Counter()
     episodes = _counted(episode_recordings(dataset, labels, by_cause=form == "csv"), counts)
     with replacing(out) as staged:
@@ -44,14 +42,6 @@ def export(dataset: Dataset, form: str, labels: LabelSet | None, out: Path) -> C
         if not counts:
             raise InputError("holds no events", dataset.folder)
     return counts
-
-
-def _check_free(out: Path, dataset: Dataset, is_folder: bool) -> None:
-    require_harmless(out, dataset.folder)
-    if out.is_dir() and not is_folder:
-        raise InputError("is a folder, and this export is one file", out)
-    if is_folder and out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError("already exists, and this export needs a new or empty folder", out)
 
 
 def _counted(episodes: Iterable[Recording], counts: Counter[str]) -> Iterator[Recording]:

@@ -64,6 +64,19 @@ class Location:
         found = self.filesystem.get_file_info(fs.FileSelector(self.path, allow_not_found=True))
         return [self / name for name in sorted(info.base_name for info in found)]
 
+    def sizes(self) -> dict[str, int]:
+        """The bytes of each file in this folder's visible folders, by "folder/file"."""
+        return {
+            f"{folder.name}/{info.base_name}": info.size
+            for folder in self.children()
+            if not folder.name.startswith(".") and not folder.is_file()
+            for info in self.filesystem.get_file_info(fs.FileSelector(folder.path, True))
+            if info.is_file
+        }
+
+    def size(self) -> int:
+        return int(self.filesystem.get_file_info(self.path).size)
+
     def make_folder(self) -> None:
         if not self.is_s3:  # There, a folder is only the start of its files' names.
             self.filesystem.create_dir(self.path)

@@ -14,11 +14,13 @@ import pyarrow.parquet as pq
 
 from dwellsim.clock import DAY
 from dwellsim.dataset.decoding import TRACE_TABLES, sensed_stretches, whole_trace
+from dwellsim.dataset.location import Location
+from dwellsim.dataset.parts import StoredPart, survey
 from dwellsim.dataset.store import FORMAT_VERSION, MANIFEST
 from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, with_plain_text
 from dwellsim.engine.trace import UNLABELLED, Trace
 from dwellsim.errors import InputError, unknown
-from dwellsim.files import read_text
+from dwellsim.files import note_read, read_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,8 +38,9 @@ class StoredEpisode(Episode):
 
 
 class Dataset:
-    def __init__(self, folder: str | PathLike[str]) -> None:
+    def __init__(self, folder: str | PathLike[str], partial: bool = False) -> None:
         self.folder = Path(folder)
+        note_read(self.folder)
         if not (self.folder / MANIFEST).is_file():
             raise InputError(f"is not a dwellsim dataset: it has no {MANIFEST}", self.folder)
         try:
@@ -51,19 +54,22 @@ class Dataset:
                 f"to {FORMAT_VERSION}; upgrade dwellsim",
                 self.folder,
             )
+        parts = survey(Location(self.folder.resolve().as_posix()))
+        if not partial:
+            self._require_whole(parts)
+        whole = [part for part in parts if not part.damage]
+        self.episodes = sorted(number for part in whole for number in part.episodes)
+        if not self.episodes:
+            raise InputError("holds no finished episode", self.folder)
+        self._tables: dict[str, list[Path]] = {}
+        for name in (name for part in whole for name in part.sizes):
+            self._tables.setdefault(name.partition("/")[0], []).append(self.folder / name)
         self._indexes: dict[str, dict[int, list[tuple[Path, int]]]] = {}
         self._footers: dict[str, tuple[Path, pq.FileMetaData]] = {}  # The latest of each table.
 
     @property
     def tables(self) -> list[str]:
-        return sorted({file.parent.name for file in self.folder.glob("[!.]*/*.parquet")})
-
-    @cached_property
-    def episodes(self) -> list[int]:
-        """The numbers of the whole episodes."""
-        if not any((self.folder / "episodes").glob("*.parquet")):
-            raise InputError("holds no finished episode", self.folder)
-        return sorted(self.arrow("episodes", columns=["episode"])["episode"].to_pylist())
+        return sorted(self._tables)
 
     def table(
         self, name: str, episode: int | None = None, columns: Sequence[str] | None = None
@@ -77,7 +83,12 @@ class Dataset:
     ) -> pa.Table:
         if episode is None:
             with self._reading(name):
-                return pq.read_table(self.folder / name, columns=columns)
+                return pq.read_table(
+                    self._files(name),
+                    columns=columns,
+                    partitioning=None,
+                    page_checksum_verification=True,
+                )
         return with_plain_text(pa.concat_tables(self.batches(name, episode, columns)))
 
     def count(self, name: str) -> int:
@@ -99,7 +110,9 @@ class Dataset:
                     raise InputError(unknown("column", column, schema.names), self.folder / name)
                 texts = [column.name for column in schema if column.type == pa.string()]
                 wanted = columns and list(dict.fromkeys(["episode", *columns]))
-                with pq.ParquetFile(file, metadata=footer, read_dictionary=texts) as parquet:
+                with pq.ParquetFile(
+                    file, metadata=footer, read_dictionary=texts, page_checksum_verification=True
+                ) as parquet:
                     rows = parquet.read_row_groups([] if group is None else [group], wanted)
                 if not (is_own := rows["episode"].to_numpy() == episode).all():
                     rows = rows.filter(is_own)
@@ -131,13 +144,34 @@ class Dataset:
         states, positions = self.arrow("states", number), self.batches("positions", number)
         return sensed_stretches(self.episode(number), self.times(number), names, states, positions)
 
+    def _require_whole(self, parts: list[StoredPart]) -> None:
+        found = sum(len(part.episodes) for part in parts if not part.damage)
+        is_generated = "generator" in self.manifest
+        # Release 0.1 kept no count, but its episodes are numbered from 0.
+        homes = self.manifest["config"]["homes"] if is_generated else 0
+        last = max((number for part in parts for number in part.episodes), default=-1)
+        wanted = self.manifest.get("episodes", max(homes, last + 1) if is_generated else found)
+        if not self.manifest.get("complete", True):
+            cause = f"is unfinished, with {found:,} whole episode(s)"
+        elif damage := next((part.damage for part in parts if part.damage), None):
+            cause = f"is damaged: {damage}"
+        elif found != wanted:
+            cause = f"is damaged: it has {found:,} of its {wanted:,} episodes"
+        else:
+            return
+        mend = "Run the same `dwellsim generate` again" if is_generated else "Make it again"
+        raise InputError(
+            f"{cause}. {mend}, or read only its whole episodes with --partial (partial=True)",
+            self.folder,
+        )
+
     @cached_property
     def _whole(self) -> set[int]:
         return set(self.episodes)
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[None]:
-        if not (self.folder / name).is_dir() or not any((self.folder / name).iterdir()):
+        if name not in self._tables:
             raise InputError(unknown("table", name, self.tables), self.folder)
         try:
             yield
@@ -145,7 +179,7 @@ class Dataset:
             raise InputError(f"cannot be read: {error}", self.folder / name) from None
 
     def _files(self, name: str) -> list[Path]:
-        return sorted((self.folder / name).glob("*.parquet"))
+        return self._tables[name]
 
     def _footer(self, name: str, file: Path) -> pq.FileMetaData:
         if name not in self._footers or self._footers[name][0] != file:

@@ -6,12 +6,13 @@ An accepted stage is a promise, which the next run keeps if this one is killed h
 """
 
 import json
+import logging
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 from uuid import uuid4
@@ -21,17 +22,19 @@ import pyarrow.parquet as pq
 
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.lock import FolderLock, Lease
+from dwellsim.dataset.parts import EPISODES, RECORD, TABLES, count_rows, file_name, survey
 from dwellsim.dataset.tables import Tables
 from dwellsim.errors import InputError
+from dwellsim.files import require_apart
 from dwellsim.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 STAGING = ".dwellsim"
 
+_log = logging.getLogger(__name__)
 _STAGE_NAME = re.compile(r"(\d+)-(\d+)-[0-9a-f]{32}")
 _ACCEPTED = "accepted"
-_EPISODES = "episodes"  # An episode's row in this table says that the other tables have all of it.
 _EVENTS_IN_A_PART = 5_000_000
 _RISING = {"episode", "time", "start", "end", "step"}
 
@@ -67,15 +70,28 @@ class StageWriter:
 
     def add(self, tables: Tables) -> None:
         for name, table in tables.items():
+            if name not in TABLES:
+                raise ValueError(f"add {name!r} to parts.TABLES, or readers will not see it")
             if name not in self._writers:
                 file = self.stage.folder / f"{name}.parquet"
                 self._writers[name] = _open_table(file, table.schema)
             self._writers[name].write_table(table)
         self.events += len(tables.get("events", ()))
 
-    def close(self) -> None:
-        for writer in self._writers.values():
-            writer.close()
+    def close(self, earlier: Sequence[Stage] = ()) -> None:
+        """If this stage ends an episode, list in it its files and those of `earlier` stages."""
+        for name, writer in self._writers.items():
+            if name != EPISODES:
+                writer.close()
+        if last := self._writers.get(EPISODES):
+            files = {
+                file_name(name, stage.episode, stage.day): (count_rows(file), file.size())
+                for stage in (*earlier, self.stage)
+                for name, file in stage.tables().items()
+                if name != EPISODES
+            }
+            last.add_key_value_metadata({RECORD: json.dumps(files)})
+            last.close()
 
     def discard(self) -> None:
         for writer in self._writers.values():
@@ -109,10 +125,9 @@ class Store:
         """Move accepted stages into the tables. The last of them ends an episode."""
         for stage in stages:
             tables = stage.tables()
-            for name in sorted(tables, key=lambda name: name == _EPISODES):
+            for name in sorted(tables, key=lambda name: name == EPISODES):
                 (self.dataset / name).make_folder()
-                part = f"part-{stage.episode:08}-{stage.day:05}.parquet"
-                tables[name].move(self.dataset / name / part)
+                tables[name].move(self.dataset / file_name(name, stage.episode, stage.day))
         for stage in stages:
             stage.folder.remove()
 
@@ -120,15 +135,33 @@ class Store:
         """Clear up after a run that stopped. Gives the whole episodes, and the stages of others."""
         begun = self._sweep()
         for stages in begun.values():
-            if _EPISODES in stages[-1].tables():
+            if EPISODES in stages[-1].tables():
                 self.publish(stages)
-        with ThreadPoolExecutor() as threads:
-            files = threads.map(_episode_numbers, (self.dataset / _EPISODES).children())
-            whole = {number for numbers in files for number in numbers}
+        whole: set[int] = set()
+        for part in survey(self.dataset):
+            if not part.damage:
+                whole.update(part.episodes)
+                continue
+            _log.warning("Making a part of the dataset again: %s", part.damage)
+            for name in sorted(part.sizes, key=lambda name: not name.startswith(EPISODES)):
+                (self.dataset / name).remove()
         for episode in whole & begun.keys():
             for stage in begun.pop(episode):
                 stage.folder.remove()
         return whole, begun
+
+    def clear(self) -> None:
+        """Remove every part, and then the manifest."""
+        for stages in self._sweep().values():
+            for stage in stages:
+                stage.folder.remove()
+        for part in survey(self.dataset):
+            for name in part.sizes:
+                (self.dataset / name).remove()
+        for entry in self.dataset.children():
+            if not entry.is_file() and not entry.children() and entry != self._staging:
+                entry.remove()
+        (self.dataset / MANIFEST).remove()
 
     def close(self, failed: bool = False) -> None:
         """If a run has `failed` and made nothing, the folder is left free for another."""
@@ -165,10 +198,11 @@ class DatasetWriter:
 
     def __init__(self, folder: str | PathLike[str], config: dict[str, Any], seed: int) -> None:
         dataset = Location.of(folder)
-        require_empty(dataset)
+        require_free(dataset)
         self._store, self._manifest = Store(dataset), new_manifest(config, seed)
         self._writer: StageWriter | None = None
         try:
+            self._clear()
             require_empty(dataset)  # Another run may have come and gone since the first look.
             self._store.write_manifest(self._manifest, complete=False)
         except BaseException:
@@ -185,19 +219,27 @@ class DatasetWriter:
         try:
             if error is None:
                 self._commit()
-                self._store.write_manifest(self._manifest, complete=True)
+                self._store.write_manifest(self._manifest | {EPISODES: self._episodes}, True)
         finally:
             if self._writer:
                 self._writer.discard()
-            self._store.close(failed=True)
+            try:
+                self._clear()
+            finally:
+                self._store.close()
 
     def add(self, tables: Tables) -> None:
         """Add rows to any tables. An episode ends with its row of `episodes`."""
         self._writer = self._writer or StageWriter(Stage.new(self._store.dataset, self._episodes))
         self._writer.add(tables)
-        self._episodes += len(tables.get(_EPISODES, ()))
-        if _EPISODES in tables and self._writer.events >= _EVENTS_IN_A_PART:
+        self._episodes += len(tables.get(EPISODES, ()))
+        if EPISODES in tables and self._writer.events >= _EVENTS_IN_A_PART:
             self._commit()
+
+    def _clear(self) -> None:
+        """Remove an unfinished dataset of ours, which nothing could finish."""
+        if _is_abandoned(self._store.dataset):
+            self._store.clear()
 
     def _commit(self) -> None:
         if self._writer:
@@ -226,20 +268,27 @@ def read_manifest(dataset: Location) -> dict[str, Any] | None:
 
 
 def require_empty(dataset: Location) -> None:
+    if not dataset.is_s3:
+        require_apart(Path(dataset.path))
     if dataset.is_file() or _contents(dataset):
         raise InputError("already exists and is not empty; choose another --out", str(dataset))
 
 
+def require_free(dataset: Location) -> None:
+    """Refuse a folder that holds anything but what a killed `DatasetWriter` left."""
+    require_apart(Path(dataset.path))
+    if not _is_abandoned(dataset):
+        require_empty(dataset)
+
+
+def _is_abandoned(dataset: Location) -> bool:
+    manifest = read_manifest(dataset) or {}
+    # A run of `generate`, which names its generator, can be finished.
+    return manifest.get("complete") is False and "generator" not in manifest
+
+
 def _contents(dataset: Location) -> list[str]:
     return [entry.name for entry in dataset.children() if entry.name != STAGING]
-
-
-def _episode_numbers(file: Location) -> list[int]:
-    try:
-        with pq.ParquetFile(file.path, filesystem=file.filesystem) as parquet:
-            return list(parquet.read(["episode"], use_threads=False)["episode"].to_pylist())
-    except pa.ArrowInvalid as error:
-        raise InputError(f"cannot be read: {error}", str(file)) from None
 
 
 def _open_table(file: Location, schema: pa.Schema) -> pq.ParquetWriter:
@@ -251,6 +300,7 @@ def _open_table(file: Location, schema: pa.Schema) -> pq.ParquetWriter:
         use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
         column_encoding={name: "DELTA_BINARY_PACKED" for name in schema.names if name in _RISING},
         compression="lz4",
+        write_page_checksum=True,
         write_statistics=["episode"],
         store_schema=False,  # So that names read back as plain text in every library.
         write_batch_size=1 << 16,

@@ -10,7 +10,7 @@ import yaml
 from dwellsim.config import load_config
 from dwellsim.deployment.placement import Placement, place
 from dwellsim.errors import InputError
-from dwellsim.files import read_text, write_file
+from dwellsim.files import write_file
 from dwellsim.homefile import HomeFile, is_graph, read_home_file
 from dwellsim.pipeline import Job
 from dwellsim.yamlfile import YamlFile, plain_key
@@ -62,14 +62,6 @@ def _contents(source: Path, folder: Path) -> dict[str, Any]:
     return keys | {"graph": relpath(source.parent / keys["graph"], folder)}
 
 
-def _is_ours(text: str) -> bool:
-    return not text or text.startswith(_HEADER)
-
-
 def _check_writable(source: Path, out: Path) -> None:
     if out.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("--out must end in .yaml", out)
-    if out.resolve() == source.resolve():
-        raise InputError("is the home itself; choose another --out", out)
-    if out.exists() and not (out.is_file() and _is_ours(read_text(out, 50))):
-        raise InputError("already exists, and place did not write it; choose another --out", out)

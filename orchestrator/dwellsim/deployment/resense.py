@@ -53,6 +53,8 @@ def sense(
     fitted = as_home(home) if home else None
     copied = [name for name in dataset.tables if name not in _MADE_AGAIN]
     described = settings.model_dump(mode="json", exclude={"seed"})
+    if "homes" in stored and not stored.get("sweep"):  # Fewer, if only a part was read.
+        described["homes"] = len(dataset.episodes)
     record = stored | described | {"sensed_from": str(dataset.folder), "sensor_seed": settings.seed}
 
     with DatasetWriter(out, record, dataset.manifest.get("seed", 0)) as writer:

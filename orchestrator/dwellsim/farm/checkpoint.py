@@ -18,7 +18,7 @@ from dwellsim.config import Config
 from dwellsim.dataset.store import Stage
 from dwellsim.errors import DwellsimError, InputError
 from dwellsim.farm.manifest import identity
-from dwellsim.files import replacing, user_cache
+from dwellsim.files import atomic, user_cache
 from dwellsim.pipeline import EpisodeRun
 
 _log = logging.getLogger(__name__)
@@ -85,7 +85,7 @@ def _users_key() -> bytes:
             return key
     key = secrets.token_bytes(_KEY_BYTES)
     try:
-        with replacing(path) as staged:
+        with atomic(path) as staged:
             staged.touch(0o600)
             staged.write_bytes(key)
     except (InputError, OSError) as error:

@@ -15,6 +15,7 @@ from pyarrow import fs
 from dwellsim.compiled import is_first_run
 from dwellsim.config import Config
 from dwellsim.dataset.location import Location
+from dwellsim.dataset.parts import survey
 from dwellsim.dataset.store import Stage, Store, read_manifest, require_empty
 from dwellsim.errors import DwellsimError, InputError
 from dwellsim.farm import checkpoint
@@ -59,7 +60,8 @@ def generate(
 ) -> Tally:
     """Make what `out` lacks, or of that only `episode`. `say` gets notes for the user."""
     dataset, plan = Location.of(out), Plan(config)
-    manifest, tally = describe(config), Tally(plan.episodes, plan.days)
+    manifest = describe(config) | {"episodes": plan.episodes}
+    tally = Tally(plan.episodes, plan.days)
     if workers is not None and not 1 <= workers <= MOST_WORKERS:
         raise InputError(f"workers: should be from 1 to {MOST_WORKERS:,}, not {workers}")
     if episode is not None and not 0 <= episode < plan.episodes:
@@ -120,7 +122,10 @@ def _is_complete(dataset: Location, wanted: dict[str, Any]) -> bool:
     if lines := differences(stored, wanted):
         heading = "already holds a different run; choose another --out. The differences:"
         raise _Refused("\n  ".join([heading, *lines]), str(dataset))
-    return bool(stored.get("complete"))
+    if not stored.get("complete"):
+        return False
+    whole = sum(len(part.episodes) for part in survey(dataset) if not part.damage)
+    return bool(whole == wanted["episodes"])
 
 
 def _missing(plan: Plan, store: Store, tally: Tally, key: bytes) -> list[Part]:

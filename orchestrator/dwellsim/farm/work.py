@@ -89,7 +89,7 @@ def _write(task: Task) -> Made:
                         checkpoint.write(piece, [*kept, writer.stage], task.key)
                     else:
                         writer.add(piece)
-        writer.close()
+        writer.close(kept)
     except BaseException:
         writer.discard()
         raise

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from dwellsim.files import replacing
+from dwellsim.files import atomic
 
 
 class Cache:
@@ -34,7 +34,7 @@ class Cache:
         return entry if isinstance(entry, dict) else {}
 
     def put(self, key: str, entry: dict[str, Any]) -> None:
-        with replacing(self._path(key)) as staged:
+        with atomic(self._path(key)) as staged:
             staged.touch(0o600)  # A prompt may describe a real person.
             staged.write_text(json.dumps(entry), "utf-8")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dwellsim.engine.remote.builds import Build
 from dwellsim.errors import InputError
-from dwellsim.files import write_file
+from dwellsim.files import write_atomic
 from dwellsim.plugin.doctor import is_built_in, is_changed, why_unsuitable
 from dwellsim.plugin.payload import PLUGIN_DLL, PROTOBUF_DLL, SOURCE, build_payload
 from dwellsim.plugin.toolchain import prefix, run
@@ -87,7 +87,7 @@ def _add(build: Build, payload: Path) -> None:
         shutil.copy(payload / name, build.managed)
     for path, content in changed.items():
         shutil.copy2(path, build.backup)
-        write_file(path, content)
+        write_atomic(path, content)
 
 
 def _registered(build: Build) -> dict[Path, bytes]:

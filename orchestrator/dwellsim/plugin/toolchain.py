@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from dwellsim.errors import DwellsimError
-from dwellsim.files import user_cache, write_file
+from dwellsim.files import user_cache, write_atomic
 
 # GrpcCore.cs spells out this version's structures.
 _PACKAGES = ("mono=6.12.0.199", "libgrpc=1.51.1")
@@ -55,7 +55,7 @@ def unpack_protobuf(folder: Path) -> None:
     """Put the C# library's source files, and its LICENSE, in `folder`."""
     archive = cache_folder() / Path(_PROTOBUF).name
     if not archive.exists():
-        write_file(archive, _download_protobuf())
+        write_atomic(archive, _download_protobuf())
     with tarfile.open(archive) as tar:
         for member in tar:
             name = member.name.partition("/")[2]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from dwellsim.errors import InputError, unknown
-from dwellsim.files import MEGABYTE, decoded, read_text
+from dwellsim.files import MEGABYTE, decoded, note_read, read_text
 
 MAX_MEGABYTES = 1000
 MAX_FILES = 20_000
@@ -39,6 +39,7 @@ class Source:
 
 def find_sources(path: Path) -> list[Source]:
     """The files at `path` in natural order. ARCHIVE/NAME picks one home from an archive."""
+    note_read(path)
     if path.is_dir():
         return _in_folder(path)
     if path.exists():
@@ -74,6 +75,7 @@ def _in_folder(folder: Path) -> list[Source]:
 
 
 def _in_archive(archive: Path) -> list[Source]:
+    note_read(archive)
     try:
         # Sizes come first, so that an archive which is too large takes no memory.
         room = MAX_MEGABYTES * MEGABYTE

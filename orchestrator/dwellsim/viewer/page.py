@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from os import PathLike
-from pathlib import Path
 from string import Template
 
 from dwellsim.files import write_file
@@ -33,8 +32,8 @@ class Page:
             f'border:0" srcdoc="{html.escape(self.html)}"></iframe>'
         )
 
-    def save(self, path: str | PathLike[str]) -> None:
-        write_file(Path(path), self.html)
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
+        write_file(path, self.html, force)
 
 
 def build_page(

@@ -63,9 +63,9 @@ class Drawing:
 
         return bytes(svg_to_bytes(svg_string=self.svg, zoom=zoom, background="white"))
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
         """As SVG or PNG, by the ending of the name."""
         path = Path(path)
         if path.suffix.lower() not in DRAWING_SUFFIXES:
             raise InputError("a drawing's name must end in .svg or .png", path)
-        write_file(path, self.png() if path.suffix.lower() == ".png" else self.svg)
+        write_file(path, self.png() if path.suffix.lower() == ".png" else self.svg, force)

@@ -1,6 +1,5 @@
 """What a recogniser gives back: each resident's activities, and who set off each sensor."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from dwellsim.compiled import Array
-from dwellsim.errors import InputError
 from dwellsim.files import write_file
 from dwellsim.recording.writers import csv_bytes
 
@@ -33,20 +31,6 @@ def joined_recognitions(parts: Sequence[Recognition]) -> Recognition:
     causes = pd.concat([pd.Series(dtype=int), *(part.causes for part in parts)])
     # An activation that runs on into the next stretch is in both.
     return Recognition(joined_spans([p.spans for p in parts]), causes[~causes.index.duplicated()])
-
-
-def check_destination(path: Path) -> None:
-    """Before any work is done or paid for. Only earlier timelines are ever replaced."""
-    header = ",".join(SPAN_COLUMNS).encode()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
-        if path.exists():
-            with path.open("rb") as file:
-                if file.read(len(header)) not in (header, b""):
-                    raise InputError("exists and holds no timelines; choose another --out", path)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
 def write_timelines(spans: pd.DataFrame, names: Sequence[str], path: Path) -> None:
