@@ -76,6 +76,7 @@ def test_a_virtualhome_apartment_gets_a_home_file_that_can_be_added_to(shared_da
 def test_what_cannot_be_done_is_refused(tmp_path, monkeypatch, cli, arguments, message):
     monkeypatch.chdir(tmp_path)
     Path("mine.yaml").write_text("# Mine")
-    result = cli("place", "--home", FLAT_FILE, "--out", "new.yaml", *arguments, exit_code=2)
+    out = [] if "--out" in arguments else ["--out", "new.yaml"]
+    result = cli("place", "--home", FLAT_FILE, *out, *arguments, exit_code=2)
     assert message in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["# Mine"]

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pyarrow.parquet as pq
 import pytest
@@ -28,8 +27,9 @@ def invoke(*words):
 
 
 @pytest.fixture
-def out(undisturbed, tmp_path):
-    return shutil.copytree(undisturbed, tmp_path / "out")
+def out(small, tmp_path):
+    generate(small, tmp_path / "out")
+    return tmp_path / "out"
 
 
 @pytest.mark.parametrize("damage", DAMAGE)

@@ -52,7 +52,9 @@ def test_the_same_command_leaves_a_finished_dataset_alone(undisturbed):
 
 def test_another_config_is_refused_with_the_difference(undisturbed):
     before = snapshot(undisturbed)
-    result = invoke("--homes=6", "--seed=5", "--days", 3, "--motion", "radius", "--out", undisturbed)
+    result = invoke(
+        "--homes=6", "--seed=5", "--days", 3, "--motion", "radius", "--out", undisturbed
+    )
     assert (result.exit_code, snapshot(undisturbed)) == (2, before)
     assert "days: 2 there, 3 here" in result.stderr
     assert "motion: pir there, radius here" in result.stderr

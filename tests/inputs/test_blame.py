@@ -15,7 +15,7 @@ doors: [[studio, bathroom]]
 
 
 def refusal(tmp_path, *arguments, out="out"):
-    words = ["generate", "--days", "1", "--workers", "1", "--out", tmp_path / out, *arguments]
+    words = ["generate", "--days", "1", "--out", tmp_path / out, *arguments]
     result = CliRunner().invoke(main, list(map(str, words)))
     assert result.exit_code == 2
     return result.output

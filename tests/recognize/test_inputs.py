@@ -56,7 +56,7 @@ def test_what_cannot_be_recognised_is_refused(recognize, tmp_path, real, options
 
 def test_a_file_that_is_not_a_timeline_is_never_replaced(recognize, tmp_path):
     (tmp_path / "out.csv").write_text(TIMED)
-    assert "already exists" in str(recognize(tmp_path / "out.csv").exception)
+    assert "one of the inputs" in str(recognize(tmp_path / "out.csv").exception)
     assert (tmp_path / "out.csv").read_text() == TIMED
 
 

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from dwellsim.cli import main
+from dwellsim.files import write_file
 from dwellsim.wearable import output
 from dwellsim.wearable.imu import G, Readings
 
@@ -54,7 +55,7 @@ def test_a_sensor_goes_on_any_bone_any_way_round(tmp_path):
     ],
 )
 def test_bad_input_exits_with_2_and_keeps_the_old_file(tmp_path, arguments, message):
-    (out := tmp_path / "a.csv").write_text("earlier")
+    write_file(out := tmp_path / "a.csv", "earlier")
     result = synthesize(arguments, out)
     assert result.exit_code == 2
     assert message in result.output
@@ -66,7 +67,7 @@ def test_a_run_that_fails_midway_leaves_the_old_file_and_nothing_else(tmp_path):
         yield output.table(Readings(np.zeros(1), np.zeros((1, 6))))
         raise KeyboardInterrupt
 
-    (out := tmp_path / "a.csv").write_text("earlier")
+    write_file(out := tmp_path / "a.csv", "earlier")
     with pytest.raises(KeyboardInterrupt):
         output.write(tables(), out)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
