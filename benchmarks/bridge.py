@@ -18,13 +18,13 @@ from pathlib import Path
 import numpy as np
 
 from dwellsim.engine.driver import Driver
-from dwellsim.engine.protocol import wire
-from dwellsim.engine.protocol.graphs import home_of, point
-from dwellsim.engine.remote.channel import Channel
-from dwellsim.engine.remote.grpc_link import GrpcLink
-from dwellsim.engine.remote.scene import FRAME_RATE
-from dwellsim.engine.remote.tracks import follow, samples_of
-from dwellsim.engine.settings import EngineSettings
+from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol.graphs import home_of, point
+from dwellsim.unity.remote.channel import Channel
+from dwellsim.unity.remote.grpc_link import GrpcLink
+from dwellsim.unity.remote.scene import FRAME_RATE
+from dwellsim.unity.remote.tracks import follow, samples_of
+from dwellsim.unity.settings import EngineSettings
 
 TOOLS = Path(__file__).parents[1] / ".tools/unity"
 

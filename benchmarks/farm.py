@@ -82,8 +82,8 @@ def large() -> None:
 
 
 def long() -> None:
-    from dwellsim.config import load_config
-    from dwellsim.farm.run import generate
+    from dwellsim.simulation.config import load_config
+    from dwellsim.simulation.farm.run import generate
 
     def cost(days: int, seed: int) -> float:
         with tempfile.TemporaryDirectory() as folder:

@@ -11,20 +11,20 @@ from pathlib import Path
 import numpy as np
 
 from dwellsim import Simulation, load_home
+from dwellsim.behaviour.llm.grounding.asking import kinds_in
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+from dwellsim.behaviour.llm.grounding.draft import Draft
+from dwellsim.behaviour.llm.grounding.embeddings import local_embeddings
+from dwellsim.behaviour.llm.grounding.grounder import Grounder
+from dwellsim.behaviour.llm.grounding.intents import Interpreter, Named
+from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
+from dwellsim.behaviour.llm.grounding.report import Fate
+from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine import rules
+from dwellsim.engine.script import VERBS, WALKS, Script, Step, Verb, object_counts
 from dwellsim.engine.trace import Outcome
-from dwellsim.grounding.asking import kinds_in
-from dwellsim.grounding.dayfile import read_draft
-from dwellsim.grounding.draft import Draft
-from dwellsim.grounding.embeddings import local_embeddings
-from dwellsim.grounding.grounder import Grounder
-from dwellsim.grounding.intents import Interpreter, Named
-from dwellsim.grounding.rehearsal import Rehearsal
-from dwellsim.grounding.report import Fate
-from dwellsim.grounding.settings import GroundingSettings
 from dwellsim.home.model import Home
-from dwellsim.routine.recipes import built_in_recipes
-from dwellsim.routine.script import VERBS, WALKS, Script, Step, Verb, object_counts
 
 PAPER_VERBS = [name for name, verb in VERBS.items() if verb <= Verb.LOOKAT]
 

@@ -17,11 +17,11 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.llm.fake_server import FakeServer, Request
 
 from dwellsim import load_home
-from dwellsim.clock import DAY, MINUTE, clock_text
-from dwellsim.grounding.dayfile import read_draft
-from dwellsim.planners import PlannerSettings
-from dwellsim.routine.persona import Persona
-from dwellsim.routine.recipes import built_in_recipes
+from dwellsim._base.clock import DAY, MINUTE, clock_text
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.planners import PlannerSettings
+from dwellsim.behaviour.recipes import built_in_recipes
 
 DAYS = 90
 SAMPLED_DAYS = 7  # Every day costs about the same in the paper's way.

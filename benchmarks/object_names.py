@@ -12,16 +12,16 @@ import yaml
 from grounding import nearest
 
 from dwellsim import load_home
-from dwellsim.grounding.asking import kinds_in
-from dwellsim.grounding.choosing import find
-from dwellsim.grounding.draft import DraftStep
-from dwellsim.grounding.intents import Interpreter, NotGroundedError
-from dwellsim.grounding.lexicon import Lexicon
-from dwellsim.grounding.rehearsal import Rehearsal
-from dwellsim.grounding.settings import GroundingSettings
-from dwellsim.grounding.vocabulary import vocabulary
+from dwellsim.behaviour.llm.grounding.asking import kinds_in
+from dwellsim.behaviour.llm.grounding.choosing import find
+from dwellsim.behaviour.llm.grounding.draft import DraftStep
+from dwellsim.behaviour.llm.grounding.intents import Interpreter, NotGroundedError
+from dwellsim.behaviour.llm.grounding.lexicon import Lexicon
+from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
+from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
+from dwellsim.engine.script import NONE
 from dwellsim.home.model import Home, plain
-from dwellsim.routine.script import NONE
 
 
 class Case(NamedTuple):

@@ -20,10 +20,10 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
 
 from dwellsim import Persona, generate_home
-from dwellsim.clock import DAY, HOUR, MINUTE
-from dwellsim.deployment.candidates import candidates
-from dwellsim.deployment.moments import INTERVAL, classes_of, labels_at, lives
-from dwellsim.deployment.placement import place
+from dwellsim._base.clock import DAY, HOUR, MINUTE
+from dwellsim.har.placement.candidates import candidates
+from dwellsim.har.placement.moments import INTERVAL, classes_of, labels_at, lives
+from dwellsim.har.placement.search import place
 from dwellsim.sensors.layouts import install, standard_sensors
 from dwellsim.sensors.settings import sensor_for
 from dwellsim.sensors.views import build_views, distance_in_view

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import click
 
-from dwellsim.dataset.labels import load_label_set
-from dwellsim.har.comparison import observe_both
-from dwellsim.har.realism import compare_statistics, observe
-from dwellsim.har.report import macro_f1_table, statistics_table
-from dwellsim.har.sources import Simulator
+from dwellsim.evaluation.comparison import observe_both
+from dwellsim.evaluation.realism import compare_statistics, observe
+from dwellsim.evaluation.report import macro_f1_table, statistics_table
+from dwellsim.evaluation.sources import Simulator
 from dwellsim.recording import read_recording
+from dwellsim.recording.labels import load_label_set
 
 _TREES = "--models default,trees"
 _ORDONEZ = f"{_TREES} --budgets none,all --min-segments 6"

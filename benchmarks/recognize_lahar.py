@@ -6,14 +6,14 @@ python benchmarks/recognize_lahar.py URL MODEL [--segments N] [--data SHARED_DAT
 import argparse
 from pathlib import Path
 
+from dwellsim.behaviour.llm.client import Llm
+from dwellsim.behaviour.llm.settings import LlmSettings
 from dwellsim.har.recognize.description import read_description
 from dwellsim.har.recognize.lahar import LaharRecogniser
 from dwellsim.har.recognize.pairs import event_pairs
 from dwellsim.har.recognize.report import score_text
 from dwellsim.har.recognize.scoring import score, segments
 from dwellsim.har.recognize.task import prepare
-from dwellsim.llm.client import Llm
-from dwellsim.llm.settings import LlmSettings
 from dwellsim.recording import read_recording
 
 ROOT = Path(__file__).parents[1]

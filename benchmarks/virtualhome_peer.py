@@ -20,13 +20,13 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest import mock
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
+from dwellsim._base.errors import InputError
 from dwellsim.engine.driver import Driver, ImpossibleStep
-from dwellsim.errors import InputError
+from dwellsim.engine.naming import Namer
+from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.model import Home
 from dwellsim.home.virtualhome import home_from_graph
-from dwellsim.routine.naming import Namer
-from dwellsim.routine.script import NONE, Script, Step, Verb
 
 PACKAGE = Path(__file__).parents[1] / ".tools/unity/python/virtualhome/simulation"
 # AIST's build has these verbs. The stock one lacks them, or does not update its graph for them.

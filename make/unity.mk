@@ -10,7 +10,7 @@ PAYLOAD := $(UNITY)/payload
 CSHARP := $(shell find unity_plugin -name '*.cs')
 CSC := $(UNITY)/env/bin/csc -nologo -langversion:7.3 -warnaserror -optimize -unsafe
 PROTO := dwellsim/v1/simulator.proto
-PYTHON_PROTOCOL := orchestrator/dwellsim/engine/protocol
+PYTHON_PROTOCOL := orchestrator/dwellsim/unity/protocol
 CSHARP_PROTOCOL := unity_plugin/Runtime/Generated
 
 TEST_TOOLS += check-protos standin $(UNITY)/tests/Tests.dll $(UNITY)/python/virtualhome
@@ -24,7 +24,7 @@ conformance: standin
 standin: $(STANDIN)/.installed
 
 $(UNITY)/.payload: $(CSHARP) | .venv/.dev
-	payload=$$($(BIN)/python -m dwellsim.plugin.payload) && ln -sfn "$$payload" $(PAYLOAD)
+	payload=$$($(BIN)/python -m dwellsim.unity.plugin.payload) && ln -sfn "$$payload" $(PAYLOAD)
 	touch $@
 
 $(STANDIN)/.installed: $(UNITY)/.payload $(STANDIN_SOURCE)/write_scenes.py
@@ -63,7 +63,7 @@ $(UNITY)/protoc:
 	micromamba create -qy -p $(abspath $@) --override-channels -c conda-forge libprotobuf=3.12.4
 
 $(UNITY)/generated/.made: protos/$(PROTO) | $(UNITY)/protoc .venv/.dev
-	$(BIN)/python -c 'from dwellsim.plugin.toolchain import prefix; prefix()'
+	$(BIN)/python -c 'from dwellsim.unity.plugin.toolchain import prefix; prefix()'
 	mkdir -p $(@D)
 	$(UNITY)/protoc/bin/protoc -Iprotos --csharp_out=$(@D) $(PROTO)
 	$(UNITY)/env/bin/protoc -Iprotos --plugin=$(BIN)/protoc-gen-mypy --python_out=$(@D) --mypy_out=quiet:$(@D) $(PROTO)

@@ -4,7 +4,7 @@ import pytest
 
 import dwellsim
 from dwellsim import Persona, Simulation
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from dwellsim.errors import InputError
-from dwellsim.files import read_text, replacing, write_file, writing
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import read_text, replacing, write_file, writing
 
 
 def test_a_failure_leaves_the_earlier_file_and_nothing_else(tmp_path):
@@ -80,7 +80,7 @@ def test_not_even_force_writes_over_or_into_what_was_read(tmp_path, name):
 
 def test_what_a_killed_run_left_is_removed_and_a_living_runs_is_not(tmp_path):
     script = (
-        "import os, sys, pathlib, dwellsim.files as files\n"
+        "import os, sys, pathlib, dwellsim._base.files as files\n"
         "with files.replacing(pathlib.Path(sys.argv[1])) as staged:\n"
         "    staged.write_text('half'); os._exit(9)"
     )

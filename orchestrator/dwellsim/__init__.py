@@ -3,17 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dwellsim.errors import DwellsimError, InputError
-from dwellsim.version import __version__
+from dwellsim._base.display import Drawable
+from dwellsim._base.errors import DwellsimError, InputError
+from dwellsim._base.version import __version__
 
 if TYPE_CHECKING:
-    from dwellsim.api import Simulation, generate, load_home
+    from dwellsim.behaviour.persona import Persona
     from dwellsim.dataset.reader import Dataset
-    from dwellsim.deployment.placement import place
-    from dwellsim.deployment.resense import sense
-    from dwellsim.deployment.scoring import score
+    from dwellsim.har.placement.search import place
+    from dwellsim.har.scoring import score
     from dwellsim.home.generator import generate_home
-    from dwellsim.routine.persona import Persona
+    from dwellsim.simulation.api import Simulation, generate, load_home
+    from dwellsim.simulation.resense import sense
 
 __all__ = [
     "Dataset",
@@ -33,15 +34,24 @@ __all__ = [
 # Loaded on first use, so that importing the package stays quick.
 _MODULES = {
     "Dataset": "dataset.reader",
-    "Persona": "routine.persona",
-    "Simulation": "api",
-    "generate": "api",
+    "Persona": "behaviour.persona",
+    "Simulation": "simulation.api",
+    "generate": "simulation.api",
     "generate_home": "home.generator",
-    "load_home": "api",
-    "place": "deployment.placement",
-    "score": "deployment.scoring",
-    "sense": "deployment.resense",
+    "load_home": "simulation.api",
+    "place": "har.placement.search",
+    "score": "har.scoring",
+    "sense": "simulation.resense",
 }
+
+
+def _draw(subject: Any) -> str:
+    from dwellsim.viewer.notebook import picture_of
+
+    return picture_of(subject).svg
+
+
+Drawable.draw = _draw
 
 
 def __dir__() -> list[str]:

@@ -11,8 +11,8 @@ from scipy.stats import wasserstein_distance
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.har.comparison import compare, observe_both
-from dwellsim.har.realism import distance
+from dwellsim.evaluation.comparison import compare, observe_both
+from dwellsim.evaluation.realism import distance
 from dwellsim.recording import read_recording
 
 

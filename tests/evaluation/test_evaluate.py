@@ -11,14 +11,14 @@ from click.testing import CliRunner
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.dataset.labels import load_label_set
-from dwellsim.har import opinion, recogniser, sources, tdost
-from dwellsim.har.bilstm import Schedule
-from dwellsim.har.encoder import Encoder
-from dwellsim.har.evaluation import Plan, evaluate
-from dwellsim.har.synthetic import in_classes_of
-from dwellsim.har.trivial import trivial_recording
+from dwellsim.evaluation import opinion, recogniser, sources, tdost
+from dwellsim.evaluation.bilstm import Schedule
+from dwellsim.evaluation.encoder import Encoder
+from dwellsim.evaluation.evaluation import Plan, evaluate
+from dwellsim.evaluation.synthetic import in_classes_of
+from dwellsim.evaluation.trivial import trivial_recording
 from dwellsim.recording import Recording, read_recording
+from dwellsim.recording.labels import load_label_set
 
 CLASSES = ["Sleep", "Cook", "Eat", "Toilet", "Relax"]
 QUICK = ["--seeds=1", "--workers=1"]

@@ -1,9 +1,9 @@
 import pytest
 from tests.farm.helpers import ROOT, SMALL, SMALL_PART_DAYS
 
-from dwellsim.config import load_config
-from dwellsim.farm import checkpoint, plan
-from dwellsim.farm.run import generate
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.farm import checkpoint, plan
+from dwellsim.simulation.farm.run import generate
 
 
 @pytest.fixture(autouse=True)

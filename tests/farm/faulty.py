@@ -13,13 +13,13 @@ import time
 from pathlib import Path
 
 from dwellsim.cli import main
-from dwellsim.farm import plan, pools, work
+from dwellsim.simulation.farm import plan, pools, work
 
 (fault, episode), marker, part_days = sys.argv[1].split(":"), Path(sys.argv[2]), int(sys.argv[3])
 
 
 def make(task):
-    from dwellsim.pipeline import EpisodeRun
+    from dwellsim.simulation.pipeline import EpisodeRun
 
     def faulty(job, number):
         run = EpisodeRun(job, number)
@@ -42,7 +42,7 @@ def strike():
 
 if __name__ == "__main__":
     if any(word.startswith("--ray") for word in sys.argv):
-        from dwellsim.farm import cluster
+        from dwellsim.simulation.farm import cluster
 
         cluster.make = make
     pools.make, plan._LEAST_PART_DAYS = make, part_days

@@ -21,11 +21,11 @@ from tests.farm.helpers import (
 )
 from tests.farm.servers import ray_cluster, s3_server
 
+from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset import lock
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.store import Stage, Store
-from dwellsim.errors import DwellsimError, InputError
-from dwellsim.farm.run import generate
+from dwellsim.simulation.farm.run import generate
 
 
 @pytest.fixture(scope="module")

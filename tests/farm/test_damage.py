@@ -7,7 +7,7 @@ from tests.farm.helpers import ROOT, assert_same, manifest
 
 from dwellsim import Dataset, InputError
 from dwellsim.cli import main
-from dwellsim.farm.run import generate
+from dwellsim.simulation.farm.run import generate
 
 PART = "part-00000002-00000.parquet"
 DAMAGE = {

@@ -19,7 +19,7 @@ from tests.farm.helpers import (
     wait_for,
 )
 
-from dwellsim.farm.run import generate
+from dwellsim.simulation.farm.run import generate
 
 STOPS = {
     "kill": (lambda pid: os.kill(pid, signal.SIGKILL), -signal.SIGKILL),

@@ -1,13 +1,13 @@
 import shutil
 
 import pytest
-from tests.authoring.test_planner import author
 from tests.farm.helpers import ROOT, episodes_in
 from tests.llm.fake_server import FakeServer
+from tests.llm.test_planner import author
 
-from dwellsim.config import load_config
-from dwellsim.errors import DwellsimError
-from dwellsim.farm.run import generate
+from dwellsim._base.errors import DwellsimError
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.farm.run import generate
 
 
 def test_only_the_driver_asks_the_model(tmp_path):

@@ -2,9 +2,9 @@ import pyarrow as pa
 import pytest
 from tests.farm.helpers import episodes_in, manifest
 
+from dwellsim._base.errors import InputError
 from dwellsim.dataset import store
 from dwellsim.dataset.store import DatasetWriter
-from dwellsim.errors import InputError
 
 
 def episode(number):

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 from tests.farm.helpers import ROOT
 
-from dwellsim.config import load_config
-from dwellsim.errors import InputError
-from dwellsim.farm.plan import Plan
-from dwellsim.farm.run import generate
+from dwellsim._base.errors import InputError
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.farm.plan import Plan
+from dwellsim.simulation.farm.run import generate
 
 
 def config_file(tmp_path, text):

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 from dwellsim import load_home
-from dwellsim.grounding.embeddings import ModelUnavailableError
-from dwellsim.grounding.grounder import Grounder
-from dwellsim.grounding.settings import GroundingSettings
-from dwellsim.routine.recipes import built_in_recipes
+from dwellsim.behaviour.llm.grounding.embeddings import ModelUnavailableError
+from dwellsim.behaviour.llm.grounding.grounder import Grounder
+from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.recipes import built_in_recipes
 
 
 @pytest.fixture(scope="session")

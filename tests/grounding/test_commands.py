@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from huggingface_hub.constants import HF_HUB_CACHE
 from tests.llm.fake_server import FakeServer, Response, in_turn
 
+from dwellsim._base.clock import HOUR, MINUTE
+from dwellsim.behaviour.llm.grounding import embeddings, lexicon
+from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.cli import main
-from dwellsim.clock import HOUR, MINUTE
-from dwellsim.grounding import embeddings, lexicon
-from dwellsim.grounding.draft import DraftActivity
 
 DAY = """Thursday:
 07:10 - 07:30, kitchen: making_a_hearty_breakfast

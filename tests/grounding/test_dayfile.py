@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dwellsim.clock import DAY, HOUR, MINUTE, clock_text
-from dwellsim.errors import InputError
-from dwellsim.grounding.dayfile import read_draft
+from dwellsim._base.clock import DAY, HOUR, MINUTE, clock_text
+from dwellsim._base.errors import InputError
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
 
 CLEAN = """Friday:
 19:12 - 19:20, kitchen: snack

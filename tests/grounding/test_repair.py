@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dwellsim import Simulation, load_home
-from dwellsim.clock import HOUR, MINUTE, clock_text
-from dwellsim.grounding.dayfile import read_draft
-from dwellsim.grounding.printing import script_lines
-from dwellsim.grounding.report import Fate
+from dwellsim._base.clock import HOUR, MINUTE, clock_text
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+from dwellsim.behaviour.llm.grounding.printing import script_lines
+from dwellsim.behaviour.llm.grounding.report import Fate
+from dwellsim.engine.script import NONE, VERBS, Verb
 from dwellsim.home.generator import generate_home
-from dwellsim.routine.script import NONE, VERBS, Verb
 
 
 @pytest.fixture

@@ -13,21 +13,21 @@ import zipfile
 from pathlib import Path
 
 from dwellsim import Dataset, generate, place
-from dwellsim.config import load_config
-from dwellsim.dataset.labels import load_label_set
-from dwellsim.deployment.answers import read_answers
-from dwellsim.errors import InputError
-from dwellsim.files import MEGABYTE, read_text
-from dwellsim.grounding.dayfile import read_draft
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import MEGABYTE, read_text
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+from dwellsim.behaviour.llm.templates import Prompts
+from dwellsim.behaviour.recipes import load_recipes
+from dwellsim.engine import text
+from dwellsim.evaluation.saved import load_model
+from dwellsim.har.answers import read_answers
 from dwellsim.har.recognize.description import read_description
 from dwellsim.har.recognize.task import prepare
-from dwellsim.har.saved import load_model
 from dwellsim.home.navigation import build_navigation
-from dwellsim.homefile import read_home_file
-from dwellsim.llm.templates import Prompts
 from dwellsim.recording import read_recording, read_sensor_table
-from dwellsim.routine import text
-from dwellsim.routine.recipes import load_recipes
+from dwellsim.recording.labels import load_label_set
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.homefile import read_home_file
 from dwellsim.twin import build_twin
 from dwellsim.viewer.spans import read_spans
 from dwellsim.wearable.bvh import read_bvh

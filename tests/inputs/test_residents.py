@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import dwellsim
-from dwellsim.config import load_config
+from dwellsim.simulation.config import load_config
 
 FLAT = Path(__file__).parents[2] / "configs" / "homes" / "flat.yaml"
 

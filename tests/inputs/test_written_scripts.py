@@ -8,7 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from dwellsim import InputError, Simulation, load_home
-from dwellsim.routine.text import parse_script
+from dwellsim.engine.text import parse_script
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 HOME = load_home(CONFIGS / "homes" / "flat.yaml")

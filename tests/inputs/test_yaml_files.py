@@ -10,9 +10,9 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from dwellsim import InputError
-from dwellsim.config import load_config
-from dwellsim.homefile import read_home_file
-from dwellsim.routine.recipes import load_recipes
+from dwellsim.behaviour.recipes import load_recipes
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.homefile import read_home_file
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 FLAT = CONFIGS / "homes" / "flat.yaml"

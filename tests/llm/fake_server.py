@@ -11,7 +11,7 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from dwellsim.llm.settings import LlmSettings
+from dwellsim.behaviour.llm.settings import LlmSettings
 
 HANG = object()
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from openai.types.shared import chat_model
 from tests.llm.fake_server import HANG, FakeServer, Response, completion, failure, in_turn
 
-from dwellsim.errors import InputError
-from dwellsim.llm.client import Llm, _read
-from dwellsim.llm.errors import BadReplyError, BudgetSpentError, LlmError
-from dwellsim.llm.settings import LlmSettings
+from dwellsim._base.errors import InputError
+from dwellsim.behaviour.llm.client import Llm, _read
+from dwellsim.behaviour.llm.errors import BadReplyError, BudgetSpentError, LlmError
+from dwellsim.behaviour.llm.settings import LlmSettings
 
 RED = {"colour": "red"}
 KEY = "sk-test-0123456789"

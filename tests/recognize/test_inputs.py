@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.har.recognize.description import read_description
 from dwellsim.har.recognize.stretches import DAY_SECONDS, stretches_of
 

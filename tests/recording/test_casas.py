@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording import read_recording
 
 CLEAN = """\

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording import read_recording
 
 

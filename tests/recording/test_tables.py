@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording import read_recording, read_sensor_table
 
 HISTORY = """\

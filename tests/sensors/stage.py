@@ -6,12 +6,12 @@ from itertools import pairwise
 from pathlib import Path
 
 from dwellsim import Persona, load_home
-from dwellsim.clock import DAY, DEFAULT_START
-from dwellsim.compiled import joined
+from dwellsim._base.clock import DAY, DEFAULT_START
+from dwellsim._base.compiled import joined
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.persona import invent_household
+from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine.driver import Driver
-from dwellsim.routine.builtin import BuiltinPlanner
-from dwellsim.routine.persona import invent_household
-from dwellsim.routine.recipes import load_recipes
 from dwellsim.sensors.events import NUMBER
 
 FLAT_FILE = Path(__file__).parents[2] / "configs" / "homes" / "flat.yaml"

@@ -6,7 +6,7 @@ from tests.sensors.stage import FLAT, FLAT_FILE, fed_in_stretches, lived, rows
 
 import dwellsim
 from dwellsim import InputError
-from dwellsim.clock import DAY, HOUR, SECOND
+from dwellsim._base.clock import DAY, HOUR, SECOND
 from dwellsim.sensors.channel import FAULT_NAMES
 from dwellsim.sensors.events import FAULT, NUMBER, ON, PET
 from dwellsim.sensors.settings import SensorSettings

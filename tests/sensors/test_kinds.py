@@ -9,7 +9,7 @@ from tests.sensors.stage import FLAT, FLAT_FILE, fed_in_stretches, lived, rows
 
 import dwellsim
 from dwellsim import InputError, Simulation
-from dwellsim.clock import DAY
+from dwellsim._base.clock import DAY
 from dwellsim.sensors.kinds import KINDS
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorSettings

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.sensors.stage import FLAT, fed_in_stretches, lived, rows
 
 from dwellsim import InputError, Simulation
-from dwellsim.clock import DAY
+from dwellsim._base.clock import DAY
 from dwellsim.sensors.events import OFF, ON
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorSettings

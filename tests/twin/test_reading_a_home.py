@@ -8,8 +8,8 @@ from tests.sensors.stage import FLAT_FILE
 from tests.twin.test_twin import recorded, table
 
 import dwellsim
-from dwellsim.homefile import home_from
 from dwellsim.recording import Recording
+from dwellsim.simulation.homefile import home_from
 from dwellsim.twin import build_twin, write_twin
 from dwellsim.twin.room_names import room_kinds
 

@@ -12,9 +12,9 @@ from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.homefile import home_from, read_home_file
 from dwellsim.recording import read_recording
 from dwellsim.recording.sensor_table import describe_sensors
+from dwellsim.simulation.homefile import home_from, read_home_file
 from dwellsim.twin import build_twin, write_twin
 from dwellsim.twin.signals import Signals
 

@@ -5,12 +5,12 @@ import pytest
 from click.testing import CliRunner
 
 from dwellsim.cli import main
-from dwellsim.conformance import kit
-from dwellsim.engine.protocol import wire
-from dwellsim.engine.remote.channel import Channel
-from dwellsim.engine.remote.link import SimulatorLost
-from dwellsim.engine.settings import EngineSettings
-from dwellsim.serve.scenes import sample_scene
+from dwellsim.unity.conformance import kit
+from dwellsim.unity.protocol import wire
+from dwellsim.unity.remote.channel import Channel
+from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.serve.scenes import sample_scene
+from dwellsim.unity.settings import EngineSettings
 
 
 def conformance(*flags):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import dwellsim
-from dwellsim.plugin.install import install_package
+from dwellsim.unity.plugin.install import install_package
 
 
 def window(tools, *arguments):

@@ -10,10 +10,10 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import dwellsim
-from dwellsim.config import load_config
-from dwellsim.engine.remote.grpc_link import GrpcLink
-from dwellsim.pipeline import EpisodeRun, Job
 from dwellsim.sensors.sensing import Sensing
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.pipeline import EpisodeRun, Job
+from dwellsim.unity.remote.grpc_link import GrpcLink
 
 TABLES = ("events", "activities", "positions", "steps", "states", "sensors", "episodes")
 DAY = {"engine": "unity", "days": 1, "residents": 2, "motion": "radius", "seed": 1}

@@ -5,14 +5,14 @@ from contextlib import closing, contextmanager, suppress
 
 import pytest
 
-from dwellsim.engine.protocol import grpc, wire
-from dwellsim.engine.protocol.address import is_loopback, split
-from dwellsim.engine.remote.grpc_link import GrpcLink
-from dwellsim.engine.remote.http_link import HttpLink
-from dwellsim.engine.remote.link import SimulatorLost
-from dwellsim.errors import DwellsimError, InputError
-from dwellsim.serve import dial
-from dwellsim.serve.dial import serve_once
+from dwellsim._base.errors import DwellsimError, InputError
+from dwellsim.unity.protocol import grpc, wire
+from dwellsim.unity.protocol.address import is_loopback, split
+from dwellsim.unity.remote.grpc_link import GrpcLink
+from dwellsim.unity.remote.http_link import HttpLink
+from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.serve import dial
+from dwellsim.unity.serve.dial import serve_once
 
 TOKEN = "sixteen-or-more-characters"
 LOAD = wire.Request(id=7, deadline_ms=120_000, load_scene=wire.LoadScene(frame_rate=30))

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from dwellsim._base.errors import DwellsimError
 from dwellsim.cli import main
-from dwellsim.engine.protocol import wire
-from dwellsim.engine.remote.builds import find_build
-from dwellsim.engine.remote.grpc_link import GrpcLink
-from dwellsim.errors import DwellsimError
-from dwellsim.plugin.payload import SOURCE
-from dwellsim.plugin.toolchain import compile_csharp
+from dwellsim.unity.plugin.payload import SOURCE
+from dwellsim.unity.plugin.toolchain import compile_csharp
+from dwellsim.unity.protocol import wire
+from dwellsim.unity.remote.builds import find_build
+from dwellsim.unity.remote.grpc_link import GrpcLink
 
 GAME = "standin_Data/Managed/Assembly-CSharp.dll"
 
@@ -165,7 +165,7 @@ def test_the_wheel_can_install_the_plugin(download, tmp_path):
     )
     site = tmp_path / "site"
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), site, "zip")
-    where = "from dwellsim.plugin.payload import SOURCE; print(SOURCE)"
+    where = "from dwellsim.unity.plugin.payload import SOURCE; print(SOURCE)"
     assert python("-c", where, PYTHONPATH=str(site)).startswith(str(site))
     python("-m", "dwellsim", "plugin", "install", download, PYTHONPATH=str(site))
     assert loads_a_scene(download)

@@ -11,17 +11,17 @@ import psutil
 import pytest
 
 import dwellsim
-from dwellsim.conformance.probe import Probe
-from dwellsim.engine.protocol import grpc, wire
-from dwellsim.engine.remote import grpc_link, http_link
-from dwellsim.engine.remote.channel import Channel
-from dwellsim.engine.remote.link import SimulatorLost
-from dwellsim.engine.remote.scene import Scene
-from dwellsim.engine.settings import EngineSettings
-from dwellsim.errors import DwellsimError, InputError
-from dwellsim.serve.dial import serve_once
-from dwellsim.serve.game import EmbeddedGame
-from dwellsim.serve.scenes import sample_scene
+from dwellsim._base.errors import DwellsimError, InputError
+from dwellsim.unity.conformance.probe import Probe
+from dwellsim.unity.protocol import grpc, wire
+from dwellsim.unity.remote import grpc_link, http_link
+from dwellsim.unity.remote.channel import Channel
+from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.remote.scene import Scene
+from dwellsim.unity.serve.dial import serve_once
+from dwellsim.unity.serve.game import EmbeddedGame
+from dwellsim.unity.serve.scenes import sample_scene
+from dwellsim.unity.settings import EngineSettings
 
 
 def fetch_the_milk(sim):

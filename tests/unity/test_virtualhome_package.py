@@ -6,12 +6,12 @@ from contextlib import closing
 import pytest
 from benchmarks import virtualhome_peer as peer
 
-from dwellsim.engine.protocol import wire
-from dwellsim.engine.protocol.graphs import home_of, parse_graph, point
-from dwellsim.engine.remote import http_link
-from dwellsim.engine.remote.builds import find_build
-from dwellsim.engine.remote.channel import Channel
-from dwellsim.engine.settings import EngineSettings
+from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol.graphs import home_of, parse_graph, point
+from dwellsim.unity.remote import http_link
+from dwellsim.unity.remote.builds import find_build
+from dwellsim.unity.remote.channel import Channel
+from dwellsim.unity.settings import EngineSettings
 
 pytestmark = pytest.mark.skipif(
     not peer.PACKAGE.is_dir(), reason="needs the virtualhome package, which `make test` fetches"

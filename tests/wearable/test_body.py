@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import periodogram
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record
 from dwellsim.wearable.mount import PLACEMENTS, Mount

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from dwellsim._base.errors import InputError
 from dwellsim.engine.trace import Poses
-from dwellsim.errors import InputError
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.bvh import read_bvh
 from dwellsim.wearable.clip import UNITY_BONES, Clip, Loop, find_bones

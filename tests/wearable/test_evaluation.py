@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable import evaluation, recordings
 from dwellsim.wearable.crowd import crowd
 from dwellsim.wearable.evaluation import Protocol, evaluate, score, split, summarise

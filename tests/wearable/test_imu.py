@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable import imu
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record, stream

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
+from dwellsim._base.files import write_file
 from dwellsim.cli import main
-from dwellsim.files import write_file
 from dwellsim.wearable import output
 from dwellsim.wearable.imu import G, Readings
 

@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from dwellsim.engine.protocol.graphs import as_json
-from dwellsim.engine.protocol.session import MOST_SCENES
-from dwellsim.serve.scenes import sample_scene
+from dwellsim.unity.protocol.graphs import as_json
+from dwellsim.unity.protocol.session import MOST_SCENES
+from dwellsim.unity.serve.scenes import sample_scene
 
 folder = Path(sys.argv[1])
 folder.mkdir()

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from dwellsim.errors import DwellsimError, InputError, unknown
-from dwellsim.version import __version__
+from dwellsim._base.errors import DwellsimError, InputError, unknown
+from dwellsim._base.version import __version__
 
 
 class _Commands(click.Group):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dwellsim._base.errors import needs_extra
 from dwellsim.cli._llm_options import llm_options
-from dwellsim.errors import needs_extra
 
 if TYPE_CHECKING:
-    from dwellsim.grounding.grounder import Grounded
-    from dwellsim.pipeline import Job
+    from dwellsim.behaviour.llm.grounding.grounder import Grounded
+    from dwellsim.simulation.pipeline import Job
 
 
 def grounding_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -45,16 +45,16 @@ def grounding_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def ground_text(text: str, source: str, job: "Job", llm_labels: str | None) -> "Grounded":
-    from dwellsim.grounding.dayfile import read_draft
-    from dwellsim.routine.persona import invent_household
+    from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+    from dwellsim.behaviour.persona import invent_household
 
     draft = read_draft(text, source)
     with needs_extra("llm"):
-        from dwellsim.grounding.grounder import Grounder
+        from dwellsim.behaviour.llm.grounding.grounder import Grounder
 
     config, classes = job.config, []
     if llm_labels:
-        from dwellsim.dataset.labels import load_label_set
+        from dwellsim.recording.labels import load_label_set
 
         classes = load_label_set(llm_labels).names
     assert job.home is not None

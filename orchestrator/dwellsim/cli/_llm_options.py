@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 
 if TYPE_CHECKING:
-    from dwellsim.llm.settings import LlmSettings
+    from dwellsim.behaviour.llm.settings import LlmSettings
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _OPTIONS: dict[str, tuple[Any, str]] = {
@@ -41,8 +41,8 @@ def llm_options(command: Callable[..., None]) -> Callable[..., None]:
 def llm_settings(given: dict[str, Any]) -> "LlmSettings":
     import pydantic
 
-    from dwellsim.llm.settings import LlmSettings
-    from dwellsim.yamlfile import explain
+    from dwellsim._base.yamlfile import explain
+    from dwellsim.behaviour.llm.settings import LlmSettings
 
     try:
         return LlmSettings(**given)

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from dwellsim.files import writing
+from dwellsim._base.files import writing
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -8,8 +8,8 @@ import click
 from dwellsim.cli._options import Decorator, timezone_option, together
 
 if TYPE_CHECKING:
-    from dwellsim.dataset.labels import LabelSet
     from dwellsim.recording import Recording
+    from dwellsim.recording.labels import LabelSet
 
 recording_options = together(
     click.option(
@@ -36,7 +36,7 @@ def load_labelled(
     path: Path, sensors: Path | None, timezone: str | None, labels: str | None
 ) -> tuple["Recording", "LabelSet | None"]:
     """A recording in the classes of the named label set, or with a set that fits its own."""
-    from dwellsim.har.synthetic import in_classes_of, labels_for
+    from dwellsim.evaluation.synthetic import in_classes_of, labels_for
 
     recording = load_recording(path, sensors, timezone)
     label_set = labels_for(recording, labels)

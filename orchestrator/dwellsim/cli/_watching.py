@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 
 import click
 
-from dwellsim.farm.dispatch import Tally
-from dwellsim.farm.progress import Progress
-from dwellsim.farm.run import EpisodesFailed
+from dwellsim.simulation.farm.dispatch import Tally
+from dwellsim.simulation.farm.progress import Progress
+from dwellsim.simulation.farm.run import EpisodesFailed
 
 
 class Watcher:

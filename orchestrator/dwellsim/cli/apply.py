@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from dwellsim._base.errors import needs_extra
+from dwellsim._base.files import replacing
 from dwellsim.cli._options import writes
 from dwellsim.cli._recording import load_recording, recording_options
-from dwellsim.errors import needs_extra
-from dwellsim.files import replacing
 
 
 @click.command("apply")
@@ -17,7 +17,7 @@ from dwellsim.files import replacing
 def command(model: Path, real: Path, sensors: Path | None, timezone: str | None, out: Path) -> None:
     """Label a new recording with a model from `evaluate --save`."""
     with needs_extra("har"):
-        from dwellsim.har.saved import load_model
+        from dwellsim.evaluation.saved import load_model
         from dwellsim.recording import writers
 
     loaded, recording = load_model(model), load_recording(real, sensors, timezone).switching()

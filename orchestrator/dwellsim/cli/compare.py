@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from dwellsim._base.errors import InputError, needs_extra
 from dwellsim.cli._options import json_option, opens_dataset, writes
 from dwellsim.cli._recording import labels_option, load_labelled, recording_options
-from dwellsim.errors import InputError, needs_extra
 
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -33,15 +33,15 @@ def command(
     as_json: bool,
 ) -> None:
     """Show how much a dataset looks like a real recording."""
-    from dwellsim.har.comparison import compare, observe_both
-    from dwellsim.har.report import comparison_text
-    from dwellsim.har.synthetic import has_own_activities, read_synthetic
+    from dwellsim.evaluation.comparison import compare, observe_both
+    from dwellsim.evaluation.report import comparison_text
+    from dwellsim.evaluation.synthetic import has_own_activities, read_synthetic
 
     if plot:
         if plot.suffix.lower() not in _PICTURES:
             raise InputError(f"--plot needs a name that ends in {', '.join(_PICTURES)}", plot)
         with needs_extra("har"):
-            from dwellsim.har.plots import plot_comparison
+            from dwellsim.evaluation.plots import plot_comparison
     recording, label_set = load_labelled(real, sensors, timezone, labels)
     if not labels and has_own_activities(recording, dataset):
         label_set = None

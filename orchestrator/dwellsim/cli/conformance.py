@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from dwellsim._base.errors import DwellsimError
 from dwellsim.cli._engine_options import engine_options
-from dwellsim.errors import DwellsimError
 
 
 @click.command("conformance")
@@ -14,8 +14,8 @@ from dwellsim.errors import DwellsimError
 )
 def command(scene: int, **flags: Any) -> None:
     """Check that an engine, such as your own Unity build, keeps to the protocol."""
-    from dwellsim.config import load_config
-    from dwellsim.conformance.kit import check_engine
+    from dwellsim.simulation.config import load_config
+    from dwellsim.unity.conformance.kit import check_engine
 
     verdicts: Counter[str] = Counter()
     for check, verdict, why in check_engine(load_config(**flags), scene):

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from dwellsim._base.errors import InputError, needs_extra, unknown
 from dwellsim.cli._options import json_option, writes
 from dwellsim.cli._recording import labels_option, load_labelled, recording_options
-from dwellsim.errors import InputError, needs_extra, unknown
 
 MODELS = (
     *("default", "trees", "tdost", "tdost-converged"),
@@ -75,11 +75,11 @@ def command(
 
     with needs_extra("har"):
         from dwellsim.dataset.reader import Dataset
-        from dwellsim.har.evaluation import Plan, evaluate
-        from dwellsim.har.report import evaluation_text
-        from dwellsim.har.saved import save_model, train
-        from dwellsim.har.sources import Simulator, fixed
-        from dwellsim.har.synthetic import read_synthetic
+        from dwellsim.evaluation.evaluation import Plan, evaluate
+        from dwellsim.evaluation.report import evaluation_text
+        from dwellsim.evaluation.saved import save_model, train
+        from dwellsim.evaluation.sources import Simulator, fixed
+        from dwellsim.evaluation.synthetic import read_synthetic
         from dwellsim.recording import OTHER
 
     by_model = {model: _budgets(model, budgets) for model in _names("model", models, MODELS)}
@@ -116,7 +116,7 @@ def _names(what: str, text: str, known: tuple[str, ...]) -> list[str]:
 
 
 def _budgets(model: str, text: str | None) -> tuple[str, ...]:
-    from dwellsim.har.folds import BUDGETS, share_of
+    from dwellsim.evaluation.folds import BUDGETS, share_of
 
     if text:
         return tuple(sorted({part.strip().lower() for part in text.split(",")}, key=share_of))

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def command(dataset: "Dataset", form: str, labels: str | None, out: Path) -> None:
     """Write a dataset in the format and classes of a public one."""
     from dwellsim.dataset.export import export
-    from dwellsim.dataset.labels import load_label_set
+    from dwellsim.recording.labels import load_label_set
 
     label_set = load_label_set(labels) if labels else None
     counts = export(dataset, form, label_set, out)

@@ -34,10 +34,10 @@ def command(
 
     If a run stops, the same command finishes it.
     """
-    from dwellsim.blame import blaming_files
     from dwellsim.cli._watching import watch
-    from dwellsim.config import load_config
-    from dwellsim.farm.run import generate
+    from dwellsim.simulation.blame import blaming_files
+    from dwellsim.simulation.config import load_config
+    from dwellsim.simulation.farm.run import generate
 
     settings = load_config(config, **flags)
     with blaming_files(settings, config), watch(out, episode) as watcher:

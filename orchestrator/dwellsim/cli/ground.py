@@ -20,11 +20,11 @@ def command(
 
     The script goes to standard output, one action a line, and every change to standard error.
     """
-    from dwellsim.config import load_config
-    from dwellsim.files import read_text
-    from dwellsim.grounding.printing import script_lines
-    from dwellsim.pipeline import Job
-    from dwellsim.routine.text import MAX_MEGABYTES
+    from dwellsim._base.files import read_text
+    from dwellsim.behaviour.llm.grounding.printing import script_lines
+    from dwellsim.engine.text import MAX_MEGABYTES
+    from dwellsim.simulation.config import load_config
+    from dwellsim.simulation.pipeline import Job
 
     job = Job(load_config(config, **flags))
     job.home = job.household(0)[0]

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dwellsim._base.errors import InputError
 from dwellsim.cli._options import TIME, opens_dataset, writes
 from dwellsim.cli._wearing import Wearing, wearing_options
-from dwellsim.errors import InputError
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import writing
 from dwellsim.cli._options import home_option, json_option, writes
-from dwellsim.errors import InputError
-from dwellsim.files import writing
 
 if TYPE_CHECKING:
-    from dwellsim.deployment.placement import Placement
+    from dwellsim.har.placement.search import Placement
 
 _BAR = 30
 
@@ -31,7 +31,7 @@ _BAR = 30
 @writes("out", "plan")
 def command(home: Path, out: Path, plan: Path | None, as_json: bool, **options: Any) -> None:
     """Choose the sensors that best tell activities apart, and draw them on the plan."""
-    from dwellsim.deployment.planfile import place_in_file
+    from dwellsim.har.placement.planfile import place_in_file
     from dwellsim.viewer import draw_home
     from dwellsim.viewer.svg import DRAWING_SUFFIXES
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
+from dwellsim._base.errors import DwellsimError
 from dwellsim.cli._options import writes
-from dwellsim.errors import DwellsimError
 
 _build = click.argument("folder", metavar="BUILD_DIR", type=Path)
 
@@ -18,8 +18,8 @@ def command() -> None:
 @_build
 def install(folder: Path) -> None:
     """Add the plugin to a Linux build, or the package to a Unity project."""
-    from dwellsim.engine.remote.builds import find_build
-    from dwellsim.plugin import install as installer
+    from dwellsim.unity.plugin import install as installer
+    from dwellsim.unity.remote.builds import find_build
 
     if package := installer.package_folder(folder):
         installer.install_package(package)
@@ -33,8 +33,8 @@ def install(folder: Path) -> None:
 @_build
 def uninstall(folder: Path) -> None:
     """Remove the plugin and put the backed-up files back."""
-    from dwellsim.engine.remote.builds import find_build
-    from dwellsim.plugin import install as installer
+    from dwellsim.unity.plugin import install as installer
+    from dwellsim.unity.remote.builds import find_build
 
     if (package := installer.package_folder(folder)) is None:
         installer.uninstall(find_build(folder))
@@ -47,8 +47,8 @@ def uninstall(folder: Path) -> None:
 @_build
 def doctor(folder: Path) -> None:
     """Name what a build lacks for the plugin to run."""
-    from dwellsim.engine.remote.builds import find_build
-    from dwellsim.plugin.doctor import problems
+    from dwellsim.unity.plugin.doctor import problems
+    from dwellsim.unity.remote.builds import find_build
 
     if found := problems(find_build(folder)):
         raise DwellsimError("\n- ".join(["the plugin cannot run in this build:", *found]))
@@ -63,8 +63,8 @@ def doctor(folder: Path) -> None:
 @writes("out")
 def episode(dataset: Path, number: int, day: int, out: Path) -> None:
     """Write one day of DATASET as the editor window reads it. The window runs this itself."""
+    from dwellsim._base.files import write_file
     from dwellsim.dataset.reader import Dataset
-    from dwellsim.files import write_file
-    from dwellsim.plugin.episode import episode_message
+    from dwellsim.unity.plugin.episode import episode_message
 
     write_file(out, episode_message(Dataset(dataset), number, day).SerializeToString())

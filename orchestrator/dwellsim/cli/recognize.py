@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dwellsim._base.errors import InputError, needs_extra
 from dwellsim.cli._llm_options import llm_options, llm_settings
 from dwellsim.cli._options import json_option, writes
 from dwellsim.cli._recording import labels_option, load_recording, recording_options
-from dwellsim.errors import InputError, needs_extra
 
 if TYPE_CHECKING:
     from dwellsim.har.recognize.task import Task
@@ -119,10 +119,10 @@ def _with_twin(task: "Task", seed: int) -> "Recognition":
 
 
 def _with_lahar(task: "Task", labelled_segments: bool, options: dict[str, Any]) -> "Recognition":
+    from dwellsim.behaviour.llm.client import Llm
     from dwellsim.har.recognize.lahar import LaharRecogniser
     from dwellsim.har.recognize.scoring import segments
     from dwellsim.har.recognize.timeline import UNANSWERED
-    from dwellsim.llm.client import Llm
 
     stretches = task.stretches
     if labelled_segments:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dwellsim._base.errors import InputError, needs_extra
 from dwellsim.cli._options import TIME, opens_dataset
-from dwellsim.errors import InputError, needs_extra
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -26,7 +26,7 @@ def command(
     dataset: "Dataset", speed: float | None, mqtt: str | None, topic: str, **options: Any
 ) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
-    from dwellsim.deployment.playback import Lines, play
+    from dwellsim.dataset.playback import Lines, play
 
     if speed is not None and not speed > 0:
         raise InputError("--speed must be above 0")
@@ -38,7 +38,7 @@ def command(
         count = play(dataset, Lines(sys.stdout), speed=speed, **options)
     else:
         with needs_extra("mqtt"):
-            from dwellsim.deployment.mqtt import Broker
+            from dwellsim.dataset.mqtt import Broker
         with Broker(mqtt, topic) as broker:
             count = play(dataset, broker, speed=speed, **options)
     click.echo(f"Played {count:,} events", err=True)

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from dwellsim._base.errors import InputError
 from dwellsim.cli._engine_options import engine_options
 from dwellsim.cli._grounding import ground_text, grounding_options
 from dwellsim.cli._options import config_option, home_option, sensing_options, writes
-from dwellsim.errors import InputError
 
 REPORT = "grounding.txt"
 
@@ -38,15 +38,15 @@ def command(
     **flags: Any,
 ) -> None:
     """Act out one written script or routine."""
-    from dwellsim.api import Simulation
-    from dwellsim.config import load_config
+    from dwellsim._base.files import read_text, write_file
+    from dwellsim.behaviour.llm.grounding.dayfile import is_day_file, opening_weekday
     from dwellsim.dataset.location import Location
     from dwellsim.dataset.store import require_free
     from dwellsim.engine.driver import ImpossibleStep
-    from dwellsim.files import read_text, write_file
-    from dwellsim.grounding.dayfile import is_day_file, opening_weekday
-    from dwellsim.pipeline import Job
-    from dwellsim.routine.text import MAX_MEGABYTES, parse_script
+    from dwellsim.engine.text import MAX_MEGABYTES, parse_script
+    from dwellsim.simulation.api import Simulation
+    from dwellsim.simulation.config import load_config
+    from dwellsim.simulation.pipeline import Job
 
     settings = load_config(config, **flags)
     if settings.rare_events:

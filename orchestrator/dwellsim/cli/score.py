@@ -29,7 +29,7 @@ def command(dataset: "Dataset", answers: Path, as_json: bool, **options: Any) ->
     The CSV has the columns `episode` and `time`. Predictions also have `activity`, and alarms
     may have `alarm`, the incident that each is about.
     """
-    from dwellsim.deployment.scoring import score
+    from dwellsim.har.scoring import score
 
     result = score(dataset, answers, **options)
     if as_json:

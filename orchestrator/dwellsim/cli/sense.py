@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @opens_dataset("dataset")
 def command(dataset: "Dataset", out: Path, **settings: Any) -> None:
     """Apply other sensors or faults to a dataset, without simulating again."""
-    from dwellsim.deployment.resense import sense
+    from dwellsim.simulation.resense import sense
 
     sensed = sense(dataset, out, **settings)
     events = sensed.count("events")

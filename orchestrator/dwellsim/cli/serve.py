@@ -20,11 +20,11 @@ import click
 )
 def command(address: str | None, homes: tuple[Path, ...]) -> None:
     """Stand in for Unity: answer runs with --engine unity from the embedded engine."""
-    from dwellsim.engine.protocol.address import DEFAULT_ADDRESS, token_for
-    from dwellsim.homefile import read_home_file
-    from dwellsim.serve.dial import serve_forever
-    from dwellsim.serve.game import EmbeddedGame
-    from dwellsim.serve.scenes import graph_of, sample_scene
+    from dwellsim.simulation.homefile import read_home_file
+    from dwellsim.unity.protocol.address import DEFAULT_ADDRESS, token_for
+    from dwellsim.unity.serve.dial import serve_forever
+    from dwellsim.unity.serve.game import EmbeddedGame
+    from dwellsim.unity.serve.scenes import graph_of, sample_scene
 
     address = address or DEFAULT_ADDRESS
     token = token_for(address)

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from dwellsim._base.errors import InputError
 from dwellsim.cli._options import writes
 from dwellsim.cli._recording import load_recording, recording_options
-from dwellsim.errors import InputError
 
 
 @click.command("twin")

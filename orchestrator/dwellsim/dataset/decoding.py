@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dwellsim.compiled import Array, joined
+from dwellsim._base.compiled import Array, joined
 from dwellsim.dataset.tables import Episode, Tables
+from dwellsim.engine.script import NONE, Verb
 from dwellsim.engine.trace import (
     ACTIVITY,
     CHANGE,
@@ -20,7 +21,6 @@ from dwellsim.engine.trace import (
     State,
     Trace,
 )
-from dwellsim.routine.script import NONE, Verb
 
 TRACE_TABLES = ("positions", "states", "steps", "activities")
 

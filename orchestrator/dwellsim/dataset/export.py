@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from dwellsim.dataset.labels import LabelSet
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import replacing
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import episode_recordings
-from dwellsim.errors import InputError
-from dwellsim.files import replacing
 from dwellsim.recording import OTHER, Recording, writers
 from dwellsim.recording.aras_writer import write_aras
 from dwellsim.recording.columns import recoded
+from dwellsim.recording.labels import LabelSet
 
 _TABLES = {
     "csv": writers.plain_table,

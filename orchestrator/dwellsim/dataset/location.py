@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pyarrow import fs
 
-from dwellsim.errors import InputError
-from dwellsim.files import require_creatable
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import require_creatable
 
 _S3 = "s3://"
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from time import sleep
 from uuid import uuid4
 
+from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset.location import Location
-from dwellsim.errors import DwellsimError, InputError
 
 LEASE_SECONDS = 60.0
 

@@ -12,29 +12,24 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dwellsim.clock import DAY
+from dwellsim._base.clock import DAY
+from dwellsim._base.display import Drawable
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.files import note_read, read_text
 from dwellsim.dataset.decoding import TRACE_TABLES, sensed_stretches, whole_trace
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.parts import StoredPart, survey
 from dwellsim.dataset.store import FORMAT_VERSION, MANIFEST
 from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, with_plain_text
 from dwellsim.engine.trace import UNLABELLED, Trace
-from dwellsim.errors import InputError, unknown
-from dwellsim.files import note_read, read_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True)
-class StoredEpisode(Episode):
+class StoredEpisode(Episode, Drawable):
     dataset: "Dataset" = field(compare=False, repr=False)
-
-    def _repr_svg_(self) -> str:
-        """How Jupyter shows it."""
-        from dwellsim.viewer import draw_episode
-
-        return draw_episode(self.dataset, self.number).svg
 
 
 class Dataset:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from dwellsim.dataset.labelling import labelled
-from dwellsim.dataset.labels import LabelSet
+from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.tables import Tables, with_plain_text
-from dwellsim.errors import InputError
 from dwellsim.recording import OTHER, Recording
+from dwellsim.recording.labelling import labelled
+from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
 from dwellsim.recording.spans import shared_labels
 

@@ -20,13 +20,13 @@ from uuid import uuid4
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import require_apart
+from dwellsim._base.version import __version__
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.lock import FolderLock, Lease
 from dwellsim.dataset.parts import EPISODES, RECORD, TABLES, count_rows, file_name, survey
 from dwellsim.dataset.tables import Tables
-from dwellsim.errors import InputError
-from dwellsim.files import require_apart
-from dwellsim.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

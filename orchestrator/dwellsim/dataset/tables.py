@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 from pydantic import TypeAdapter
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.rare.settings import VISITOR, Incident
+from dwellsim.engine.script import Verb
 from dwellsim.engine.trace import Outcome, Posture, State, Trace
 from dwellsim.home.model import Home
-from dwellsim.routine.persona import Persona
-from dwellsim.routine.rare.settings import VISITOR, Incident
-from dwellsim.routine.script import Verb
 from dwellsim.sensors.channel import FAULT_NAMES
 from dwellsim.sensors.events import NUMBER, VALUES
 

@@ -6,17 +6,17 @@ from typing import Protocol
 
 import numpy as np
 
-from dwellsim.compiled import Array, joined
+from dwellsim._base.compiled import Array, joined
+from dwellsim._base.errors import InputError
 from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.recording import record_activity, record_move, record_stay
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
+from dwellsim.engine.script import NONE, STEP, Script, Verb
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
 from dwellsim.engine.turns import NEVER, finish_step
 from dwellsim.engine.world import World, new_world
-from dwellsim.errors import InputError
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation, build_navigation
-from dwellsim.routine.script import NONE, STEP, Script, Verb
 
 
 class Engine(Protocol):

@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from dwellsim.compiled import Array, Record, kernel
+from dwellsim._base.compiled import Array, Record, kernel
+from dwellsim._base.randomness import uniform
 from dwellsim.engine.recording import face, logs_are_full
 from dwellsim.engine.rules import apply, carrier, check, focus, free_seat
+from dwellsim.engine.script import NONE, Verb
 from dwellsim.engine.trace import Outcome, Posture, Report
 from dwellsim.engine.turns import begin_step, finish_step, next_turn
 from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import DOORSTEP, Navigation, is_clear
-from dwellsim.randomness import uniform
-from dwellsim.routine.script import NONE, Verb
 
 _TURN = 30.0  # Degrees.
 _ONE_STEP = 1.0  # Metres, for walkforward and walktowards.

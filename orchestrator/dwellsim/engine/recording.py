@@ -2,11 +2,11 @@
 
 import math
 
-from dwellsim.compiled import kernel
+from dwellsim._base.compiled import kernel
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture, State
 from dwellsim.engine.world import SPARE_ROWS, World
 from dwellsim.home.navigation import Navigation, floor_height
-from dwellsim.routine.script import NONE
 
 MOVING = 1.0  # The exertion of walking, sitting down, or working a handle.
 

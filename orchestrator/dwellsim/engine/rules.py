@@ -4,11 +4,11 @@ They are VirtualHome's, with two more that its Unity build leaves to the caller:
 already be in the state asked for, and an object must be in the resident's room.
 """
 
-from dwellsim.compiled import Record, kernel
+from dwellsim._base.compiled import Record, kernel
 from dwellsim.engine.recording import record_change
+from dwellsim.engine.script import NONE, Verb
 from dwellsim.engine.trace import Outcome, Posture, State
 from dwellsim.engine.world import World
-from dwellsim.routine.script import NONE, Verb
 
 HANDS = 2
 

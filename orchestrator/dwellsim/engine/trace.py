@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from dwellsim.compiled import Array, joined, record_type
+from dwellsim._base.compiled import Array, joined, record_type
 
 
 class Posture(IntEnum):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim.compiled import Array, record_type
+from dwellsim._base.compiled import Array, record_type
+from dwellsim._base.randomness import key
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import ACTIVITY, CHANGE, EXECUTED, SPAN
 from dwellsim.home.model import Home
 from dwellsim.home.places import find_places
-from dwellsim.randomness import key
-from dwellsim.routine.script import NONE
 
 _PROPERTIES = {
     "grabbable": ("GRABBABLE",),

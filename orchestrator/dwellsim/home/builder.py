@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from random import Random
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.home.furnish import Furnisher
 from dwellsim.home.model import (
     OUTSIDE,

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.yamlfile import Section, YamlFile
 from dwellsim.home.model import Point, plain
-from dwellsim.yamlfile import Section, YamlFile
 
 
 class Kind(Section):

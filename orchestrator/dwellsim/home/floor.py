@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.home.model import HomeObject, Rect, Room
 
 BODY_RADIUS = 0.2

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.home.catalogue import Group, Piece, catalogue
 from dwellsim.home.floor import Floor, is_obstacle
 from dwellsim.home.model import Doorway, HomeObject, Point, Rect, Room, direction

@@ -6,10 +6,10 @@ Each style is drawn with its front door to the south, then mirrored and turned a
 from collections import Counter
 from random import Random
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
+from dwellsim._base.randomness import stream
 from dwellsim.home.builder import HomeBuilder
 from dwellsim.home.model import OUTSIDE, Compass, Home, Rect
-from dwellsim.randomness import stream
 
 MOST_BEDROOMS = 4
 

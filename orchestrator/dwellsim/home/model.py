@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.display import Drawable
+from dwellsim._base.errors import InputError, unknown
 
 OUTSIDE = "outside"
 STOREY_HEIGHT = 2.8
@@ -171,7 +172,7 @@ class Sensor:
 
 
 @dataclass(frozen=True)
-class Home:
+class Home(Drawable):
     name: str
     rooms: tuple[Room, ...]
     doorways: tuple[Doorway, ...]
@@ -232,12 +233,6 @@ class Home:
                     if beyond != OUTSIDE:
                         frontier.append(beyond)
         return routes
-
-    def _repr_svg_(self) -> str:
-        """How Jupyter shows it."""
-        from dwellsim.viewer import draw_home
-
-        return draw_home(self).svg
 
     def unreachable_rooms(self) -> list[str]:
         routes = self.routes_from(self.front_door.rooms[0])

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim.compiled import Array, kernel, record_type
-from dwellsim.errors import InputError
+from dwellsim._base.compiled import Array, kernel, record_type
+from dwellsim._base.errors import InputError
 from dwellsim.home.floor import BODY_RADIUS, is_obstacle
 from dwellsim.home.model import (
     HEADINGS,

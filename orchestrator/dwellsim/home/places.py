@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim.compiled import Array, record_type
+from dwellsim._base.compiled import Array, record_type
 from dwellsim.home.floor import Floor, is_obstacle
 from dwellsim.home.model import Home, HomeObject, Room, direction
 

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator, model_validator
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.randomness import stream
+from dwellsim._base.yamlfile import Section
 from dwellsim.home.builder import NARROWEST_DOOR, HomeBuilder
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.furnish import Furnisher
 from dwellsim.home.model import HEADINGS, OUTSIDE, Compass, Home, Rect, Room, plain
-from dwellsim.randomness import stream
-from dwellsim.yamlfile import Section
 
 MOST_ROOMS = 60
 LONGEST_WALL = 30

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import pydantic
 
-from dwellsim.errors import InputError
-from dwellsim.files import read_text
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import read_text
+from dwellsim._base.yamlfile import explain
 from dwellsim.home.builder import DOOR_WIDTH, entrance_room, front_wall, make_doorway
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Rect, Room, plain
 from dwellsim.home.plan import MOST_ROOMS
 from dwellsim.home.walls import Wall, sides
-from dwellsim.yamlfile import explain
 
 MAX_MEGABYTES = 20
 MOST_NODES = 10_000

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import spread
 from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Mends, Recording
 from dwellsim.recording.names import FINE_KINDS

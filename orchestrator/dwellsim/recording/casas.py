@@ -21,7 +21,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.annotations import read_annotations
 from dwellsim.recording.columns import Codes, blocks, recoded, spread
 from dwellsim.recording.mending import drop_repeated_blocks, is_value, mend_values

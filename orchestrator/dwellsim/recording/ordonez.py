@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import blocks
 from dwellsim.recording.mending import label_speller
 from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Mends, Recording, no_activities

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import recoded
 from dwellsim.recording.mending import (
     drop_repeated_blocks,

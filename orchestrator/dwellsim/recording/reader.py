@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.aras import aras_days, read_aras
 from dwellsim.recording.casas import is_casas, read_casas
 from dwellsim.recording.columns import as_text, joined, readings, recoded, spread

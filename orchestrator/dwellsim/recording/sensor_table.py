@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from dwellsim.errors import InputError
-from dwellsim.files import read_text
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import read_text
 from dwellsim.recording.model import SENSOR_COLUMNS
 from dwellsim.recording.names import kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.table import read_table, require_filled

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from dwellsim.errors import InputError, unknown
-from dwellsim.files import MEGABYTE, decoded, note_read, read_text
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.files import MEGABYTE, decoded, note_read, read_text
 
 MAX_MEGABYTES = 1000
 MAX_FILES = 20_000

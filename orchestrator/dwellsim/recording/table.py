@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import blocks
 from dwellsim.recording.names import words
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import pandas as pd
 import pyarrow as pa
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
 
 _ZONE = r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _YEAR_LAST = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b"

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dwellsim.files import without_formula
+from dwellsim._base.files import without_formula
 from dwellsim.recording.casas import CLASSIC_IDS
 from dwellsim.recording.columns import readings, recoded, text_bytes
 from dwellsim.recording.model import OTHER, Recording, run_numbers

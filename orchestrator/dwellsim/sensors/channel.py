@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from dwellsim.clock import DAY
-from dwellsim.compiled import Array, Record, kernel, record_type
-from dwellsim.randomness import uniform
-from dwellsim.routine.script import NONE
+from dwellsim._base.clock import DAY
+from dwellsim._base.compiled import Array, Record, kernel, record_type
+from dwellsim._base.randomness import uniform
+from dwellsim.engine.script import NONE
 from dwellsim.sensors.events import FAULT, NUMBER
 
 # The ground truth. `fault` counts through FAULT_NAMES.

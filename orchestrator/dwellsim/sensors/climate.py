@@ -8,12 +8,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from dwellsim.clock import DAY, HOUR, MINUTE, SECOND
-from dwellsim.compiled import Array, kernel
+from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
+from dwellsim._base.compiled import Array, kernel
+from dwellsim._base.randomness import key, stream
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import Home
-from dwellsim.randomness import key, stream
-from dwellsim.routine.script import NONE
 from dwellsim.sensors.model import Model, Switches, draws, ticks
 
 _SAMPLE = 30 * SECOND

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dwellsim.compiled import Array, Record, kernel, record_type
-from dwellsim.randomness import subkey, uniform
+from dwellsim._base.compiled import Array, Record, kernel, record_type
+from dwellsim._base.randomness import subkey, uniform
 
 VALUES = ("ON", "OFF", "OPEN", "CLOSE", "ABSENT", "PRESENT")  # In pairs: active, then idle.
 ON, OFF, OPEN, CLOSE, ABSENT, PRESENT, NUMBER = range(7)

@@ -4,10 +4,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, model_validator
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.yamlfile import Section, Toggles
 from dwellsim.home.model import Home
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.yamlfile import Section, Toggles
 
 _Hours = Annotated[float, Field(ge=0.001, le=1e6)]
 

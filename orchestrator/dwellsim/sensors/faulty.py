@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dwellsim.clock import DAY, HOUR, SECOND
-from dwellsim.compiled import Array, joined
+from dwellsim._base.clock import DAY, HOUR, SECOND
+from dwellsim._base.compiled import Array, joined
+from dwellsim._base.randomness import key, stream
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Report, Trace
 from dwellsim.home.model import Home, Sensor
-from dwellsim.randomness import key, stream
-from dwellsim.routine.script import NONE
 from dwellsim.sensors import pet
 from dwellsim.sensors.channel import (
     CHANNEL,

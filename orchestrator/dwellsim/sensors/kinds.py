@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.engine.trace import State
-from dwellsim.errors import InputError, unknown
 from dwellsim.home.model import Sensor
 from dwellsim.sensors.climate import Humidity, Illuminance, Temperature
 from dwellsim.sensors.events import ABSENT, CLOSE, OFF, ON, OPEN, PRESENT

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import CEILING_HEIGHT, Home, HomeObject, Point, Room, Sensor, Zone, plain
 

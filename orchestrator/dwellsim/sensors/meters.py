@@ -4,12 +4,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from dwellsim.clock import MINUTE, SECOND
-from dwellsim.compiled import Array, joined, record_type
+from dwellsim._base.clock import MINUTE, SECOND
+from dwellsim._base.compiled import Array, joined, record_type
+from dwellsim._base.randomness import stream
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import State, Trace
 from dwellsim.home.model import Home, HomeObject
-from dwellsim.randomness import stream
-from dwellsim.routine.script import NONE
 from dwellsim.sensors.events import caused_by
 from dwellsim.sensors.model import NOBODY, Model, Switches, draws, ticks
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 
 import numpy as np
 
-from dwellsim.compiled import Array, joined, kernel
+from dwellsim._base.compiled import Array, joined, kernel
+from dwellsim._base.randomness import key, uniform
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import CHANGE, State, Trace
 from dwellsim.home.model import Home, HomeObject
-from dwellsim.randomness import key, uniform
-from dwellsim.routine.script import NONE
 from dwellsim.sensors.events import EVENT, NUMBER, OFF, ON, STIMULUS, caused_by
 
 # The cause of what no resident did.

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from dwellsim.compiled import Array, kernel
+from dwellsim._base.compiled import Array, kernel
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import STOREY_HEIGHT, Home
-from dwellsim.routine.script import NONE
 from dwellsim.sensors.model import Model
 from dwellsim.sensors.views import build_views, crossing
 

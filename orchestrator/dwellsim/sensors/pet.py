@@ -1,13 +1,13 @@
 """A cat or a small dog. It has a world of its own, so it can be added to a stored trace."""
 
-from dwellsim.clock import DAY, SECOND
-from dwellsim.compiled import Array, joined
+from dwellsim._base.clock import DAY, SECOND
+from dwellsim._base.compiled import Array, joined
+from dwellsim._base.randomness import key, stream
+from dwellsim.behaviour.territory import PRIVATE_ROOMS
 from dwellsim.engine.driver import Driver
+from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import Home
-from dwellsim.randomness import key, stream
-from dwellsim.routine.script import NONE, Script, Step, Verb
-from dwellsim.routine.territory import PRIVATE_ROOMS
 
 BODY = 7  # Its number in spans: the last that the motion models have room for.
 _PACE, _NOSING, _ASLEEP = 0.8, 0.3, 0.001

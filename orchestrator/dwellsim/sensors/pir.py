@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim.clock import DAY, HOUR, SECOND
-from dwellsim.compiled import Array, Record, kernel
+from dwellsim._base.clock import DAY, HOUR, SECOND
+from dwellsim._base.compiled import Array, Record, kernel
+from dwellsim._base.randomness import subkey, uniform
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture
 from dwellsim.home.model import Sensor
-from dwellsim.randomness import subkey, uniform
-from dwellsim.routine.script import NONE
 from dwellsim.sensors.events import DRAWS, add_stimulus
 from dwellsim.sensors.views import Views, crossing, distance_in_view
 

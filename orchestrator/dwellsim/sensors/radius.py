@@ -7,7 +7,7 @@ since the sample before. Only the samples during and just after a move are looke
 
 import math
 
-from dwellsim.compiled import Array, Record, kernel
+from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim.sensors.events import add_stimulus
 
 RADIUS = 5.0

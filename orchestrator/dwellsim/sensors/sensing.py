@@ -6,13 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from dwellsim.clock import SECOND
-from dwellsim.compiled import Array, joined, spread
+from dwellsim._base.clock import SECOND
+from dwellsim._base.compiled import Array, joined, spread
+from dwellsim._base.randomness import key
+from dwellsim.engine.script import MOST_RESIDENTS, NONE
 from dwellsim.engine.trace import CHANGE, SPAN, State, Trace
 from dwellsim.home.model import Home
-from dwellsim.randomness import key
-from dwellsim.routine.persona import MOST_RESIDENTS
-from dwellsim.routine.script import NONE
 from dwellsim.sensors import pir, radius
 from dwellsim.sensors.events import CIRCUIT, EVENT, STIMULUS, caused_by, most_events, switch
 from dwellsim.sensors.kinds import find_kind

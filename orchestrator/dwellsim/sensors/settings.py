@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
+from dwellsim._base.yamlfile import Section
 from dwellsim.home.model import Home, HomeObject, Room, Sensor
 from dwellsim.home.plan import Coordinate
 from dwellsim.sensors.faults import Faults
@@ -23,7 +24,6 @@ from dwellsim.sensors.layouts import (
     zones_in,
 )
 from dwellsim.sensors.sensing import MotionModel, Sensing
-from dwellsim.yamlfile import Section
 
 MOST_SENSORS = 2000
 

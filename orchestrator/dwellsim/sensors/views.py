@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim.compiled import Array, kernel, record_type
+from dwellsim._base.compiled import Array, kernel, record_type
+from dwellsim.engine.script import NONE
 from dwellsim.home.model import OUTSIDE, Doorway, Home, Sensor, direction
-from dwellsim.routine.script import NONE
 
 # The part of one room that lies within `range` of (x, z) and on the inner side of two lines
 # through that point, whose normals are (left_x, left_z) and (right_x, right_z). It is hidden while

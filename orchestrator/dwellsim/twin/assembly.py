@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from dwellsim.errors import InputError
-from dwellsim.homefile import HomeFile, home_from
+from dwellsim._base.errors import InputError
+from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.recording import Recording
-from dwellsim.routine.persona import MOST_RESIDENTS
+from dwellsim.simulation.homefile import HomeFile, home_from
 from dwellsim.twin.fitting import fit
 from dwellsim.twin.fixtures import fitted_sensors
 from dwellsim.twin.floor_plan import floor_plan

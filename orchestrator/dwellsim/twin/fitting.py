@@ -9,15 +9,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dwellsim.clock import DAY, DEFAULT_START
+from dwellsim._base.clock import DAY, DEFAULT_START
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine.driver import Driver
-from dwellsim.homefile import HomeFile, home_from
-from dwellsim.routine.builtin import BuiltinPlanner
-from dwellsim.routine.persona import Persona, invent_household
-from dwellsim.routine.recipes import built_in_recipes
 from dwellsim.sensors.events import VALUES
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorEntry
+from dwellsim.simulation.homefile import HomeFile, home_from
 from dwellsim.twin.habits import adjusted_habits, movement, with_more_movement, with_work
 from dwellsim.twin.optics import (
     adjusted_sensors,

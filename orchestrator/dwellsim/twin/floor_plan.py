@@ -4,12 +4,12 @@ from itertools import product
 
 import pandas as pd
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
+from dwellsim._base.randomness import stream
 from dwellsim.home.model import Room
 from dwellsim.home.plan import FurnitureEntry, RoomEntry
-from dwellsim.homefile import HomeFile, home_from
-from dwellsim.randomness import stream
 from dwellsim.sensors.kinds import KINDS
+from dwellsim.simulation.homefile import HomeFile, home_from
 from dwellsim.twin.arrange import Affinity, arrange
 from dwellsim.twin.fixtures import can_carry
 from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, Space

@@ -2,8 +2,8 @@
 
 import math
 
-from dwellsim.clock import DAY, HOUR, MINUTE
-from dwellsim.routine.persona import Persona
+from dwellsim._base.clock import DAY, HOUR, MINUTE
+from dwellsim.behaviour.persona import Persona
 from dwellsim.twin.rhythm import Rhythm
 from dwellsim.twin.trial import bounded
 

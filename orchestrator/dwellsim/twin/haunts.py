@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.twin.signals import QUIET, SAME_VISIT, Signals, visit_numbers
 
 # For each sensor, its share of the firings.

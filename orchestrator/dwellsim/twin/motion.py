@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.home.model import Home, Room
 from dwellsim.sensors.layouts import zones_in
 from dwellsim.sensors.settings import SensorEntry

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dwellsim.compiled import Array
-from dwellsim.routine.persona import Persona
+from dwellsim._base.compiled import Array
+from dwellsim.behaviour.persona import Persona
 from dwellsim.twin.furniture import DENSE
 from dwellsim.twin.rooms import (
     DAY_ROOMS,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
-from dwellsim.routine.territory import PRIVATE_ROOMS
+from dwellsim._base.compiled import Array
+from dwellsim.behaviour.territory import PRIVATE_ROOMS
 from dwellsim.twin.rooms import Space
 from dwellsim.twin.signals import REST_MINUTES, Signals, hour_of_day
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from dwellsim.behaviour.territory import PRIVATE_ROOMS
 from dwellsim.recording.names import words
-from dwellsim.routine.territory import PRIVATE_ROOMS
 from dwellsim.twin.room_names import outer_doors, room_kinds
 from dwellsim.twin.signals import Signals
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.recording import ACTIVE_VALUES
 
 QUIET = 5  # Firings without a room, after which whoever was in it has left.

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.home.model import OUTSIDE, plain
 from dwellsim.home.plan import MOST_ROOMS
 from dwellsim.sensors.kinds import KINDS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.sensors.settings import SensorEntry
 from dwellsim.twin.signals import Signals
 from dwellsim.twin.trial import Trial, bounded

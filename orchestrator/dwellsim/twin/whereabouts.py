@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from dwellsim.routine.persona import Persona
-from dwellsim.routine.territory import PRIVATE_ROOMS
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.territory import PRIVATE_ROOMS
 from dwellsim.sensors.settings import SensorEntry
 from dwellsim.twin.motion import SEATS, shares_spots
 from dwellsim.twin.rooms import PASSAGES, Space

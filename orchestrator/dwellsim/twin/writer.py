@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from dwellsim.files import write_file
-from dwellsim.homefile import HomeFile
+from dwellsim._base.files import write_file
+from dwellsim.simulation.homefile import HomeFile
 
 
 def write_twin(twin: HomeFile, path: Path) -> None:

@@ -7,11 +7,11 @@ from os import PathLike
 
 import pandas as pd
 
-from dwellsim.arguments import as_dataset, as_home
+from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
-from dwellsim.errors import InputError
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
+from dwellsim.simulation.arguments import as_dataset, as_home
 from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 

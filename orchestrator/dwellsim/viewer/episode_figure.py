@@ -4,9 +4,9 @@ from datetime import datetime
 from os import PathLike
 from xml.etree.ElementTree import Element
 
-from dwellsim.api import Simulation
-from dwellsim.arguments import as_dataset
 from dwellsim.dataset.reader import Dataset
+from dwellsim.simulation.api import Simulation
+from dwellsim.simulation.arguments import as_dataset
 from dwellsim.viewer.chart import draw_chart
 from dwellsim.viewer.heat import SHARES, heat_layer, occupancy
 from dwellsim.viewer.home_figure import PIXELS_PER_CM, draw_key, finish, sensor_key, side_by_side

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import spread
+from dwellsim._base.compiled import spread
 from dwellsim.home.model import STOREY_HEIGHT
 from dwellsim.viewer.palette import HEAT
 from dwellsim.viewer.svg import add

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from xml.etree.ElementTree import Element
 
-from dwellsim.arguments import as_home
 from dwellsim.home.model import Home
+from dwellsim.simulation.arguments import as_home
 from dwellsim.viewer.coverage import covered
 from dwellsim.viewer.palette import INK, PAPER, mark_of
 from dwellsim.viewer.plan import draw_storey, storeys_of

@@ -9,7 +9,7 @@ from importlib.resources import files
 from os import PathLike
 from string import Template
 
-from dwellsim.files import write_file
+from dwellsim._base.files import write_file
 from dwellsim.recording import ACTIVE_VALUES
 from dwellsim.viewer import palette
 from dwellsim.viewer.heat import SHARES

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from dwellsim.errors import InputError
-from dwellsim.files import read_text
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import read_text
 from dwellsim.recording.table import read_table, require_filled
 from dwellsim.recording.times import parse_times
 

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from dwellsim.errors import InputError
-from dwellsim.files import write_file
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import write_file
 
 DRAWING_SUFFIXES = (".svg", ".png")
 _FONTS = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"

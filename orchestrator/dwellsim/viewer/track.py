@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from dwellsim.api import Simulation
+from dwellsim._base.errors import InputError
+from dwellsim.behaviour.persona import Persona
 from dwellsim.dataset.reader import Dataset
-from dwellsim.errors import InputError
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
 from dwellsim.recording.spans import spans_of_runs
-from dwellsim.routine.persona import Persona
+from dwellsim.simulation.api import Simulation
 
 MOST_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
 ONE_DAY = pd.Timedelta(days=1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable.motion import Floats
 from dwellsim.wearable.moves import LIMBS, MOVES, TRUNK, Curve, Gait, Move
 from dwellsim.wearable.skeleton import CHANNELS, HEIGHT, SIDES

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dwellsim.errors import InputError
-from dwellsim.files import read_text
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import read_text
 from dwellsim.wearable.clip import MIN_FRAMES, Clip, find_bones, standard_bones
 from dwellsim.wearable.motion import Floats, Track, X, Y, Z
 from dwellsim.wearable.skeleton import HEIGHT, LEG_BONE

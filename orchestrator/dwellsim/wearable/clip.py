@@ -9,7 +9,7 @@ from scipy.interpolate import CubicSpline
 from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.wearable.motion import Floats, Track, X, Y
 from dwellsim.wearable.skeleton import BONES, SIDES
 

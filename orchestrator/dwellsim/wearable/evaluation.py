@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from dwellsim.errors import InputError, needs_extra, unknown
+from dwellsim._base.errors import InputError, needs_extra, unknown
 from dwellsim.wearable.crowd import crowd
 from dwellsim.wearable.mount import Mount
 from dwellsim.wearable.network import Classifier, Values

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import signal
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable.motion import Floats, Motion, Track, X, Y, Z
 from dwellsim.wearable.mount import Mount
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.wearable.motion import Floats
 
 LEFT, UP, FORWARD = np.eye(3)

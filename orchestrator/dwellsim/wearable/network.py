@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from dwellsim.errors import needs_extra
+from dwellsim._base.errors import needs_extra
 from dwellsim.wearable.imu import G
 from dwellsim.wearable.recordings import ACTIVITIES, Windows
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv, parquet
 
-from dwellsim.files import replacing, without_formula
+from dwellsim._base.files import replacing, without_formula
 from dwellsim.wearable.imu import CHANNELS, Readings
 
 

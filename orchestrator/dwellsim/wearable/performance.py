@@ -11,7 +11,7 @@ from scipy.interpolate import BSpline
 from scipy.ndimage import uniform_filter1d
 from scipy.special import expit, ndtri
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.wearable.body import HIGHEST_HZ, Body, per_channel
 from dwellsim.wearable.motion import Floats, Track, Y
 from dwellsim.wearable.moves import MOVES

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
-from dwellsim.errors import InputError
+from dwellsim._base.errors import InputError
 from dwellsim.wearable.imu import G
 from dwellsim.wearable.motion import Floats
 

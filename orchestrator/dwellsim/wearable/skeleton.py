@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.wearable.motion import Floats, Track, X, Y, Z
 from dwellsim.wearable.moves import ARM, LEG, LIMBS, TRUNK
 

@@ -1,10 +1,10 @@
 """The description of a home, in words for a language model."""
 
-from dwellsim.clock import clock_text
+from dwellsim._base.clock import clock_text
+from dwellsim.behaviour.persona import Persona
 from dwellsim.har.recognize.description import Description
 from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import Home, Sensor
-from dwellsim.routine.persona import Persona
 
 _TIMES = {
     "wakes": "gets up",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dwellsim.compiled import Array, kernel
+from dwellsim._base.compiled import Array, kernel
 
 _OWN_WEIGHT, _ANYONE_WEIGHT = 0.4, 0.6
 # Neighbouring moments share most of their evidence, so each counts for less than a transition.

@@ -8,17 +8,17 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, model_validator
 
-from dwellsim.dataset.labels import LabelSet, label_set_for, load_label_set
-from dwellsim.errors import InputError, unknown
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.yamlfile import Section, YamlFile, plain_key
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.recipes import MOST_ACTIVITIES, Recipe, built_in_recipes
 from dwellsim.har.recognize.habits import Habit
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import Home, plain
-from dwellsim.homefile import is_graph, read_home_file
 from dwellsim.recording import OTHER
-from dwellsim.routine.persona import Persona, invent_household
-from dwellsim.routine.recipes import MOST_ACTIVITIES, Recipe, built_in_recipes
+from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
 from dwellsim.sensors.settings import SensorSettings
-from dwellsim.yamlfile import Section, YamlFile, plain_key
+from dwellsim.simulation.homefile import is_graph, read_home_file
 
 _DEFAULT_LABELS = "aras"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array, kernel
+from dwellsim._base.compiled import Array, kernel
 from dwellsim.har.recognize.stretches import DAY_SECONDS
 
 # The edges of the windows, in seconds from the moment. Each gives the share of it that was active.

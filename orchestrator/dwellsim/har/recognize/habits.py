@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dwellsim.clock import DAY, HOUR, MINUTE
+from dwellsim._base.clock import DAY, HOUR, MINUTE
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.recipes import Recipe
+from dwellsim.behaviour.schedule import Planned
 from dwellsim.home.model import plain
-from dwellsim.routine.builtin import BuiltinPlanner
-from dwellsim.routine.persona import Persona
-from dwellsim.routine.recipes import Recipe
-from dwellsim.routine.schedule import Planned
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Weight = Annotated[float, Field(gt=0, le=1000)]

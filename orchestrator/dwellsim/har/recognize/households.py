@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dwellsim.clock import DAY, DEFAULT_START, MINUTE
-from dwellsim.compiled import Array
-from dwellsim.dataset.labelling import labelled
+from dwellsim._base.clock import DAY, DEFAULT_START, MINUTE
+from dwellsim._base.compiled import Array
+from dwellsim._base.randomness import stream
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.persona import Persona, invent_household
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.trace import Trace
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.habits import Habits, activity_of
 from dwellsim.har.recognize.scoring import true_spans
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch, activations_of
-from dwellsim.randomness import stream
 from dwellsim.recording import Recording
-from dwellsim.routine.builtin import BuiltinPlanner
-from dwellsim.routine.persona import Persona, invent_household
+from dwellsim.recording.labelling import labelled
 from dwellsim.sensors.events import NUMBER, VALUES
 from dwellsim.sensors.sensing import Sensing
 

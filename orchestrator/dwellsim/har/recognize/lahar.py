@@ -7,8 +7,11 @@ from typing import Annotated, Any, NamedTuple
 import pandas as pd
 from pydantic import BaseModel, Field, create_model
 
-from dwellsim.clock import SECOND, time_of_day
-from dwellsim.errors import unknown
+from dwellsim._base.clock import SECOND, time_of_day
+from dwellsim._base.errors import unknown
+from dwellsim.behaviour.llm.client import Llm
+from dwellsim.behaviour.llm.errors import BadReplyError
+from dwellsim.behaviour.llm.shapes import one_of
 from dwellsim.har.recognize.context import context_of
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.pairs import event_pairs
@@ -21,9 +24,6 @@ from dwellsim.har.recognize.timeline import (
     joined_spans,
     without_overlaps,
 )
-from dwellsim.llm.client import Llm
-from dwellsim.llm.errors import BadReplyError
-from dwellsim.llm.shapes import one_of
 
 PAIRS_A_CHUNK, ACTIONS_A_CHUNK = 20, 15
 _SLACK = 1800  # Seconds by which an activity may reach beyond the actions that show it.

@@ -5,7 +5,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 
 _HIDDEN = (256, 128)
 _BATCH, _UPDATES = 256, 4500

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.har.recognize.features import Intervals
 from dwellsim.har.recognize.stretches import DAY_SECONDS
 from dwellsim.home.model import Sensor

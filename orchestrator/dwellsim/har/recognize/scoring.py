@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.stretches import Stretch, seconds
 from dwellsim.har.recognize.timeline import UNANSWERED, covering, runs

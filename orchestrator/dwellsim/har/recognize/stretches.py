@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES
 
 DAY_SECONDS = 86_400

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dwellsim.dataset.labels import LabelSet
+from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import episode_recordings, joined_recording
-from dwellsim.errors import InputError
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.scoring import true_spans
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch, stretches_of
 from dwellsim.recording import OTHER, Recording
+from dwellsim.recording.labels import LabelSet
 
 MOST_SENSORS = 300
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
-from dwellsim.files import write_file
+from dwellsim._base.compiled import Array
+from dwellsim._base.files import write_file
 from dwellsim.recording.writers import csv_bytes
 
 UNANSWERED = "Unanswered"  # In place of an activity, where a language model gave nothing usable.

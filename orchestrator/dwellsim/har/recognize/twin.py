@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from dwellsim.compiled import Array
+from dwellsim._base.compiled import Array
+from dwellsim._base.randomness import key
 from dwellsim.har.recognize.decoding import decode, log_transitions
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.features import Features, by_sensor, width
@@ -20,7 +21,6 @@ from dwellsim.har.recognize.timeline import (
     joined_spans,
     runs,
 )
-from dwellsim.randomness import key
 from dwellsim.recording import OTHER
 
 STEP = 10  # Seconds for which a class is decided.

@@ -1,0 +1,1 @@
+"""What every package uses: errors, time, files, YAML, randomness and compiled kernels."""

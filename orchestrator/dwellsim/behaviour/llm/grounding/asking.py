@@ -1,0 +1,83 @@
+"""Asking a language model to write again a step that cannot be grounded."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pydantic
+
+from dwellsim.behaviour.llm.errors import BadReplyError
+from dwellsim.behaviour.llm.grounding.draft import DraftActivity
+from dwellsim.behaviour.llm.grounding.intents import Intent, Interpreter, NotGroundedError
+from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.engine.script import NONE, VERBS
+from dwellsim.home.model import Home
+
+if TYPE_CHECKING:
+    from dwellsim.behaviour.llm.client import Llm
+
+WRITABLE_VERBS = [verb for verb in VERBS if verb not in ("cross", "walktowards")]
+_CONTEXT = 3  # Steps on each side.
+_RELATED = 0.45  # The least similarity of a thing and one that may take its place.
+
+
+class WrittenStep(pydantic.BaseModel):
+    verb: str
+    object: str = ""
+    target: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name[:80] for name in (self.object, self.target) if name.strip())
+
+
+def kinds_in(home: Home, room: int) -> list[str]:
+    things = home.objects if room == NONE else home.contents[list(home.room_index)[room]]
+    return sorted({thing.kind for thing in things})
+
+
+def step_shape(base: type[WrittenStep], verbs: list[str], kinds: list[str]) -> type[WrittenStep]:
+    objects = (one_of([*kinds, ""]), "")
+    return pydantic.create_model(
+        "Step", __base__=base, verb=one_of(verbs), object=objects, target=objects
+    )
+
+
+def ask_again(
+    llm: "Llm", interpreter: Interpreter, activity: DraftActivity, number: int, problem: str
+) -> Intent:
+    """The intent of the model's new version of an activity's step of that number."""
+    step, things = activity.steps[number], interpreter.lexicon.things
+    kinds = kinds_in(interpreter.home, interpreter.room(step.room))
+
+    def understand(answer: WrittenStep) -> Intent | None:
+        if answer.verb.lower() == "none":
+            return None
+        for old, new in zip(step.names, answer.names, strict=False):
+            # The model may rescue a name that we do not know, but not swap a pen for a pan.
+            if old != new and things.match(old) and things.similarity(old, new) < _RELATED:
+                raise ValueError(f'a {new} is not a {old}; give the verb "none" if nothing is')
+        if len(answer.names) < len(step.names[:1]):
+            raise ValueError("the object is missing")
+        intent = interpreter.understand(replace(step, verb=answer.verb, names=answer.names, ids=()))
+        return replace(intent, written=step)
+
+    around = activity.steps[max(number - _CONTEXT, 0) : number + _CONTEXT + 1]
+    values = {
+        "verbs": ", ".join(WRITABLE_VERBS),
+        "room": step.room or "home",
+        "objects": ", ".join(kinds),
+        "activity": activity.name or "not named",
+        "context": "\n".join(map(str, around)),
+        "step": step,
+        "problem": problem,
+    }
+    shape = step_shape(WrittenStep, [*WRITABLE_VERBS, "none"], kinds)
+    try:
+        answer = llm.ask(
+            "reground", values, shape, check=understand, max_tokens=100, remember_failure=True
+        )
+    except BadReplyError as error:
+        raise NotGroundedError(f"{problem}, and {error.cause}") from None
+    if (intent := understand(answer)) is None:
+        raise NotGroundedError(f"{problem}, and the LLM found nothing to use instead")
+    return intent

@@ -1,0 +1,252 @@
+"""Acting out whole activities, with what their writer left unsaid between them.
+
+A model writes each activity on its own. It leaves the stove on, carries a towel about all day, and
+is in the kitchen at nine and again at five without ever using the front door.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
+from dwellsim.behaviour.llm.grounding.choosing import find, putting, surface
+from dwellsim.behaviour.llm.grounding.intents import Intent
+from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
+from dwellsim.behaviour.llm.grounding.repair import Repairer
+from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.engine.script import NONE, Step, Verb
+from dwellsim.engine.trace import Outcome
+from dwellsim.home.model import OUTSIDE
+
+OUTING = 15 * MINUTE  # A gap between activities that is this long is spent away from home.
+_NIGHT = 3 * HOUR  # Unless this time of day falls in it.
+_LONGEST_NIGHT = 14 * HOUR
+_ASLEEP = 20 * MINUTE  # Without a step, during a sleep.
+_WINDING_UP = 20 * SECOND
+_ACTIVITIES_AHEAD = 3
+_STEPS_AHEAD = 100
+_LIGHTS = ("lightswitch", "tablelamp")
+_SWITCHING = (Verb.SWITCHON, Verb.SWITCHOFF)
+_OPENING = (Verb.OPEN, Verb.CLOSE)
+_IMPLIES = {Verb.SWITCHOFF: (Verb.SWITCHON, _SWITCHING), Verb.OPEN: (Verb.CLOSE, _OPENING)}
+
+
+@dataclass(frozen=True)
+class Activity:
+    line: int
+    label: str
+    like: str | None  # Which of dwellsim's own activities it is.
+    room: int
+    start: int
+    end: int
+    intents: tuple[Intent, ...]
+
+
+class Housekeeper:
+    def __init__(self, rehearsal: Rehearsal, bed: int, report: Report) -> None:
+        self.labels: dict[str, int] = {}
+        self._rehearsal, self._bed = rehearsal, bed
+        self._repairer = Repairer(rehearsal, report)
+        self._outside = rehearsal.home.room_index[OUTSIDE]
+        self._left_on: dict[int, None] = {}  # Sets that keep their order.
+        self._left_open: dict[int, None] = {}
+        self._origins: dict[int, int] = {}
+        self._intended: set[int] = set()
+
+    def act(self, activities: Sequence[Activity]) -> None:
+        indoors = [activity for activity in activities if activity.room != self._outside]
+        outings = [activity.start for activity in activities if activity.room == self._outside]
+        previous_end = None
+        for number, activity in enumerate(indoors):
+            self._repairer.line = activity.line
+            if previous_end is None:
+                self._spend_night_before(activities[0])
+                previous_end = activities[0].start
+            goes_out = any(previous_end <= start < activity.start for start in outings)
+            later = indoors[number + 1 : number + 1 + _ACTIVITIES_AHEAD]
+            if goes_out or activity.start - previous_end >= OUTING:
+                self._fill_gap(previous_end, activity.start, goes_out)
+            self._perform(activity, later)
+            previous_end = activity.end
+        if activities[-1].room == self._outside:
+            self._leave(previous_end or activities[0].start)
+        if (rest := activities[-1].end - self._rehearsal.now) > 0:
+            self._repairer.time = 0
+            self._repairer.insert(Step(Verb.STAY, duration=rest), "until the end")
+
+    def _perform(self, activity: Activity, later: Sequence[Activity]) -> None:
+        repairer, rehearsal, intents = self._repairer, self._rehearsal, activity.intents
+        self._begin(activity.label, activity.room, activity.start)
+        repairer.forget_seat()
+        if intents and intents[0].verb == Verb.STANDUP:  # Before any walk that is inserted.
+            repairer.perform(intents[0])
+            intents = intents[1:]
+        leads_there = bool(intents) and (bool(intents[0].things) or intents[0].goal != NONE)
+        if activity.room not in (NONE, rehearsal.room) and not leads_there:
+            repairer.insert(Step(Verb.WALK, room=activity.room), "to be where it happens")
+        self._prepare(intents[:_STEPS_AHEAD])
+        for number, intent in enumerate(intents):
+            rest = intents[number + 1 : number + _STEPS_AHEAD]
+            self._sleep_until(intent.written.start or 0, activity)
+            self._shut_cupboards((intent, *rest))
+            repairer.wanted_later = {k for i in rest[:4] for n in i.things[:1] for k in n.kinds}
+            done = len(rehearsal.steps)
+            origins = rehearsal.things["holder"].copy()
+            repairer.perform(intent)
+            self._keep_track(rehearsal.steps[done:], origins, intent.written.intended)
+        self._sleep_until(activity.end, activity)
+        if repairer.begins:
+            repairer.insert(Step(Verb.STAY), "to begin the activity")
+        if activity.like not in ("sleep", "nap"):
+            repairer.time = max(repairer.time, activity.end - _WINDING_UP)
+            self._wind_up(activity, later)
+
+    def _keep_track(self, steps: Iterable[Step], origins: np.ndarray, intended: bool) -> None:
+        for step in steps:
+            thing = self._rehearsal.things[step.target]
+            if step.verb == Verb.GRAB:
+                self._origins.setdefault(step.target, int(origins[step.target]))
+            elif step.verb == Verb.SWITCHON:
+                self._left_on[step.target] = None
+            elif step.verb == Verb.OPEN and thing["container"] and not thing["grabbable"]:
+                self._left_open[step.target] = None
+            if step.verb in (*_SWITCHING, *_OPENING):
+                self._intended.discard(step.target)
+                self._intended.update([step.target] * intended)
+
+    def _prepare(self, intents: Sequence[Intent]) -> None:
+        """Whoever ends by switching the light off and opening the door had them on and shut."""
+        rehearsal = self._rehearsal
+        for number, intent in enumerate(intents[2:], 2):
+            if intent.verb not in _IMPLIES:
+                continue
+            earlier, verbs = _IMPLIES[intent.verb]
+            index = find(intent.things[0], intent.room, rehearsal, intent.verb)
+            if index == NONE or self._next(index, verbs, intents[:number]):
+                continue
+            if earlier == Verb.CLOSE:
+                if rehearsal.kind(index) != "door" or intent.room == NONE:
+                    continue
+                if rehearsal.outcome(Step(earlier, index)) == Outcome.ALREADY_CLOSED:
+                    continue
+                if rehearsal.room != intent.room:
+                    self._repairer.insert(Step(Verb.WALK, room=intent.room), "to be inside")
+            self._repairer.insert(
+                Step(earlier, index), f"as line {intent.written.line} undoes that"
+            )
+
+    def _shut_cupboards(self, coming: Sequence[Intent]) -> None:
+        if not coming or coming[0].verb not in (Verb.GRAB, Verb.PUT, Verb.PUTIN, Verb.LOOKAT):
+            for container in list(self._left_open):
+                if self._next(container, _OPENING, coming) != Verb.CLOSE:
+                    self._undo(container, Verb.CLOSE)
+
+    def _wind_up(self, activity: Activity, later: Sequence[Activity]) -> None:
+        rehearsal = self._rehearsal
+        following = later[0] if later and later[0].start - activity.end < OUTING else None
+        next_steps = following.intents if following else ()
+        stays = following is not None and following.room == activity.room
+        for item in rehearsal.held:
+            if self._next(item, (Verb.GRAB, Verb.PUT, Verb.DRINK), next_steps) in (None, Verb.GRAB):
+                self._put_away(item)
+        self._shut_cupboards(())
+        if rehearsal.things[self._front_door()]["is_open"]:
+            self._undo(self._front_door(), Verb.CLOSE)
+        for device in list(self._left_on):
+            if rehearsal.kind(device) in _LIGHTS:
+                coming = [intent for other in later for intent in other.intents]
+                wanted = self._next(device, _SWITCHING, coming) if following else None
+                is_needed = wanted == Verb.SWITCHOFF or (
+                    stays and not self._next(device, _SWITCHING, next_steps)
+                )
+            else:
+                is_needed = self._next(device, _SWITCHING, next_steps) == Verb.SWITCHOFF
+            if not is_needed:
+                self._undo(device, Verb.SWITCHOFF)
+
+    def _put_away(self, item: int) -> None:
+        rehearsal = self._rehearsal
+        origin = self._origins.get(item, NONE)
+        is_here = origin != NONE and rehearsal.is_in(origin, rehearsal.room)
+        if is_here and not rehearsal.things[origin]["grabbable"]:
+            self._repairer.insert(putting(item, origin, rehearsal), "to put it back")
+        else:
+            self._repairer.insert(Step(Verb.PUT, item, surface(rehearsal)), "to put it down")
+
+    def _undo(self, index: int, verb: Verb) -> None:
+        (self._left_open if verb == Verb.CLOSE else self._left_on).pop(index, None)
+        if index not in self._intended:
+            left = "open" if verb == Verb.CLOSE else "on"
+            self._repairer.insert(Step(verb, index), f"as it was left {left}")
+
+    def _next(self, index: int, verbs: Sequence[Verb], intents: Iterable[Intent]) -> Verb | None:
+        """The first of these verbs that the intents do to an object."""
+        rehearsal = self._rehearsal
+        for intent in intents:
+            names_it = any(named.may_be(rehearsal.kind(index)) for named in intent.things[:1])
+            is_about_it = names_it and (intent.room == NONE or rehearsal.is_in(index, intent.room))
+            if is_about_it and intent.verb in verbs:
+                return intent.verb
+        return None
+
+    def _spend_night_before(self, first: Activity) -> None:
+        if self._bed != NONE and 5 * MINUTE < first.start < 12 * HOUR:
+            # VirtualHome's apartments start with every light on.
+            lit = np.flatnonzero(self._rehearsal.things["is_on"]).tolist()
+            self._left_on |= dict.fromkeys(i for i in lit if self._rehearsal.kind(i) in _LIGHTS)
+            self._go_to_bed(0)
+
+    def _fill_gap(self, start: int, end: int, goes_out: bool) -> None:
+        is_night = (_NIGHT - start) % DAY < end - start < _LONGEST_NIGHT
+        if is_night and not goes_out and self._bed != NONE:
+            self._go_to_bed(start)
+            return
+        self._leave(start)
+        door, why = self._front_door(), "to come home"
+        self._begin("enter_home", int(self._rehearsal.things[door]["room"]), end - _WINDING_UP)
+        for verb in (Verb.OPEN, Verb.CROSS, Verb.CLOSE):
+            self._repairer.insert(Step(verb, door), why)
+
+    def _leave(self, time: int) -> None:
+        repairer, door, why = self._repairer, self._front_door(), "to go out"
+        repairer.time = time
+        repairer.insert(Step(Verb.WALK, door), why)
+        self._begin("leave_home", self._rehearsal.room, time)
+        repairer.insert(Step(Verb.OPEN, door), why)
+        repairer.insert(Step(Verb.WALK, room=self._outside), why)
+        repairer.insert(Step(Verb.CLOSE, door), why)
+        self._begin("away", self._outside, time)
+        repairer.insert(Step(Verb.STAY), "while out")
+
+    def _go_to_bed(self, time: int) -> None:
+        room = int(self._rehearsal.things[self._bed]["room"])
+        self._begin("go_to_sleep", room, time)
+        self._lie_down(self._bed)
+        self._begin("sleep", room, time)
+        self._repairer.insert(Step(Verb.STAY), "to sleep")
+
+    def _sleep_until(self, time: int, activity: Activity) -> None:
+        """Models often write a night's sleep as sitting on the bed."""
+        rehearsal = self._rehearsal
+        if activity.like == "sleep" and time - max(rehearsal.now, activity.start) > _ASLEEP:
+            seat = rehearsal.seat
+            bed = seat if seat != NONE and rehearsal.kind(seat) in ("bed", "sofa") else self._bed
+            if bed != NONE:
+                self._lie_down(bed)
+
+    def _lie_down(self, bed: int) -> None:
+        rehearsal = self._rehearsal
+        for item in rehearsal.held:
+            self._put_away(item)
+        for device in sorted(self._left_on, key=lambda index: -rehearsal.distance(index, bed)):
+            self._undo(device, Verb.SWITCHOFF)
+        self._repairer.settle(Step(Verb.LIE, bed), "to sleep")
+
+    def _begin(self, label: str, room: int, time: int) -> None:
+        self._repairer.begins = self.labels.setdefault(label, len(self.labels)), room
+        self._repairer.time = time
+
+    def _front_door(self) -> int:
+        home = self._rehearsal.home
+        return home.object_index[home.front_door.object]

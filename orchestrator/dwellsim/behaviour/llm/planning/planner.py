@@ -1,0 +1,144 @@
+"""Planning one household with a language model."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import pairwise
+
+import numpy as np
+
+from dwellsim._base.clock import DAY, HOUR, clock_text
+from dwellsim._base.compiled import Array, joined
+from dwellsim._base.randomness import key
+from dwellsim.behaviour.llm.client import Llm
+from dwellsim.behaviour.llm.grounding.dayfile import read_draft
+from dwellsim.behaviour.llm.grounding.draft import DraftActivity
+from dwellsim.behaviour.llm.grounding.grounder import Grounder
+from dwellsim.behaviour.llm.grounding.intents import Interpreter
+from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.planning.personas import describe, write_personas
+from dwellsim.behaviour.llm.planning.schedules import Day, Entry, Scheduler
+from dwellsim.behaviour.llm.planning.steps import write_activity
+from dwellsim.behaviour.llm.planning.week import WeekPlanner
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.recipes import Recipe
+from dwellsim.behaviour.territory import PRIVATE_ROOMS, Household
+from dwellsim.engine.script import NONE, STEP, Script
+from dwellsim.engine.text import WEEKDAYS
+from dwellsim.home.model import Home
+
+
+class WrittenPlanner:
+    """Hands over days that are written already."""
+
+    def __init__(self, people: tuple[Persona, ...], script: Script) -> None:
+        self.people, self.starts_at = people, [NONE] * len(people)
+        self._script = script
+
+    def plan(self, days: int) -> Script:
+        """Everything at the first call. The driver keeps the steps until their time."""
+        script, self._script = self._script, Script(np.empty(0, STEP), strict=False)
+        return script
+
+
+class Author:
+    """Has one household's life written. `files` gathers the texts, for people to read and edit."""
+
+    def __init__(
+        self,
+        llm: Llm,
+        grounding: GroundingSettings,
+        home: Home,
+        outlines: Sequence[Persona],
+        recipes: Mapping[str, Recipe],
+        seed: int,
+        first_day: date,
+    ) -> None:
+        self.files: dict[str, str] = {}
+        self.reports: list[Report] = []
+        self._llm, self._home, self._recipes = llm, home, recipes
+        self._seed, self._first_day = seed, first_day
+        self._grounder = Grounder(grounding, recipes, llm)
+        self._people = write_personas(llm, outlines, seed)
+        self._beds = Household(home, self._people, seed).beds
+
+    def every_day(self, days: int) -> WrittenPlanner:
+        """The paper's way: the model writes every day and every step."""
+        names: dict[str, int] = {}
+        parts = []
+        for resident, schedule in enumerate(self._schedules(days)):
+            person, bed = self._people[resident], self._beds[resident]
+            text = self._day_file(resident, schedule)
+            grounded = self._grounder.ground(
+                read_draft(text), self._home, self._home.object_index[bed.id], person.pace
+            )
+            self.files[f"resident{resident + 1}.txt"] = text
+            self.files[f"resident{resident + 1}.report.txt"] = f"{grounded.report}\n"
+            self.reports.append(grounded.report)
+            steps = grounded.script.steps
+            numbers = [names.setdefault(name, len(names)) for name in grounded.script.activities]
+            steps["begins"] = np.array([*numbers, NONE])[steps["begins"]]
+            steps["resident"], steps["claims"] = resident, self._claims(steps)
+            parts.append(steps)
+        # Each was rehearsed alone, so a housemate may be holding the mug that they reach for.
+        return WrittenPlanner(self._people, Script(joined(*parts), tuple(names), strict=False))
+
+    def one_week(self, days: int) -> WeekPlanner:
+        """The model writes seven schedules, however many days there are."""
+        weeks = []
+        for resident, week in enumerate(self._schedules(min(days, 7))):
+            labelled = [
+                self._llm.map(self._labelled, list(pairwise(day))) + day[-1:] for day in week
+            ]
+            lines = [f"# {describe(self._people[resident])}"]
+            for number, (day, labels) in enumerate(zip(week, labelled, strict=True)):
+                lines += ["", self._heading(number)]
+                lines += [
+                    f"{clock_text(entry.start)}, {entry.room}: {entry.activity} -> {label.activity}"
+                    for entry, label in zip(day, labels, strict=True)
+                ]
+            self.files[f"resident{resident + 1}.week.txt"] = "\n".join(lines) + "\n"
+            weeks.append(labelled)
+        return WeekPlanner(
+            self._home, self._people, weeks, self._recipes, self._seed, self._first_day
+        )
+
+    def _schedules(self, days: int) -> list[list[Day]]:
+        def is_sleep(name: str) -> bool:
+            return self._grounder.nearest_activity(DraftActivity(0, name, 0, DAY)) == "sleep"
+
+        bedrooms = [bed.room for bed in self._beds]
+        scheduler = Scheduler(self._llm, self._home, self._people, bedrooms, is_sleep, self._seed)
+        return scheduler.write(days, self._first_day.weekday())
+
+    def _labelled(self, pair: tuple[Entry, Entry]) -> Entry:
+        entry, following = pair
+        activity = DraftActivity(0, entry.activity, entry.start, following.start, entry.room)
+        return entry._replace(activity=self._grounder.label(activity))
+
+    def _day_file(self, resident: int, schedule: list[Day]) -> str:
+        person = self._people[resident]
+        interpreter = Interpreter(self._home, self._grounder.lexicon, self._beds[resident].room)
+        entries = [entry for day in schedule for entry in day]
+        ends = [entry.start for entry in entries[1:]] + [entries[-1].start + 8 * HOUR]
+
+        def write(pair: tuple[Entry, int]) -> str:
+            seed = key(self._seed, resident, pair[0].start)
+            return write_activity(self._llm, interpreter, person, *pair, seed)
+
+        texts = iter(self._llm.map(write, zip(entries, ends, strict=True)))
+        parts = [f"# Resident: {describe(person)}"[:1500]]
+        for number, day in enumerate(schedule):
+            parts += [self._heading(number), *(next(texts) for _ in day)]
+        return "\n\n".join(parts) + "\n"
+
+    def _heading(self, day: int) -> str:
+        return f"{WEEKDAYS[(self._first_day.weekday() + day) % 7].title()}:"
+
+    def _claims(self, steps: Array) -> Array:
+        """An activity in a bathroom waits until that is free."""
+        rooms = self._home.rooms
+        private = [number for number, room in enumerate(rooms) if room.kind in PRIVATE_ROOMS]
+        begun = np.maximum.accumulate(np.where(steps["begins"] == NONE, 0, np.arange(len(steps))))
+        room = steps["activity_room"][begun]
+        return np.where(np.isin(room, private), room, NONE)

@@ -1,0 +1,104 @@
+"""Choosing a planner."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from dwellsim._base.errors import DwellsimError, needs_extra
+from dwellsim._base.yamlfile import Section
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.llm.errors import BudgetSpentError
+from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.settings import LlmSettings
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.recipes import Recipe
+from dwellsim.engine.script import Script
+from dwellsim.home.model import Home
+
+if TYPE_CHECKING:
+    from dwellsim.behaviour.llm.client import Llm
+    from dwellsim.behaviour.llm.planning.planner import Author
+
+# An episode's home, what is known of its residents, and its seed.
+Household = tuple[Home, Sequence[Persona], int]
+
+
+class Planner(Protocol):
+    people: tuple[Persona, ...]
+    starts_at: list[int]  # The object at which each resident starts.
+
+    def plan(self, days: int) -> Script:
+        """The steps of the next days. They may run on past the last midnight."""
+
+
+class PlannerSettings(Section):
+    planner: Literal["builtin", "llm"] = "builtin"
+    llm_writes: Literal["days", "week"] = "days"
+    llm: LlmSettings = LlmSettings()
+    grounding: GroundingSettings = GroundingSettings()
+
+    def open_planner(
+        self,
+        home: Home,
+        residents: Sequence[Persona],
+        recipes: Mapping[str, Recipe],
+        seed: int,
+        first_day: date,
+        days: int,
+    ) -> Planner:
+        """The LLM planner only reads the cache here, so that no worker can spend on its own."""
+        if self.planner != "llm":
+            return BuiltinPlanner(home, invent_household(seed, residents), recipes, seed, first_day)
+        llm = self.open_llm(max_calls=0)
+        try:
+            return self._write(llm, (home, residents, seed), recipes, first_day, days)[1]
+        except BudgetSpentError:
+            raise DwellsimError(
+                f"the LLM's answers are not in {self.llm.cache_folder()}; `dwellsim generate` puts "
+                "them there, and every worker must be able to read that folder (llm.cache)"
+            ) from None
+
+    def commission(
+        self,
+        households: Iterable[Household],
+        recipes: Mapping[str, Recipe],
+        first_day: date,
+        days: int,
+        out: Path,
+    ) -> str | None:
+        """Make every LLM call of a run, so that `open_planner` finds them in the cache.
+
+        Call it once, before any worker starts. It returns a summary for the user.
+        """
+        if self.planner != "llm":
+            return None
+        with needs_extra("llm"):
+            from dwellsim.behaviour.llm.planning.commission import commission
+        llm = self.open_llm()
+        return commission(
+            llm, households, lambda one: self._write(llm, one, recipes, first_day, days)[0], out
+        )
+
+    def open_llm(self, **changes: object) -> "Llm":
+        with needs_extra("llm"):
+            from dwellsim.behaviour.llm.client import Llm
+        return Llm(self.llm.model_copy(update=changes))
+
+    def _write(
+        self,
+        llm: "Llm",
+        household: Household,
+        recipes: Mapping[str, Recipe],
+        first_day: date,
+        days: int,
+    ) -> tuple["Author", Planner]:
+        with needs_extra("llm"):
+            from dwellsim.behaviour.llm.planning.planner import Author
+        home, residents, seed = household
+        grounding = self.grounding
+        if grounding.ask_llm is None:
+            grounding = grounding.model_copy(update={"ask_llm": True})
+        author = Author(llm, grounding, home, residents, recipes, seed, first_day)
+        write = author.one_week if self.llm_writes == "week" else author.every_day
+        return author, write(days)

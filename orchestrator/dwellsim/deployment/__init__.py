@@ -1,1 +1,0 @@
-"""Planning a deployment, and testing a system against a dataset."""

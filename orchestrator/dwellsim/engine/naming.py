@@ -1,0 +1,155 @@
+"""Which room or object a written step means, where a home has several of one name."""
+
+from collections import defaultdict
+from copy import copy
+
+from dwellsim._base.errors import InputError, unknown
+from dwellsim.engine.script import NONE, VERBS, WALKS, Step, Verb, object_counts
+from dwellsim.home.catalogue import catalogue
+from dwellsim.home.model import OUTSIDE, Home, HomeObject, plain
+
+# A name, and the number after it if there is one.
+Mention = tuple[str, int | None]
+
+# VirtualHome's other spellings.
+_SYNONYMS = {
+    "find": Verb.WALK,
+    "putback": Verb.PUT,
+    "putobjback": Verb.PUT,  # Names one object, which goes back to where it was at the start.
+    "watch": Verb.LOOKAT,
+    "turnto": Verb.LOOKAT,
+    "pointat": Verb.LOOKAT,
+    "wait": Verb.STAY,
+}
+_PUT_BACK_INSIDE = ("fridge", "dishwasher", "cabinet", "kitchencabinet", "bathroomcabinet")
+
+
+class Namer:
+    """Follows each resident through a script. A name means what they hold, or else the nearest."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._by_kind: dict[str, list[HomeObject]] = defaultdict(list)
+        for thing in home.objects:
+            self._by_kind[thing.kind].append(thing)
+        entrance = home.room(home.front_door.rooms[0])
+        self._start = (entrance.name, *entrance.bounds.centre)
+        self._people: dict[int, tuple[str, float, float]] = {}
+        self._moved: dict[int, tuple[str, float, float]] = {}
+        self._held: dict[int, int] = {}  # By whom each object is held.
+        self._last_used: dict[tuple[int, str], HomeObject] = {}
+        self._instances: dict[tuple[str, int], HomeObject] = {}
+
+    def copy(self) -> "Namer":
+        """One that can follow a step which may yet be refused."""
+        other = copy(self)
+        for memory in ("_people", "_moved", "_held", "_last_used", "_instances"):
+            setattr(other, memory, dict(getattr(self, memory)))
+        return other
+
+    def step(
+        self, resident: int, word: str, mentions: list[Mention], room: str | None = None
+    ) -> Step:
+        """`room` is where the script says that the step happens."""
+        verb = VERBS.get(plain(word), _SYNONYMS.get(plain(word)))
+        if verb is None:
+            raise InputError(unknown("verb", word, VERBS))
+        returns = plain(word) == "putobjback"
+        if len(mentions) not in (counts := (1,) if returns else object_counts(verb)):
+            raise InputError(f"[{word}] takes {counts[-1]} object(s), not {len(mentions)}")
+        if not all(name.strip() for name, _ in mentions):
+            raise InputError(f"[{word}] has no name between < and >")
+        if verb in WALKS and (goal := self._room(*mentions[0])):
+            centre = (0.0, 0.0) if goal == OUTSIDE else self._home.room(goal).bounds.centre
+            self._people[resident] = (goal, *centre)
+            return Step(verb, room=self._home.room_index[goal], resident=resident)
+        things = [
+            self._object(resident, *mention, room, wants_held=verb != Verb.GRAB and not number)
+            for number, mention in enumerate(mentions)
+        ]
+        if plain(word) == "putback" and things[1].kind in _PUT_BACK_INSIDE:
+            verb = Verb.PUTIN
+        if returns:
+            if things[0].holder is None:
+                raise InputError(f"the {things[0].kind} stood on nothing; use [put] with a place")
+            things.append(self._home.object(things[0].holder))
+            verb = Verb.PUTIN if things[0].inside else Verb.PUT
+        self._follow(resident, verb, things)
+        target, onto = [*(self._home.object_index[thing.id] for thing in things), NONE, NONE][:2]
+        return Step(verb, target, onto, resident=resident)
+
+    def _room(self, name: str, number: int | None) -> str | None:
+        if plain(name) == OUTSIDE:
+            return OUTSIDE
+        if any(thing.id == number for thing in self._by_kind.get(plain(name), ())):
+            return None  # The toilet itself, in a home that has a room of that name too.
+        named = [room for room in self._home.rooms if plain(name) == plain(room.name)]
+        if plain(name) not in self._by_kind:
+            named += [r for r in self._home.rooms if r.kind == plain(name) and r not in named]
+        if not named:
+            return None
+        for room in named:
+            if room.id == number:
+                return room.name
+        if number is not None and not 1 <= number <= len(named):
+            ids = ", ".join(str(room.id) for room in named)
+            raise InputError(f"no <{name}> has the id {number}; the home has {ids}")
+        return named[(number or 1) - 1].name
+
+    def _object(
+        self, resident: int, name: str, number: int | None, room: str | None, wants_held: bool
+    ) -> HomeObject:
+        kind = plain(name)
+        if kind == "frontdoor":
+            return self._home.object(self._home.front_door.object)
+        kind = kind if kind in self._by_kind else catalogue().also.get(kind, kind)
+        options = self._by_kind.get(kind)
+        if not options:
+            if self._room(name, None):
+                raise InputError(f"<{name}> is a room, and only a walk can go to one")
+            raise InputError(unknown("object", name, [*self._by_kind, *self._home.room_index]))
+        if number is not None:
+            if exact := [thing for thing in options if thing.id == number]:
+                return exact[0]
+            # Otherwise it counts instances, as in VirtualHome's own programs.
+            if not 1 <= number <= len(options):
+                ids = ", ".join(str(thing.id) for thing in options[:8])
+                raise InputError(f"no <{name}> has the id {number}; the home has {ids}")
+            if (kind, number) in self._instances:
+                return self._instances[kind, number]
+            options = [thing for thing in options if thing not in self._instances.values()]
+        here, x, z = self._people.get(resident, self._start)
+        wanted = room or here
+
+        def remoteness(thing: HomeObject) -> tuple[bool, bool, bool, bool, float]:
+            its_room, its_x, its_z = self._place(thing)
+            is_held = self._held.get(thing.id) == resident
+            rooms = next(
+                (d.rooms for d in self._home.doorways if d.object == thing.id), (its_room,)
+            )
+            return (
+                is_held != wants_held,
+                wanted not in rooms,
+                thing is not self._last_used.get((resident, kind)),
+                thing.inside,
+                abs(complex(its_x - x, its_z - z)),
+            )
+
+        chosen = min(options, key=remoteness)
+        if number is not None:
+            self._instances[kind, number] = chosen
+        return chosen
+
+    def _place(self, thing: HomeObject) -> tuple[str, float, float]:
+        return self._moved.get(thing.id, (thing.room, *thing.centre[::2]))
+
+    def _follow(self, resident: int, verb: Verb, things: list[HomeObject]) -> None:
+        for thing in things:
+            self._last_used[resident, thing.kind] = thing
+        if things and things[-1].id not in self._held and not things[-1].kind.startswith("door"):
+            self._people[resident] = self._place(things[-1])
+        if verb in (Verb.GRAB, Verb.DRINK):
+            self._held[things[0].id] = resident
+        elif verb in (Verb.PUT, Verb.PUTIN):
+            self._held.pop(things[0].id, None)
+            self._moved[things[0].id] = self._place(things[1])

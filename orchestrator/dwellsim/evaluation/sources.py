@@ -1,0 +1,113 @@
+"""The kinds of data that `evaluate` can add to the real labels."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+from dwellsim._base.clock import DEFAULT_START
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.dataset.recordings import chunks_recording, joined_recording
+from dwellsim.evaluation.evaluation import REAL_ONLY, Source
+from dwellsim.evaluation.folds import FOLDS
+from dwellsim.evaluation.synthetic import MAX_EVENTS
+from dwellsim.evaluation.trivial import trivial_recording
+from dwellsim.home.generator import generate_home
+from dwellsim.recording import Recording
+from dwellsim.recording.labels import LabelSet
+from dwellsim.sensors.sensing import MotionModel
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.pipeline import EpisodeRun, Job
+from dwellsim.twin import build_twin, write_twin
+
+HOUSEHOLDS = 12
+DAYS = 7
+_PAPER_HOMES = 22
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """Each method is a `Source`."""
+
+    labels: LabelSet
+    residents: int | None
+
+    def named(self, name: str) -> Source | None:
+        if name.startswith("vary-"):
+            return _OnceForAllFolds(partial(self.varied, varies=tuple(name.split("-")[1:])))
+        sources: dict[str, Source | None] = {
+            REAL_ONLY: None,
+            "trivial": self.trivial,
+            "twin": self.twin,
+            "twin-radius": partial(self.twin, motion="radius"),
+            "twin-unfitted": _OnceForAllFolds(partial(self.twin, fitted=False)),
+            "generic": _OnceForAllFolds(self.generic),
+            "generic-radius": _OnceForAllFolds(partial(self.generic, motion="radius")),
+        }
+        return sources[name]
+
+    def trivial(self, real: Recording, seed: int) -> Recording:
+        return trivial_recording(real.sensors, self.labels, seed)
+
+    def twin(
+        self, real: Recording, seed: int, fitted: bool = True, motion: MotionModel = "pir"
+    ) -> Recording:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "twin.yaml"
+            write_twin(build_twin(real.sensors, real if fitted else None, self.residents), path)
+            job = Job(load_config(home=path, homes=HOUSEHOLDS, days=DAYS, seed=seed, motion=motion))
+        return self._record([job] * HOUSEHOLDS)
+
+    def generic(self, real: Recording, seed: int, motion: MotionModel = "pir") -> Recording:
+        job = Job(
+            load_config(
+                homes=HOUSEHOLDS, days=DAYS, residents=self.residents, seed=seed, motion=motion
+            )
+        )
+        return self._record([job] * HOUSEHOLDS)
+
+    def varied(self, real: Recording, seed: int, varies: tuple[str, ...]) -> Recording:
+        """The paper's ablation: always as many days, each simulated by itself."""
+        jobs = []
+        residents = self.residents or 1
+        # Habits are drawn anew for each episode, except those of a typical persona.
+        same = invent_household(seed, [Persona(typical=True)] * residents)
+        people = residents if "personas" in varies else same
+        for day in range(HOUSEHOLDS * DAYS):
+            start = DEFAULT_START + timedelta(day % 7 if "days" in varies else 0)
+            job = Job(
+                load_config(
+                    homes=HOUSEHOLDS * DAYS, days=1, residents=people, seed=seed, start=start
+                )
+            )
+            home = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
+            job.home = job.config.fit(generate_home(home, None, residents))
+            jobs.append(job)
+        return self._record(jobs)
+
+    def _record(self, jobs: list[Job]) -> Recording:
+        episodes: Iterator[Recording] = (
+            chunks_recording(list(EpisodeRun(job, number)), self.labels)
+            for number, job in enumerate(jobs)
+        )
+        return joined_recording(episodes, MAX_EVENTS)
+
+
+@dataclass
+class _OnceForAllFolds:
+    """A source that reads no real event, so that the folds of one seed can share its data."""
+
+    source: Source
+    _last: tuple[int, Recording] | None = None
+
+    def __call__(self, real: Recording, seed: int) -> Recording:
+        if self._last is None or self._last[0] != seed // FOLDS:
+            self._last = seed // FOLDS, self.source(real, seed // FOLDS)
+        return self._last[1]
+
+
+def fixed(synthetic: Recording, real: Recording, seed: int) -> Recording:
+    """With its first argument bound, the source for data that the user generated."""
+    return synthetic

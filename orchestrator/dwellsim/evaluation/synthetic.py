@@ -1,0 +1,41 @@
+"""Putting a real recording and a dataset in the same classes."""
+
+from dataclasses import replace
+
+from dwellsim.dataset.reader import Dataset
+from dwellsim.dataset.recordings import episode_recordings, joined_recording
+from dwellsim.recording import OTHER, Recording
+from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
+from dwellsim.recording.model import run_numbers
+from dwellsim.recording.names import words
+
+MAX_EVENTS = 3_000_000  # Of a larger dataset, the first episodes are used.
+
+
+def labels_for(real: Recording, name: str | None) -> LabelSet | None:
+    """The named label set, or one that fits the recording's classes, if it has any."""
+    if name:
+        return load_label_set(name)
+    return label_set_for(real.classes) if real.classes != [OTHER] else None
+
+
+def in_classes_of(real: Recording, labels: LabelSet) -> Recording:
+    """The recording's labels in the set's spelling, and merged where the set merges them."""
+    known = labels.merged | {name: name for name in labels.names} | {labels.other: OTHER}
+    by_words = {words(name): merged for name, merged in known.items()}
+    renamed = {name: by_words.get(words(name), name) for name in real.classes}
+    events = real.events.assign(label=real.events["label"].map(renamed))
+    if len(set(renamed.values())) < len(renamed):
+        events["segment"] = run_numbers(events["episode"], events["label"])
+    return replace(real, events=events)
+
+
+def has_own_activities(real: Recording, dataset: Dataset) -> bool:
+    """Whether its classes are the dataset's activities, as in an export without a label set."""
+    ours = set(dataset.table("activities", columns=["activity"])["activity"].unique())
+    theirs = set(real.classes)
+    return len(ours & theirs) > len(ours | theirs) / 2
+
+
+def read_synthetic(dataset: Dataset, labels: LabelSet | None) -> Recording:
+    return joined_recording(episode_recordings(dataset, labels), MAX_EVENTS)

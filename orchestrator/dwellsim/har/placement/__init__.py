@@ -1,0 +1,1 @@
+"""Choosing where a few sensors should go."""

@@ -1,0 +1,157 @@
+"""Moments in the lives of invented households: what they were doing, and what each sensor knew."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import filter as matching
+from typing import NamedTuple
+
+import numpy as np
+
+from dwellsim._base.clock import DAY, DEFAULT_START, HOUR, MINUTE, SECOND
+from dwellsim._base.compiled import Array, kernel
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.randomness import key
+from dwellsim._base.yamlfile import plain_key
+from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.recipes import built_in_recipes
+from dwellsim.engine.driver import Driver
+from dwellsim.engine.trace import Trace
+from dwellsim.home.model import Home
+from dwellsim.sensors.sensing import Sensing
+
+# Each class, and the activities that it stands for.
+Classes = Mapping[str, Sequence[str]]
+
+GROUPS = {
+    "sleeping": ("sleep", "nap"),
+    "toileting": ("toilet", "bed_to_toilet"),
+    "washing": ("shower", "bathe", "groom", "brush_teeth", "shave"),
+    "cooking": ("cook_*", "prepare_food", "wash_*_dishes"),
+    "eating": ("eat_*",),
+    "relaxing": ("watch_tv", "relax", "read", "listen_to_music"),
+    "working": ("desk_work", "use_computer", "study", "pay_bills"),
+    "away": ("away",),
+}
+INTERVAL = 30 * SECOND
+# A sensor's state has two parts: how long it has been quiet by how often it fired in the last
+# minute, and how often in the last 5 minutes by how often in the 25 before.
+_QUIET = np.array([0, 20 * SECOND, MINUTE, 3 * MINUTE, 8 * MINUTE, 20 * MINUTE, HOUR])
+_IN_A_MINUTE = np.array([2, 4, 8])
+_IN_FIVE, _BEFORE = np.array([1, 3, 6, 12, 24]), np.array([1, 5, 15, 45])
+STATES = 32
+LONGEST_SILENCE = 65_535  # Seconds.
+_MOST_OF_A_CLASS = 110  # From each household.
+
+
+class Moments(NamedTuple):
+    label: Array  # The number of a class. The last is for everything else.
+    weight: Array  # How many moments each stands for.
+    household: Array
+    hour: Array
+    state: Array  # By sensor, part and moment.
+    silence: Array  # By sensor and moment: seconds since its last event.
+
+
+def classes_of(names: Sequence[str]) -> dict[str, list[str]]:
+    """Each name is a group, an activity, or a pattern such as cook_*."""
+    classes: dict[str, list[str]] = {}
+    for name in names or GROUPS:
+        word = plain_key(name)
+        found = [a for part in GROUPS.get(word, [word]) for a in matching(built_in_recipes(), part)]
+        if not found:
+            raise InputError(unknown("activity", name, [*GROUPS, *built_in_recipes()]))
+        for other in (other for other in classes if other != word and {*found} & {*classes[other]}):
+            raise InputError(f"{word!r} and {other!r} overlap; name one of them")
+        classes[word] = found
+    return classes
+
+
+def lives(
+    home: Home, residents: int | Sequence[Persona], households: int, days: int, seed: int
+) -> Iterator[tuple[Trace, Array]]:
+    """Each household's trace and events. What `residents` leaves open differs between them."""
+    for number in range(households):
+        own = key(seed, "household", number)
+        people = invent_household(own, residents)
+        planner = BuiltinPlanner(home, people, built_in_recipes(), own, DEFAULT_START)
+        driver = Driver(home, [person.pace for person in people], planner.starts_at, own)
+        trace = driver.run(planner.plan(days), days * DAY, last=True)
+        yield trace, Sensing(home, "pir", own).feed(trace)
+
+
+def labels_at(trace: Trace, times: Array, classes: Classes) -> Array:
+    """Where residents differ, the rarer class counts, and nobody is away until all are."""
+    numbers = {activity: n for n, own in enumerate(classes.values()) for activity in own}
+    of_activity = np.array([numbers.get(name, len(classes)) for name in trace.activity_names])
+    doing = []
+    for resident in np.unique(trace.activities["resident"]):
+        own = trace.activities.compress(trace.activities["resident"] == resident)
+        doing.append(own["activity"][np.searchsorted(own["start"], times, side="right") - 1])
+    labels = of_activity[doing]
+    rank = np.bincount(labels.ravel(), minlength=len(classes) + 1)[labels]
+    rank[labels == len(classes)] = labels.size + 1
+    rank[np.array(doing) == trace.activity_names.index("away")] = labels.size + 2
+    return np.asarray(labels[rank.argmin(axis=0), np.arange(len(times))])
+
+
+def sample(
+    home: Home,
+    residents: int | Sequence[Persona],
+    classes: Classes,
+    households: int,
+    days: int,
+    seed: int,
+) -> Moments:
+    """Rare classes are sampled more densely, since each class counts alike in the score."""
+    random, parts = np.random.default_rng(key(seed, "moments")), []
+    for number, (trace, events) in enumerate(lives(home, residents, households, days, seed)):
+        times = np.arange(HOUR, trace.end, INTERVAL)
+        labels = labels_at(trace, times, classes)
+        counts = np.bincount(labels, minlength=len(classes) + 1)
+        most = _MOST_OF_A_CLASS * max(len(GROUPS) / len(classes), 1)
+        weights = np.maximum(counts / (most * (1 + 3 * counts / len(times))), 1)[labels]
+        kept = random.random(len(times)) * weights < 1
+        times = times[kept]
+        state = np.empty((len(home.sensors), 2, len(times)), np.uint8)
+        silence = np.empty((len(home.sensors), len(times)), np.uint16)
+        events = events.take(events["sensor"].argsort(kind="stable"))
+        firsts = np.searchsorted(events["sensor"], np.arange(len(home.sensors) + 1))
+        _observe(events, firsts, times, state, silence)
+        whose, hours = np.full(len(times), number), (times % DAY // HOUR).astype(np.uint8)
+        parts.append((labels[kept], weights[kept], whose, hours, state, silence))
+    return Moments(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+
+
+@kernel
+def _observe(events: Array, firsts: Array, times: Array, state: Array, silence: Array) -> None:
+    """`events` are in order of sensor, then time. Only those before a moment count."""
+    for sensor in range(len(state)):
+        first, end = firsts[sensor], firsts[sensor + 1]
+        new = one = five = thirty = first
+        for moment in range(len(times)):
+            now = times[moment]
+            new, one = _skip(events, new, end, now), _skip(events, one, end, now - MINUTE)
+            five = _skip(events, five, end, now - 5 * MINUTE)
+            thirty = _skip(events, thirty, end, now - 30 * MINUTE)
+            quiet = now - events[new - 1].time if new > first else DAY
+            is_on = new > first and events[new - 1].value % 2 == 0
+            how_quiet = 0 if is_on and quiet > _QUIET[1] else _level(quiet, _QUIET)
+            state[sensor, 0, moment] = 4 * how_quiet + _level((new - one + 1) // 2, _IN_A_MINUTE)
+            lately = _level((new - five + 1) // 2, _IN_FIVE)
+            state[sensor, 1, moment] = 5 * lately + _level((five - thirty + 1) // 2, _BEFORE)
+            silence[sensor, moment] = min(quiet // SECOND, LONGEST_SILENCE)
+
+
+@kernel
+def _skip(events: Array, index: int, end: int, time: int) -> int:
+    while index < end and events[index].time <= time:
+        index += 1
+    return index
+
+
+@kernel
+def _level(value: int, steps: Array) -> int:
+    level = 0
+    for step in steps:
+        level += value >= step
+    return level

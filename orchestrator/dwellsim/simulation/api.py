@@ -1,0 +1,226 @@
+"""Generating a dataset, and scripting a scene, from Python."""
+
+import logging
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pydantic
+
+from dwellsim._base.clock import DAY, DEFAULT_START, SECOND
+from dwellsim._base.display import Drawable
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.files import read_text
+from dwellsim._base.yamlfile import explain
+from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.dataset.reader import Dataset
+from dwellsim.dataset.store import DatasetWriter
+from dwellsim.dataset.tables import Episode, Tables, closing_tables, stretch_tables
+from dwellsim.engine.driver import Driver, Engine
+from dwellsim.engine.naming import Namer
+from dwellsim.engine.script import NONE, Script, Step, Verb
+from dwellsim.engine.text import MAX_MEGABYTES, parse_script
+from dwellsim.engine.trace import Poses, Posture, Trace, join_traces
+from dwellsim.home.generator import generate_home
+from dwellsim.home.model import Home
+from dwellsim.sensors import settings
+from dwellsim.sensors.faults import Faults
+from dwellsim.sensors.sensing import MotionModel
+from dwellsim.simulation.arguments import as_home
+from dwellsim.simulation.blame import blaming_files
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.farm import run as farm
+from dwellsim.unity.settings import EngineSettings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_log = logging.getLogger(__name__)
+_LONGEST_WAIT_DAYS = 366
+
+
+def load_home(path: str | PathLike[str]) -> Home:
+    """A floor plan in YAML, with any sensors that it lists, or a VirtualHome graph."""
+    return as_home(path)
+
+
+def generate(
+    out: str | PathLike[str],
+    config: str | PathLike[str] | None = None,
+    *,
+    workers: int | None = None,
+    **keys: Any,
+) -> Dataset:
+    """Do what `dwellsim generate` does. `keys` are those of a config file, and override it."""
+    settings = load_config(path := Path(config) if config else None, **keys)
+    with blaming_files(settings, path):
+        farm.generate(settings, Path(out), workers)
+    return Dataset(out)
+
+
+@dataclass(frozen=True)
+class ResidentState:
+    name: str
+    room: str
+    x: float
+    z: float
+    posture: str
+    holding: tuple[str, ...]
+
+
+class Simulation(Drawable):
+    """Residents who do as they are told, a step at a time. They start by the front door.
+
+    `home` is a Home or a file, or "virtualhome:N" for the engines "unity" and "virtualhome". By
+    default it is a generated flat, or a simulator's first apartment. `engine_keys` are `build`,
+    `address` and the time-outs, as in a config file. DWELLSIM_ENGINE and DWELLSIM_BUILD choose the
+    engine for a program that does not.
+    """
+
+    def __init__(
+        self,
+        home: Home | str | PathLike[str] | None = None,
+        residents: int | Sequence[Persona | dict[str, Any]] = 1,
+        *,
+        motion: MotionModel = "pir",
+        faults: Faults | dict[str, Any] | None = None,
+        seed: int = 0,
+        first_day: date = DEFAULT_START,
+        engine: str | Engine | None = None,
+        bones: Sequence[str] = (),
+        **engine_keys: Any,
+    ) -> None:
+        self._settings = load_config(
+            residents=residents, motion=motion, faults=faults, start=first_day
+        )
+        self.people = invent_household(seed, self._settings.residents or 1)
+        self._config = self._settings.model_dump(mode="json", include={"motion", "faults"})
+        if engine is None or isinstance(engine, str):
+            chosen = _engine_settings(engine, engine_keys)
+            self._config |= chosen.model_dump(mode="json")
+            engine = chosen.open_engine("a Home" if isinstance(home, Home) else home, bones=bones)
+        self._engine = engine
+        if not isinstance(home, Home):
+            bedrooms = 1 if len(self.people) <= 2 else None
+            home = engine.home or (
+                load_home(home) if home else generate_home(seed, bedrooms, len(self.people))
+            )
+        self.home = home
+        self._seed = seed
+        self._driver = Driver(
+            home, [person.pace for person in self.people], seed=seed, engine=engine
+        )
+        self._namer = Namer(home)
+        self._stretches: list[Trace] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let the simulator go, if there is one. What has happened can still be read and saved."""
+        self._engine.close()
+
+    def add_sensor(self, kind: str, **keys: Any) -> None:
+        """`keys` are those of a sensor in a home file. It senses what has happened already, too."""
+        try:
+            entry = settings.SensorEntry.model_validate({"kind": kind, **keys})
+        except pydantic.ValidationError as error:
+            raise InputError(explain(error)[0]) from None
+        self.home = settings.add_sensor(self.home, entry)
+
+    def do(self, verb: str, *objects: str, resident: int = 0) -> None:
+        """One step, such as do("putin", "milk", "fridge"). An impossible one raises InputError.
+
+        One that only the simulator refuses is recorded in the `steps` table, and warned of.
+        """
+        self._check_resident(resident)
+        namer = self._namer.copy()
+        self.run(Script.of([namer.step(resident, verb, [(name, None) for name in objects])]))
+        self._namer = namer
+
+    def wait(self, seconds: float, resident: int = 0) -> None:
+        self._check_resident(resident)
+        if not 0 <= seconds * SECOND <= _LONGEST_WAIT_DAYS * DAY:
+            raise InputError(f"a wait lasts from 0 to {_LONGEST_WAIT_DAYS} days, not {seconds:g} s")
+        self.run(Script.of([Step(Verb.STAY, resident=resident, duration=round(seconds * SECOND))]))
+
+    def run(self, script: str | Sequence[str] | Path | Script) -> None:
+        """Act out a script's text, lines or file. A first one that is timed sets the clock."""
+        if isinstance(script, Path):
+            text = read_text(script, MAX_MEGABYTES)
+            script = parse_script(text, self.home, str(script), self._namer)
+        elif not isinstance(script, Script):
+            text = script if isinstance(script, str) else "\n".join(map(str.rstrip, script))
+            script = parse_script(text, self.home, namer=self._namer)
+        for resident in set(script.steps["resident"].tolist()):
+            self._check_resident(resident)
+        self._driver.skip_to(script.starts)
+        self._stretches.append(self._driver.run(script))
+        for step, reason in self._stretches[-1].report.refusals.items():
+            _log.warning("The simulator refused step %d: %s", step, reason)
+
+    def resident(self, number: int = 0) -> ResidentState:
+        self._check_resident(number)
+        person, things = self._driver.world.people[number], self._driver.world.things
+        held = [
+            o.kind
+            for o, by in zip(self.home.objects, things["held_by"], strict=True)
+            if by == number
+        ]
+        room, posture = list(self.home.room_index)[person["room"]], Posture(person["posture"])
+        x, z = float(person["x"]), float(person["z"])
+        return ResidentState(self.people[number].name, room, x, z, posture.name.lower(), (*held,))
+
+    def states(self, kind: str, room: str | None = None) -> set[str]:
+        """What is so of the first such object now, in VirtualHome's words: OPEN, OFF and so on."""
+        thing = self._driver.world.things[self.home.object_index[self.home.find(kind, room)[0].id]]
+        states = {"OPEN" if thing["is_open"] else "CLOSED"} if thing["openable"] else set()
+        states |= {"ON" if thing["is_on"] else "OFF"} if thing["has_switch"] else set()
+        return states | ({"GRABBED"} if thing["held_by"] != NONE else set())
+
+    def poses(self) -> list[Poses]:
+        """The `bones` during each action that Unity has animated."""
+        return [poses for trace in self._stretches for poses in trace.report.poses]
+
+    def events(self) -> "pd.DataFrame":
+        return self.table("events")
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """Any of a dataset's tables, for what has happened so far."""
+        if name not in (tables := self._tables()):
+            raise InputError(unknown("table", name, tables))
+        frame: pd.DataFrame = tables[name].to_pandas()
+        return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "string"))
+
+    def save(self, out: str | PathLike[str], config: dict[str, Any] | None = None) -> Dataset:
+        tables = self._tables()
+        with DatasetWriter(Path(out), self._config | (config or {}), self._seed) as writer:
+            writer.add(tables)
+        return Dataset(out)
+
+    def _check_resident(self, number: int) -> None:
+        if not 0 <= number < len(self.people):
+            raise InputError(f"residents are numbered from 0 to {len(self.people) - 1} here")
+
+    def _tables(self) -> Tables:
+        episode = Episode(0, self.home, self.people, self._seed, self._settings.start)
+        trace = join_traces([*self._stretches, self._driver.ending()])
+        sensing = self._settings.open_sensing(self.home, self._seed, trace.end)
+        tables = stretch_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
+        return tables | closing_tables(episode, trace.start, trace.end)
+
+
+def _engine_settings(engine: str | None, keys: dict[str, Any]) -> EngineSettings:
+    if engine is None and (engine := os.environ.get("DWELLSIM_ENGINE")) and engine != "embedded":
+        keys = {"build": os.environ.get("DWELLSIM_BUILD")} | keys
+    try:
+        return EngineSettings.model_validate({"engine": engine or "embedded", **keys})
+    except pydantic.ValidationError as error:
+        raise InputError(explain(error)[0]) from None

@@ -1,0 +1,89 @@
+"""What to generate: the keys of a config file, which the command line's flags override."""
+
+import os
+from datetime import date
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from dwellsim._base.clock import DEFAULT_START
+from dwellsim._base.yamlfile import Model, Section, YamlFile, overlay, validated
+from dwellsim.behaviour.planners import PlannerSettings
+from dwellsim.behaviour.rare.settings import RareSettings
+from dwellsim.home.generator import MOST_BEDROOMS
+from dwellsim.sensors.settings import SensorSettings
+from dwellsim.simulation.homefile import Residents, check_rooms, read_home_file, with_sensors
+from dwellsim.simulation.sweep import Sweep
+from dwellsim.unity.settings import EngineSettings, scene_index
+
+
+class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
+    homes: int = Field(1, ge=1, le=10_000_000)  # With `home`: households that live there in turn.
+    home: Path | None = None
+    bedrooms: int | None = Field(None, ge=0, le=MOST_BEDROOMS)
+    residents: Residents | None = None  # By default the home file's, or one.
+    days: int = Field(7, ge=1, le=36_600)
+    start: date = Field(DEFAULT_START, ge=date(1900, 1, 1), le=date(2150, 1, 1))
+    seed: int = Field(0, ge=0, lt=2**63)
+    activities: Path | None = None
+    sweep: Sweep = Sweep()
+
+    @model_validator(mode="after")
+    def _one_source_of_homes(self) -> Self:
+        self.sweep.check_against(self)
+        bedrooms = self.bedrooms is not None or self.sweep.bedrooms
+        if bedrooms and (self.home or self.sweep.home):
+            raise ValueError("`bedrooms` is for generated homes, so it cannot go with `home`")
+        if bedrooms and self.is_remote:
+            raise ValueError("`bedrooms` is for generated homes, and a simulator has its own")
+        if self.rare_events and self.planner != "builtin":
+            raise ValueError("`rare_events` need the built-in planner")
+        if self.rare_events.slowing_gait and self.is_remote:
+            raise ValueError("`slowing_gait` needs the embedded engine: a simulator sets the pace")
+        return self
+
+
+def load_config(path: Path | None = None, **overrides: Any) -> Config:
+    """A file's settings, if there is one, with the overrides that are not None on top."""
+    source = YamlFile(path) if path else None
+    base = _from_folder(source.read(Config), source.path.parent) if source else Config()
+    overrides = {key: value for key, value in overrides.items() if value is not None}
+    if swept := overrides.keys() & base.sweep.axes:  # One value replaces a sweep's list.
+        base = base.model_copy(
+            update={"sweep": base.sweep.model_copy(update=dict.fromkeys(swept, ()))}
+        )
+    config = validated(Config, overlay(base, overrides))
+    if source and "sensors" not in overrides:
+        _check_names(config, source, its_residents="residents" not in overrides)
+    return config
+
+
+def _check_names(config: Config, source: YamlFile, its_residents: bool) -> None:
+    """Look up the file's rooms and objects while an error can still name its line."""
+    people = config.residents if its_residents and isinstance(config.residents, tuple) else ()
+    if (people or config.sensors) and config.home and not config.is_remote:
+        config.check_home(config.home)
+        home = read_home_file(config.home)[0]
+        with_sensors(home, config.sensors, source.at)
+        check_rooms(home, people, source.at)
+
+
+def _from_folder(section: Model, folder: Path) -> Model:
+    """A file names other files from its own folder."""
+    found: dict[str, Any] = {}
+    for key in section.model_fields_set:
+        value = getattr(section, key)
+        if isinstance(value, Path):
+            found[key] = _from(folder, value)
+        elif key == "home" and isinstance(section, Sweep):
+            found[key] = tuple(_from(folder, path) for path in value)
+        elif isinstance(value, Section):
+            found[key] = _from_folder(value, folder)
+    return section.model_copy(update=found)
+
+
+def _from(folder: Path, path: Path) -> Path:
+    # Path.expanduser raises an error for ~nobody, which is better reported as a missing file.
+    expanded = os.path.expanduser(path)  # noqa: PTH111
+    return folder / expanded if scene_index(path) is None else path

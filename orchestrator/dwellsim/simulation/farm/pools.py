@@ -1,0 +1,68 @@
+"""Where tasks run on this machine: in this process, or in one process for each core."""
+
+import os
+from concurrent.futures import Future
+from typing import Any, Protocol
+
+from dwellsim.simulation.farm.lifeline import follow
+from dwellsim.simulation.farm.work import Result, Task, make
+
+
+class Pool(Protocol):
+    def room(self) -> int:
+        """How many tasks to keep submitted."""
+
+    def submit(self, task: Task) -> Future[Result]:
+        """The future raises if the worker is lost."""
+
+    def close(self) -> None:
+        """Stop the tasks that are still running."""
+
+
+class ThisProcess:
+    def room(self) -> int:
+        return 1
+
+    def submit(self, task: Task) -> Future[Result]:
+        future: Future[Result] = Future()
+        future.set_result(make(task))
+        return future
+
+    def close(self) -> None:
+        pass
+
+
+class Processes:
+    """An executor for each worker, because one that loses a process fails all its tasks.
+
+    Loky's, unlike the standard library's, need no `if __name__` guard in the user's script.
+    """
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._latest: dict[Any, Future[Result]] = {}
+
+    def room(self) -> int:
+        return self._workers
+
+    def submit(self, task: Task) -> Future[Result]:
+        import loky
+
+        for executor in [executor for executor, last in self._latest.items() if last.done()]:
+            try:
+                return self._give(executor, task)
+            except loky.BrokenProcessPool:
+                del self._latest[executor]
+        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        executor = loky.ProcessPoolExecutor(
+            1, initializer=follow, initargs=(os.getpid(),), env=one_thread
+        )
+        return self._give(executor, task)
+
+    def close(self) -> None:
+        for executor in self._latest:
+            executor.shutdown(kill_workers=True)
+
+    def _give(self, executor: Any, task: Task) -> Future[Result]:
+        self._latest[executor] = executor.submit(make, task)
+        return self._latest[executor]

@@ -1,0 +1,118 @@
+"""What a worker does with a part. It writes to a stage of its own, and never to the tables."""
+
+import traceback
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from dwellsim._base.errors import DwellsimError
+from dwellsim.dataset.location import Location
+from dwellsim.dataset.store import MANIFEST, Stage, StageWriter
+from dwellsim.dataset.tables import Tables
+from dwellsim.simulation.farm import checkpoint
+from dwellsim.simulation.farm.manifest import generator_version
+from dwellsim.simulation.farm.plan import Part, Variant
+from dwellsim.simulation.pipeline import EpisodeRun
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that a worker needs. The home and the activities have been read already."""
+
+    dataset: Location
+    generator: str
+    part: Part
+    variants: list[Variant]  # One for each episode.
+    days: range
+    key: bytes = field(repr=False)  # For checkpoints.
+
+
+@dataclass(frozen=True)
+class Made:
+    stage: Stage
+    events: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    episode: int
+    cause: str
+    traceback: str = ""
+    exit_code: int | None = None  # If the error was one of ours, written for the user.
+
+
+Result = Made | Failure | OSError | DwellsimError
+
+
+class _EpisodeError(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+def make(task: Task) -> Result:
+    """An error is the fault of the storage or the set-up, and not of an episode.
+
+    It is returned, so that whatever a pool raises means that the worker was lost.
+    """
+    try:
+        _check_worker(task)
+        return _write(task)
+    except _EpisodeError as error:
+        return error.failure
+    except (OSError, DwellsimError) as error:
+        return error
+
+
+def _check_worker(task: Task) -> None:
+    if generator_version() != task.generator:
+        raise DwellsimError(
+            f"a worker has generator {generator_version()} and this command {task.generator}; "
+            "install the same dwellsim on every machine"
+        )
+    if not (task.dataset / MANIFEST).exists():
+        raise DwellsimError(
+            f"a worker cannot see {task.dataset}; --out must be on S3, or a folder that has "
+            "the same path on every machine"
+        )
+
+
+def _write(task: Task) -> Made:
+    saved = checkpoint.read(kept, task.key) if (kept := task.part.kept) else None
+    writer = StageWriter(Stage.new(task.dataset, task.part.episodes.start, task.days.start))
+    try:
+        for number, variant in zip(task.part.episodes, task.variants, strict=True):
+            with closing(_simulate(variant, number, saved, task.days.stop)) as pieces:
+                for piece in pieces:
+                    if isinstance(piece, bytes):
+                        checkpoint.write(piece, [*kept, writer.stage], task.key)
+                    else:
+                        writer.add(piece)
+        writer.close(kept)
+    except BaseException:
+        writer.discard()
+        raise
+    return Made(writer.stage, writer.events)
+
+
+def _simulate(
+    variant: Variant, number: int, saved: bytes | None, until: int
+) -> Generator[Tables | bytes, None, None]:
+    """Rows up to day `until`, and then a checkpoint if the episode has more days."""
+    try:
+        job = variant.job
+        run = checkpoint.unpack(saved, job.config) if saved else EpisodeRun(job, number)
+        with closing(run):
+            for tables in run:
+                yield tables
+                if until <= run.days_done < job.config.days:
+                    yield checkpoint.pack(run)
+                    return
+    except Exception as error:
+        code = error.exit_code if isinstance(error, DwellsimError) else None
+        cause = str(error) if code else f"{type(error).__name__}: {error}"
+        raise _EpisodeError(Failure(number, cause, traceback.format_exc(), code)) from None
+    if variant.labels:
+        row = {"episode": pa.scalar(number, pa.int32()), **variant.labels}
+        yield {"sweep": pa.Table.from_pylist([row])}

@@ -1,0 +1,96 @@
+"""A home from a VirtualHome graph, or from our YAML with its sensors and residents."""
+
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Discriminator, Field, Tag
+
+from dwellsim._base.files import read_text
+from dwellsim._base.yamlfile import Section, YamlFile, plain_key
+from dwellsim.behaviour.persona import Persona, check_times
+from dwellsim.engine.script import MOST_RESIDENTS
+from dwellsim.home.model import Home
+from dwellsim.home.plan import Blame, FloorPlan, build_home
+from dwellsim.home.virtualhome import MAX_MEGABYTES, read_graph
+from dwellsim.sensors.settings import MOST_SENSORS, SensorEntry, add_sensor
+
+_People = Annotated[
+    tuple[Annotated[Persona, AfterValidator(check_times)], ...],
+    Field(min_length=1, max_length=MOST_RESIDENTS),
+]
+# How many, or what is known of each.
+Residents = Annotated[
+    Annotated[int, Field(ge=1, le=MOST_RESIDENTS), Tag("[count]")]
+    | Annotated[_People, Tag("[list]")],
+    Discriminator(lambda value: "[list]" if isinstance(value, list | tuple | dict) else "[count]"),
+]
+
+
+class _Fittings(Section):
+    sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
+    residents: Residents | None = None
+    recognize: dict[str, Any] | None = None  # `dwellsim recognize` reads and checks this.
+
+
+class HomeFile(_Fittings, FloorPlan):
+    """A home file that draws its own floor plan."""
+
+
+class _GraphFile(_Fittings):
+    graph: Path  # A VirtualHome graph, in place of `rooms` and `doors`.
+
+
+def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
+    """The home with the sensors that the file lists, and the residents if it gives them."""
+    if is_graph(path):
+        return read_graph(path), None
+    source = YamlFile(path)
+    if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
+        fittings = source.read(_GraphFile)
+        home = read_graph(path.parent / fittings.graph)
+        return _fitted(home, fittings, source.at), fittings.residents
+    contents = source.read(HomeFile)
+    named = contents.model_copy(update={"name": contents.name or path.stem})
+    return home_from(named, source.at), contents.residents
+
+
+def home_from(contents: HomeFile, blame: Blame = lambda *location: nullcontext()) -> Home:
+    return _fitted(build_home(contents, blame), contents, blame)
+
+
+def with_sensors(home: Home, entries: Sequence[SensorEntry], blame: Blame) -> Home:
+    for number, entry in enumerate(entries):
+        with blame("sensors", number):
+            home = add_sensor(home, entry)
+    return home
+
+
+def check_rooms(home: Home, people: Sequence[Persona], blame: Blame) -> None:
+    """Refuse a resident who names a room that the home lacks."""
+    for number, person in enumerate(people):
+        rooms = [
+            person.bedroom,
+            *person.haunts,
+            *person.seats,
+            *person.lingers,
+            *person.places.values(),
+        ]
+        with blame("residents", number):
+            for room in filter(None, rooms):
+                home.room(room)
+
+
+def _fitted(home: Home, contents: _Fittings, blame: Blame) -> Home:
+    if isinstance(contents.residents, tuple):
+        check_rooms(home, contents.residents, blame)
+    return with_sensors(home, contents.sensors, blame)
+
+
+def is_graph(path: Path) -> bool:
+    """Any JSON but a floor plan, which can be written in JSON since that is also YAML."""
+    text = read_text(path, MAX_MEGABYTES)
+    is_json = path.suffix.lower() == ".json" or bool(re.match(r"\s*[\[{]", text))
+    return is_json and not re.search(r'(rooms|\bgraph)"?:', text)

@@ -1,0 +1,35 @@
+"""The messages of protos/dwellsim/v1/simulator.proto, as `wire`, and what both ends agree on."""
+
+import copyreg
+from typing import Any
+
+from dwellsim._base.errors import needs_extra
+
+with needs_extra("unity"):
+    import grpc
+
+    from dwellsim.unity.protocol import simulator_pb2 as wire
+
+SERVICE, METHOD = "dwellsim.v1.Orchestrator", "Attach"
+SAMPLE_MS = 200
+KEEPALIVE_MS = 60_000  # Between a simulator's pings. GrpcStream.cs has the same.
+GRPC_OPTIONS = (
+    ("grpc.max_receive_message_length", 64 << 20),
+    ("grpc.enable_http_proxy", 0),  # Or even a loopback call, and its token, would go to a proxy.
+    ("grpc.so_reuseport", 0),  # Or two runs could share a port, and each other's simulators.
+)
+
+__all__ = ["GRPC_OPTIONS", "KEEPALIVE_MS", "METHOD", "SAMPLE_MS", "SERVICE", "grpc", "wire"]
+
+
+# The generated classes claim a module that follows the .proto's path, so pickle cannot find them.
+def _unpickled(name: str, data: bytes) -> Any:
+    return getattr(wire, name).FromString(data)
+
+
+def _pickled(message: Any) -> Any:
+    return _unpickled, (message.DESCRIPTOR.name, message.SerializeToString())
+
+
+for _name in wire.DESCRIPTOR.message_types_by_name:
+    copyreg.pickle(getattr(wire, _name), _pickled)

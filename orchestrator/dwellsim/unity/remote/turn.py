@@ -1,0 +1,238 @@
+"""One step of one resident: by the simulator where it can, and by the embedded engine elsewhere.
+
+VirtualHome cannot lie down, wait or leave home. For those its character walks up and stands by,
+and is set down where the resident has got to when it is next needed.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from dwellsim._base.compiled import Record
+from dwellsim._base.errors import DwellsimError
+from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, take_turn
+from dwellsim.engine.recording import record_change, record_stay
+from dwellsim.engine.rules import apply, check, free_seat
+from dwellsim.engine.script import NONE, WALKS, Verb
+from dwellsim.engine.trace import Outcome, Posture, State
+from dwellsim.engine.turns import begin_step, finish_step
+from dwellsim.engine.walking import act, rise, walk
+from dwellsim.engine.world import World
+from dwellsim.home.navigation import DOORSTEP, Navigation, find_route
+from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.unity.remote.stage import Stage
+from dwellsim.unity.remote.tracks import follow, next_sample, room_at, sampled, samples_of
+
+WIRE_VERBS = {
+    Verb.WALK: wire.VERB_WALK,
+    Verb.RUN: wire.VERB_RUN,
+    Verb.WALKTOWARDS: wire.VERB_WALK_TOWARDS,
+    Verb.SIT: wire.VERB_SIT,
+    Verb.STANDUP: wire.VERB_STAND_UP,
+    Verb.GRAB: wire.VERB_GRAB,
+    Verb.OPEN: wire.VERB_OPEN,
+    Verb.CLOSE: wire.VERB_CLOSE,
+    Verb.PUT: wire.VERB_PUT_BACK,
+    Verb.PUTIN: wire.VERB_PUT_IN,
+    Verb.SWITCHON: wire.VERB_SWITCH_ON,
+    Verb.SWITCHOFF: wire.VERB_SWITCH_OFF,
+    Verb.DRINK: wire.VERB_DRINK,
+    Verb.TOUCH: wire.VERB_TOUCH,
+    Verb.LOOKAT: wire.VERB_LOOK_AT,
+}
+_FLAGS = {"OPEN": "is_open", "CLOSED": "is_open", "ON": "is_on", "OFF": "is_on"}
+_SPARE_SPANS = 500  # For what a turn adds after a track.
+_NEAR = 1.5  # Metres that are not worth asking the simulator to walk.
+
+
+class _Refused(Exception):
+    pass
+
+
+class Turn:
+    def __init__(self, stage: Stage, world: World, navigation: Navigation, resident: int) -> None:
+        self._stage, self._scene, self._home = stage, stage.scene, stage.home
+        self._world, self._navigation, self._resident = world, navigation, resident
+        self._actor = (world, navigation, resident)  # What most kernels begin with.
+        self._person, self._outside = world.people[resident], len(stage.home.rooms)
+
+    def take(self, step: Record) -> Outcome:
+        world, resident = self._world, self._resident
+        first_change = world.tally[0]["changes"]
+        begin_step(world, resident, step)
+        outcome = check(world, resident, step)
+        may_move_over = outcome == Outcome.SEAT_TAKEN and not world.tally[0]["strict"]
+        if may_move_over and find_another_seat(world, resident, step):
+            outcome = Outcome.DONE
+        try:
+            if outcome == Outcome.DONE:
+                self._act(step)
+        except _Refused as refusal:
+            self._stage.refusals[int(self._person["step"])] = str(refusal)
+            outcome = Outcome.REFUSED_BY_SIMULATOR
+        if self._person["in_step"]:  # An emulated step has finished itself.
+            finish_step(*self._actor, step, outcome)
+        for change in world.changes[first_change : world.tally[0]["changes"]]:
+            self._stage.last_changed[self._id(change["object"])] = int(change["time"])
+        return outcome
+
+    def _act(self, step: Record) -> None:
+        verb, person = Verb(step["verb"]), self._person
+        if verb in (Verb.STANDUP, Verb.WALKFORWARD):
+            self._stand_up()
+        if verb == Verb.STANDUP:
+            return
+        must_walk = aim(*self._actor, step)
+        room, x, z = int(person["goal_room"]), float(person["goal_x"]), float(person["goal_z"])
+        if must_walk:
+            self._stand_up()
+            self._clear_the_way(room, x, z)
+
+        target, onto = self._id(step["target"]), self._id(step["onto"])
+        if self._stage.front_door in (target, onto) or step["room"] == self._outside:
+            self._emulate(step, self._stage.entrance if must_walk else None, (x, z))
+        elif verb in (*WALKS, Verb.STAY):
+            if must_walk:
+                goal = self._home.rooms[room].id if step["target"] == NONE else target
+                self._ask(verb if verb in WALKS else Verb.WALK, goal)
+        elif verb not in WIRE_VERBS or (verb == Verb.SIT and not must_walk):
+            self._emulate(step, target if must_walk else None, (x, z))
+        else:
+            self._use(verb, step)
+
+    def _use(self, verb: Verb, step: Record) -> None:
+        world, resident, person = self._world, self._resident, self._person
+        target = self._id(step["target"])
+        if verb == Verb.DRINK and world.things[step["target"]]["held_by"] != resident:
+            self._ask(Verb.GRAB, target, effects=step)  # So that a restored scene has it in hand.
+        self._ask(verb, target, self._id(step["onto"]), effects=step)
+        if verb == Verb.SIT:
+            person["seat"] = free_seat(world, resident, int(step["target"]))
+            person["posture"] = Posture.SITTING
+            person["heading"] = world.seats[person["seat"]]["heading"]
+
+    def _emulate(self, step: Record, walk_to: int | None, goal: tuple[float, float]) -> None:
+        person = self._person
+        is_far = math.dist(goal, (person["x"], person["z"])) > _NEAR
+        if walk_to is not None and is_far and person["room"] != self._outside:
+            with suppress(_Refused):  # The doors are open, so we can walk there ourselves.
+                self._ask(Verb.WALK, walk_to)
+        self._wait_for(self._id(step["target"]), self._stage.front_door)
+        with self._by_ourselves():
+            person["walking"] = aim(*self._actor, step)
+            while person["in_step"]:
+                take_turn(*self._actor, step)
+
+    def _stand_up(self) -> None:
+        person = self._person
+        if self._scene.memory.is_seated(self._resident):
+            if self._is_with_character():
+                person["seat"], person["posture"] = NONE, Posture.STANDING
+                self._ask(Verb.STANDUP)
+            else:
+                self._scene.execute(wire.Execute(character=self._resident, verb=wire.VERB_STAND_UP))
+        if person["posture"] >= Posture.SITTING:
+            with self._by_ourselves():
+                rise(*self._actor)
+
+    def _clear_the_way(self, room: int, x: float, z: float) -> None:
+        """Come indoors and open the doors on the way, neither of which VirtualHome does."""
+        person, navigation = self._person, self._navigation
+        if person["room"] == self._outside != room:
+            entrance = self._home.front_door
+            self._wait_for(self._stage.front_door)
+            self._navigate(*entrance.beside(entrance.rooms[0], DOORSTEP))
+        here = int(person["room"])
+        count = find_route(navigation, here, person["x"], person["z"], room, x, z)
+        for node in navigation.nodes[navigation.route[:count]]:
+            if node["room"] != here:
+                here, door, id = (
+                    node["room"],
+                    self._world.things[node["door"]],
+                    self._id(node["door"]),
+                )
+                if door["openable"] and not door["is_open"] and id != self._stage.front_door:
+                    self._ask(Verb.OPEN, id)
+
+    def _ask(self, verb: Verb, target: int = 0, onto: int = 0, effects: Record = None) -> None:
+        """Have the simulator act, and write that to the trace. `effects` is applied if it did."""
+        person = self._person
+        # VirtualHome gets up to reach for anything, but a resident who is within reach stays put.
+        stays_put = person["posture"] >= Posture.SITTING or person["room"] == self._outside
+        if not stays_put and not self._is_with_character():
+            self._scene.move(self._resident, (float(person["x"]), 0.0, float(person["z"])))
+        self._wait_for(target, onto)
+        seen = self._scene.execute(
+            wire.Execute(
+                character=self._resident,
+                verb=WIRE_VERBS[verb],
+                object=target,
+                target=onto,
+                start_ms=person["time"],
+                bones=self._stage.bones,
+            )
+        )
+        samples = samples_of(seen.tracks[0])
+        if self._stage.has_positions and not stays_put:
+            if len(samples) > len(self._world.spans) - self._world.tally[0]["spans"] - _SPARE_SPANS:
+                raise DwellsimError(f"the simulator took over ten minutes to {verb.name.lower()}")
+            self._stage.collect(seen, person["step"], person["activity"])
+            follow(*self._actor, samples)
+        else:
+            if not stays_put:
+                self._navigate(float(samples[-1, 0]), float(samples[-1, 2]))
+            if SECONDS[verb] and not seen.refusal:
+                act(*self._actor, person["x"], person["z"], SECONDS[verb])
+        if effects is not None and not seen.refusal:
+            apply(self._world, self._resident, effects)
+        self._take_over_states(seen.changes)
+        if effects is not None or seen.changes.states:
+            # A change at the very end of the last step would fall outside the episode.
+            record_stay(*self._actor, int(person["time"]) + SAMPLE_MS)
+        if seen.refusal:
+            raise _Refused(seen.refusal)
+
+    def _take_over_states(self, changes: wire.GraphChanges) -> None:
+        for change in changes.states:
+            index = self._home.object_index.get(change.object)
+            if index is not None and change.state in _FLAGS:
+                thing, is_active = self._world.things[index], change.state in ("OPEN", "ON")
+                if thing[_FLAGS[change.state]] != is_active:
+                    thing[_FLAGS[change.state]] = is_active
+                    record_change(self._world, self._resident, index, State[change.state])
+
+    def _navigate(self, x: float, z: float) -> None:
+        person = self._person
+        person["goal_x"], person["goal_z"] = x, z
+        person["goal_room"] = room_at(self._navigation, x, z)
+        with self._by_ourselves():
+            while not walk(*self._actor, False, math.inf):
+                pass
+
+    @contextmanager
+    def _by_ourselves(self) -> Iterator[None]:
+        """Shows the simulator's sensors the moves that its character does not make."""
+        tally, person = self._world.tally[0], self._person
+        self._wait_for()
+        first, start = tally["spans"], int(person["time"])
+        yield
+        spans = self._world.spans[first : tally["spans"]]
+        moves = spans[(spans["x0"] != spans["x1"]) | (spans["z0"] != spans["z1"])]
+        if len(moves) and self._stage.hosts_sensors:
+            seen = self._scene.sense(sampled(spans, start, int(moves["end"][-1])))
+            self._stage.collect(seen, person["step"], person["activity"])
+
+    def _wait_for(self, *ids: int) -> None:
+        """Until the next sample, and until a housemate's step with these objects is over.
+
+        A step is acted out whole, so the simulator may be ahead of this resident's clock.
+        """
+        times = [self._stage.last_changed.get(id, 0) for id in ids]
+        record_stay(*self._actor, next_sample(max([int(self._person["time"]), *times])))
+
+    def _is_with_character(self) -> bool:
+        x, _, z = self._scene.memory.positions[self._resident]
+        return math.dist((x, z), (self._person["x"], self._person["z"])) < 1e-4
+
+    def _id(self, index: int) -> int:
+        return 0 if index == NONE else self._home.objects[index].id

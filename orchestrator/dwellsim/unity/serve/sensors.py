@@ -1,0 +1,75 @@
+"""The plugin's sensors, by way of the rules that sense every other trace."""
+
+import numpy as np
+
+from dwellsim.engine.trace import SPAN
+from dwellsim.sensors import radius
+from dwellsim.sensors.events import STIMULUS
+from dwellsim.sensors.layouts import install, standard_sensors
+from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.unity.protocol.graphs import home_of, point
+
+_ACTIVE = {
+    wire.ObjectSensor.KIND_DOOR: {"OPEN": True, "CLOSED": False},
+    wire.ObjectSensor.KIND_DEVICE: {"ON": True, "OFF": False},
+}
+
+
+class PythonSensors:
+    def place(self, request: wire.PlaceSensors, graph: wire.Graph) -> wire.Sensors:
+        sensors = wire.Sensors()
+        sensors.CopyFrom(request.sensors)
+        if request.by_room_size:
+            home = home_of(graph, "scene")
+            for sensor in install(home, standard_sensors(home, "corners", ["motion"])).sensors:
+                sensors.motion.add(
+                    name=sensor.name, room=sensor.room, position=point(sensor.position)
+                )
+        for placed in sensors.motion:
+            placed.radius = radius.RADIUS
+        return sensors
+
+    def events(
+        self, sensors: wire.Sensors, seen: wire.Observation, changed_ms: int, character: int
+    ) -> list[wire.SensorEvent]:
+        motion = [event for track in seen.tracks for event in _motion_events(sensors, track)]
+        return motion + [
+            wire.SensorEvent(
+                time_ms=changed_ms,
+                sensor=sensor.name,
+                room=sensor.room,
+                active=_ACTIVE[sensor.kind][change.state],
+                character=character,
+            )
+            for change in seen.changes.states
+            for sensor in sensors.objects
+            if sensor.object == change.object and change.state in _ACTIVE.get(sensor.kind, ())
+        ]
+
+
+def _motion_events(sensors: wire.Sensors, track: wire.Track) -> list[wire.SensorEvent]:
+    count = len(track.xyz) // 3
+    xyz = np.array(track.xyz[: 3 * count], np.float32).reshape(count, 3)
+    following = np.minimum(np.arange(count) + 1, count - 1)
+    spans = np.zeros(count, SPAN)
+    spans["start"], spans["end"] = np.arange(count) * SAMPLE_MS, following * SAMPLE_MS
+    spans["x0"], spans["y0"], spans["z0"] = xyz.T
+    spans["x1"], spans["y1"], spans["z1"] = xyz[following].T
+    places = np.array([(s.position.x, s.position.y, s.position.z) for s in sensors.motion])
+    stimuli = np.empty(count * len(places), STIMULUS)
+    window = (0, count * SAMPLE_MS)
+    found = radius.stimulate(spans, np.arange(len(places)), places.reshape(-1, 3), window, stimuli)
+
+    is_on = np.zeros((count + 1, len(places)), bool)
+    is_on[stimuli["start"][:found] // SAMPLE_MS, stimuli["sensor"][:found]] = True
+    return [
+        wire.SensorEvent(
+            time_ms=track.start_ms + sample * SAMPLE_MS,
+            sensor=sensors.motion[sensor].name,
+            room=sensors.motion[sensor].room,
+            active=bool(is_on[sample, sensor]),
+            character=track.character,
+            position=point(xyz[min(sample, count - 1)].tolist()),
+        )
+        for sample, sensor in np.argwhere(np.diff(is_on, axis=0, prepend=False)).tolist()
+    ]
