@@ -14,11 +14,11 @@ from dwellsim import Simulation, load_home
 from dwellsim.behaviour.llm.grounding.asking import kinds_in
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
 from dwellsim.behaviour.llm.grounding.draft import Draft
+from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.embeddings import local_embeddings
 from dwellsim.behaviour.llm.grounding.grounder import Grounder
 from dwellsim.behaviour.llm.grounding.intents import Interpreter, Named
-from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
-from dwellsim.behaviour.llm.grounding.report import Fate
+from dwellsim.behaviour.llm.grounding.report import LOST
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine import rules
@@ -42,10 +42,10 @@ def paper_method(draft: Draft, home: Home, interpreter: Interpreter, mimes: bool
     With `mimes`, grab and put are played as a touch, as AgentSense's released code does.
     """
     counts: Counter[str] = Counter()
-    rehearsal = Rehearsal(home, pace=1.0)
+    dry_run = DryRun(home, pace=1.0)
     for activity in draft.activities:
         room = interpreter.room(activity.room)
-        rehearsal.do(Step(Verb.WALK, room=room))
+        dry_run.do(Step(Verb.WALK, room=room))
         choices = [*kinds_in(home, room), activity.room or ""]
         for written in activity.steps:
             word = nearest(written.verb, PAPER_VERBS, 0.8)
@@ -54,19 +54,19 @@ def paper_method(draft: Draft, home: Home, interpreter: Interpreter, mimes: bool
                 counts["dropped"] += 1
                 continue
             verb = VERBS[word]
-            groups = [next(rehearsal.candidates(Named("", (k or "",)), room), []) for k in kinds]
+            groups = [next(dry_run.candidates(Named("", (k or "",)), room), []) for k in kinds]
             if verb in WALKS and kinds == [activity.room]:
                 step = Step(verb, room=room)
             elif all(groups) and len(groups) in object_counts(verb):
-                step = Step(verb, *(min(group, key=rehearsal.preference) for group in groups))
+                step = Step(verb, *(min(group, key=dry_run.preference) for group in groups))
             else:
                 counts["refused"] += 1
                 continue
             is_mimed = mimes and verb in (Verb.GRAB, Verb.PUT, Verb.PUTIN)
             step = Step(Verb.TOUCH, rules.focus(Script.of([step]).steps[0])) if is_mimed else step
-            outcome = rehearsal.outcome(step)
+            outcome = dry_run.outcome(step)
             if outcome == Outcome.DONE:
-                rehearsal.do(step)
+                dry_run.do(step)
             names = {Outcome.DONE: "mimed" if is_mimed else "kept", Outcome.ALREADY_SO: "no-op"}
             counts[names.get(outcome, "refused")] += 1
     return counts
@@ -86,8 +86,8 @@ def main(data: Path) -> None:
             simulation = Simulation(home, seed=1)
             simulation.run(grounded.script)
             outcomes.update(simulation.table("steps")["outcome"])
-        fates = sum((grounded.report.fates for grounded in results), Counter())
-        lost = ", ".join(f"{fates[f]} {f}" for f in (Fate.MIMED, Fate.NEEDLESS, Fate.DROPPED))
+        counts = sum((grounded.report.counts for grounded in results), Counter())
+        lost = ", ".join(f"{counts[f]} {f}" for f in LOST)
         kept = sum(grounded.report.kept for grounded in results)
         print(f"{home.name}\n  ours:  {kept / total:.1%} kept; {lost}; {seconds:.2f} CPU s a day")
         print(f"         {outcomes['done']:,} of {outcomes.total():,} emitted actions execute")

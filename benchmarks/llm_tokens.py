@@ -14,7 +14,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from tests.llm.fake_server import FakeServer, Request
+from tests.behaviour.llm.fake_server import FakeServer, Request
 
 from dwellsim import load_home
 from dwellsim._base.clock import DAY, MINUTE, clock_text
@@ -55,7 +55,7 @@ def main(data: Path) -> None:
             settings = PlannerSettings(
                 planner="llm", llm_writes=mode, llm=server.settings(Path(folder))
             )
-            said = settings.commission(
+            said = settings.prefetch_answers(
                 [household], built_in_recipes(), date(2024, 1, 1), days, Path(folder)
             )
         usage = (said or "").splitlines()[0]

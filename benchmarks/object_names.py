@@ -15,9 +15,9 @@ from dwellsim import load_home
 from dwellsim.behaviour.llm.grounding.asking import kinds_in
 from dwellsim.behaviour.llm.grounding.choosing import find
 from dwellsim.behaviour.llm.grounding.draft import DraftStep
+from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Interpreter, NotGroundedError
 from dwellsim.behaviour.llm.grounding.lexicon import Lexicon
-from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
 from dwellsim.engine.script import NONE
@@ -44,15 +44,15 @@ def cases(calibration: bool) -> list[Case]:
 def ours(home: Home, among: list[Case], threshold: float | None = None) -> list[str | None]:
     """The kind of object that `[touch] <name>` touches."""
     interpreter = Interpreter(home, Lexicon(GroundingSettings(object_threshold=threshold)))
-    rehearsal = Rehearsal(home, pace=1.0)
+    dry_run = DryRun(home, pace=1.0)
     answers: list[str | None] = []
     for case in among:
         try:
             intent = interpreter.understand(DraftStep(0, "touch", (case.name,), room=case.room))
-            index = find(intent.things[0], intent.room, rehearsal) if intent.things else NONE
+            index = find(intent.things[0], intent.room, dry_run) if intent.things else NONE
         except NotGroundedError:
             index = NONE
-        answers.append(None if index == NONE else rehearsal.kind(index))
+        answers.append(None if index == NONE else dry_run.kind(index))
     return answers
 
 

@@ -23,7 +23,7 @@ from unittest import mock
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.engine.driver import Driver, ImpossibleStep
-from dwellsim.engine.naming import Namer
+from dwellsim.engine.naming import NameResolver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.model import Home
 from dwellsim.home.virtualhome import home_from_graph
@@ -119,11 +119,11 @@ def tally(data: Path, every: int = 1) -> tuple[Counter[str], Counter[str]]:
     altered: Counter[str] = Counter()
     for scene, lines in [item for item in programs(data) if item[0] in apartments][::every]:
         apartment = apartments[scene]
-        namer = Namer(apartment.home)
+        resolver = NameResolver(apartment.home)
         steps = []
         for verb, mentions in lines:
             try:
-                steps.append(namer.step(0, verb, mentions))
+                steps.append(resolver.step(0, verb, mentions))
             except InputError:
                 written["left out: names an object or id that the graph lacks"] += 1
         written["programs"] += 1

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from dwellsim.home.generator import generate_home
     from dwellsim.simulation.api import Simulation, generate, load_home
     from dwellsim.simulation.resense import sense
+    from dwellsim.simulation.routines import ground, run
+    from dwellsim.simulation.serving import serve
+    from dwellsim.unity.conformance.kit import check_conformance
+    from dwellsim.unity.plugin.doctor import check_plugin
+    from dwellsim.unity.plugin.install import install_plugin, uninstall_plugin
 
 __all__ = [
     "Dataset",
@@ -23,17 +28,31 @@ __all__ = [
     "Persona",
     "Simulation",
     "__version__",
+    "check_conformance",
+    "check_plugin",
     "generate",
     "generate_home",
+    "ground",
+    "install_plugin",
     "load_home",
     "place",
+    "run",
     "score",
     "sense",
+    "serve",
+    "uninstall_plugin",
 ]
 
 # Loaded on first use, so that importing the package stays quick.
 _MODULES = {
     "Dataset": "dataset.reader",
+    "check_conformance": "unity.conformance.kit",
+    "check_plugin": "unity.plugin.doctor",
+    "install_plugin": "unity.plugin.install",
+    "uninstall_plugin": "unity.plugin.install",
+    "ground": "simulation.routines",
+    "run": "simulation.routines",
+    "serve": "simulation.serving",
     "Persona": "behaviour.persona",
     "Simulation": "simulation.api",
     "generate": "simulation.api",

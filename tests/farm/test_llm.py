@@ -1,9 +1,9 @@
 import shutil
 
 import pytest
+from tests.behaviour.llm.fake_server import FakeServer
+from tests.behaviour.llm.test_planner import author
 from tests.farm.helpers import ROOT, episodes_in
-from tests.llm.fake_server import FakeServer
-from tests.llm.test_planner import author
 
 from dwellsim._base.errors import DwellsimError
 from dwellsim.simulation.config import load_config

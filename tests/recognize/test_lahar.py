@@ -3,7 +3,7 @@ import re
 
 import pandas as pd
 import pytest
-from tests.llm.fake_server import FakeServer, failure
+from tests.behaviour.llm.fake_server import FakeServer, failure
 
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.har.recognize.lahar import LaharRecogniser

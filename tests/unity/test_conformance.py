@@ -83,8 +83,8 @@ def test_the_kit_catches_a_faulty_simulator(fault, caught_by):
             return response
 
     channel = Channel(lambda _: FaultyLink(), EngineSettings())
-    verdicts = {r.check: r.verdict for r in kit.run_checks(channel, 0)}
-    assert [v for check, v in verdicts.items() if check.startswith(caught_by)] == ["FAILED"]
+    statuses = {r.check: r.status for r in kit.run_checks(channel, 0)}
+    assert [v for check, v in statuses.items() if check.startswith(caught_by)] == ["FAILED"]
 
 
 @pytest.mark.parametrize("missing", ["fridge", "tv"])

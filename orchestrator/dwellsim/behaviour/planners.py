@@ -59,7 +59,7 @@ class PlannerSettings(Section):
                 "them there, and every worker must be able to read that folder (llm.cache)"
             ) from None
 
-    def commission(
+    def prefetch_answers(
         self,
         households: Iterable[Household],
         recipes: Mapping[str, Recipe],
@@ -74,9 +74,9 @@ class PlannerSettings(Section):
         if self.planner != "llm":
             return None
         with needs_extra("llm"):
-            from dwellsim.behaviour.llm.planning.commission import commission
+            from dwellsim.behaviour.llm.planning.prefetch import prefetch_answers
         llm = self.open_llm()
-        return commission(
+        return prefetch_answers(
             llm, households, lambda one: self._write(llm, one, recipes, first_day, days)[0], out
         )
 

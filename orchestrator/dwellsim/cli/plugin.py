@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import click
@@ -18,28 +17,22 @@ def command() -> None:
 @_build
 def install(folder: Path) -> None:
     """Add the plugin to a Linux build, or the package to a Unity project."""
-    from dwellsim.unity.plugin import install as installer
-    from dwellsim.unity.remote.builds import find_build
+    from dwellsim.unity.plugin.install import install_plugin, package_folder
 
-    if package := installer.package_folder(folder):
-        installer.install_package(package)
-        click.echo(f"Added {package}. In Unity, open Window > dwellsim > Episode.")
-        return
-    installer.install(find_build(folder))
-    click.echo(f"Installed. Try it with: dwellsim conformance --engine unity --build {folder}")
+    added = install_plugin(folder)
+    if package_folder(folder):
+        click.echo(f"Added {added}. In Unity, open Window > dwellsim > Episode.")
+    else:
+        click.echo(f"Installed. Try it with: dwellsim conformance --engine unity --build {folder}")
 
 
 @command.command()
 @_build
 def uninstall(folder: Path) -> None:
     """Remove the plugin and put the backed-up files back."""
-    from dwellsim.unity.plugin import install as installer
-    from dwellsim.unity.remote.builds import find_build
+    from dwellsim.unity.plugin.install import uninstall_plugin
 
-    if (package := installer.package_folder(folder)) is None:
-        installer.uninstall(find_build(folder))
-    elif package.exists():
-        shutil.rmtree(package)
+    uninstall_plugin(folder)
     click.echo(f"{folder} is without the plugin.")
 
 
@@ -47,10 +40,9 @@ def uninstall(folder: Path) -> None:
 @_build
 def doctor(folder: Path) -> None:
     """Name what a build lacks for the plugin to run."""
-    from dwellsim.unity.plugin.doctor import problems
-    from dwellsim.unity.remote.builds import find_build
+    from dwellsim.unity.plugin.doctor import check_plugin
 
-    if found := problems(find_build(folder)):
+    if found := check_plugin(folder):
         raise DwellsimError("\n- ".join(["the plugin cannot run in this build:", *found]))
     click.echo("The plugin is installed, and the build has all that it needs.")
 

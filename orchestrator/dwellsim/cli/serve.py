@@ -7,8 +7,9 @@ import click
 @click.option(
     "--address",
     metavar="HOST:PORT",
-    help="Where the orchestrator waits. Any but loopback needs DWELLSIM_TOKEN.  "
-    "[default: 127.0.0.1:50151]",
+    default="127.0.0.1:50151",
+    show_default=True,
+    help="Where the orchestrator waits. Any but loopback needs DWELLSIM_TOKEN.",
 )
 @click.option(
     "--home",
@@ -18,16 +19,9 @@ import click
     help="A one-storey home to offer as virtualhome:0, the next as virtualhome:1, and so on.  "
     "[default: 50 generated flats]",
 )
-def command(address: str | None, homes: tuple[Path, ...]) -> None:
+def command(address: str, homes: tuple[Path, ...]) -> None:
     """Stand in for Unity: answer runs with --engine unity from the embedded engine."""
-    from dwellsim.simulation.homefile import read_home_file
-    from dwellsim.unity.protocol.address import DEFAULT_ADDRESS, token_for
-    from dwellsim.unity.serve.dial import serve_forever
-    from dwellsim.unity.serve.game import EmbeddedGame
-    from dwellsim.unity.serve.scenes import graph_of, sample_scene
+    from dwellsim.simulation.serving import serve
 
-    address = address or DEFAULT_ADDRESS
-    token = token_for(address)
-    graphs = [graph_of(read_home_file(path)[0]) for path in homes]
     click.echo(f"Dialling {address}, for any run with --engine unity. Ctrl-C stops.", err=True)
-    serve_forever(EmbeddedGame(graphs.__getitem__ if graphs else sample_scene), address, token)
+    serve(*homes, address=address)

@@ -1,4 +1,4 @@
-"""The driver: feeds scripts to an engine, a stretch at a time, and collects the trace."""
+"""The driver: feeds scripts to an engine, a chunk at a time, and collects the trace."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -9,10 +9,10 @@ import numpy as np
 from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError
 from dwellsim.engine.embedded import EmbeddedEngine
-from dwellsim.engine.recording import record_activity, record_move, record_stay
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
 from dwellsim.engine.script import NONE, STEP, Script, Verb
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
+from dwellsim.engine.tracing import record_activity, record_move, record_stay
 from dwellsim.engine.turns import NEVER, finish_step
 from dwellsim.engine.world import World, new_world
 from dwellsim.home.model import Home
@@ -20,7 +20,7 @@ from dwellsim.home.navigation import Navigation, build_navigation
 
 
 class Engine(Protocol):
-    home: Home | None  # The only one that it can act in, if there is such.
+    home: Home | None  # A simulator's own apartment. None if it can act in any home.
 
     def begin(self, home: Home, world: World) -> None:
         """Take note of the sensors, and of where the residents start."""
@@ -33,7 +33,7 @@ class Engine(Protocol):
         """
 
     def report(self, end: int) -> Report:
-        """On the stretch since the last call."""
+        """What a simulator has to add to the trace since the last call."""
 
     def close(self) -> None: ...
 
@@ -45,7 +45,7 @@ class ImpossibleStep(InputError):
 
 
 class Driver:
-    """It can be pickled between calls, to resume an episode."""
+    """Runs one episode's scripts. It can be pickled between calls, to resume the episode."""
 
     def __init__(
         self,
@@ -96,12 +96,12 @@ class Driver:
             self.world.people["time"] = self.world.people["activity_start"] = time
 
     def ending(self) -> Trace:
-        """The stretch that would close the episode now. The driver itself can go on."""
-        twin = copy(self)
-        twin.world = World(*(array.copy() for array in self.world))
-        twin._logs = {name: list(parts) for name, parts in self._logs.items()}
-        twin._engine = EmbeddedEngine()
-        return twin.run(Script.of([]), last=True)
+        """The chunk that would close the episode now. The driver itself can go on."""
+        other = copy(self)
+        other.world = World(*(array.copy() for array in self.world))
+        other._logs = {name: list(parts) for name, parts in self._logs.items()}
+        other._engine = EmbeddedEngine()
+        return other.run(Script.of([]), last=True)
 
     def _queue(self, script: Script) -> None:
         names = self._activities

@@ -6,10 +6,10 @@ import numpy as np
 
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim._base.randomness import uniform
-from dwellsim.engine.recording import face, logs_are_full
 from dwellsim.engine.rules import apply, carrier, check, focus, free_seat
 from dwellsim.engine.script import NONE, Verb
 from dwellsim.engine.trace import Outcome, Posture, Report
+from dwellsim.engine.tracing import face, logs_are_full
 from dwellsim.engine.turns import begin_step, finish_step, next_turn
 from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
@@ -22,7 +22,8 @@ _ARMS_LENGTH = 0.9
 _CLOSE_ENOUGH = 0.3
 _SCATTER = 0.2  # Nobody stands on quite the same spot twice.
 
-# Where VirtualHome has been timed, these follow it.
+# Sit, grab, put, open, drink and look at follow the timings of VirtualHome's animations in the
+# KGRC4SI dataset. The rest are estimates.
 _USUAL_SECONDS = {
     Verb.TURNLEFT: 0.6,
     Verb.TURNRIGHT: 0.6,

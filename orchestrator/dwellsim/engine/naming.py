@@ -24,8 +24,8 @@ _SYNONYMS = {
 _PUT_BACK_INSIDE = ("fridge", "dishwasher", "cabinet", "kitchencabinet", "bathroomcabinet")
 
 
-class Namer:
-    """Follows each resident through a script. A name means what they hold, or else the nearest."""
+class NameResolver:
+    """Follows each resident through a script. A name means the object held, or the nearest."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -40,7 +40,7 @@ class Namer:
         self._last_used: dict[tuple[int, str], HomeObject] = {}
         self._instances: dict[tuple[str, int], HomeObject] = {}
 
-    def copy(self) -> "Namer":
+    def copy(self) -> "NameResolver":
         """One that can follow a step which may yet be refused."""
         other = copy(self)
         for memory in ("_people", "_moved", "_held", "_last_used", "_instances"):

@@ -5,9 +5,9 @@ already be in the state asked for, and an object must be in the resident's room.
 """
 
 from dwellsim._base.compiled import Record, kernel
-from dwellsim.engine.recording import record_change
 from dwellsim.engine.script import NONE, Verb
 from dwellsim.engine.trace import Outcome, Posture, State
+from dwellsim.engine.tracing import record_change
 from dwellsim.engine.world import World
 
 HANDS = 2

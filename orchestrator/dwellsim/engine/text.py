@@ -8,7 +8,7 @@ import re
 
 from dwellsim._base.clock import DAY, HOUR, time_of_day
 from dwellsim._base.errors import InputError
-from dwellsim.engine.naming import Namer
+from dwellsim.engine.naming import NameResolver
 from dwellsim.engine.script import MOST_RESIDENTS, NONE, Script, Step, Verb
 from dwellsim.home.model import OUTSIDE, Home, plain
 
@@ -36,9 +36,9 @@ _NEXT_DAY = 6 * HOUR  # A time that is further back than this has passed midnigh
 
 
 def parse_script(
-    text: str, home: Home, source: str | None = None, namer: Namer | None = None
+    text: str, home: Home, source: str | None = None, resolver: NameResolver | None = None
 ) -> Script:
-    reader = _Reader(home, namer or Namer(home))
+    reader = _Reader(home, resolver or NameResolver(home))
     lines = split_lines(text, source)
     first = _after_title(lines)
     for number, line in enumerate(lines[first:], first + 1):
@@ -79,13 +79,13 @@ def _after_title(lines: list[str]) -> int:
 
 
 class _Reader:
-    def __init__(self, home: Home, namer: Namer) -> None:
+    def __init__(self, home: Home, resolver: NameResolver) -> None:
         self.steps: list[Step] = []
         self.activities: dict[str, int] = {}
         self.ends = 0
         self.empty_activities: list[int] = []  # The lines of their headings.
         self._heading_line = 0
-        self._home, self._namer = home, namer
+        self._home, self._resolver = home, resolver
         self._activity: str | None = None
         self._begun: dict[int, str] = {}  # The activity that each resident is in.
         self._room: str | None = None
@@ -147,7 +147,7 @@ class _Reader:
             (n, int(id) if id else None) for n, id in re.findall(_MENTION, action["mentions"])
         ]
         room = self._room_named(action["room"]) if action["room"] else self._room
-        step = self._namer.step(resident, action["verb"], mentions, room)._replace(line=number)
+        step = self._resolver.step(resident, action["verb"], mentions, room)._replace(line=number)
         if written := _start(action) or self._block_start:
             latest = self._latest.get(resident, self._midnight)
             start = _next_time(written, latest - _NEXT_DAY)

@@ -119,7 +119,7 @@ class Poses:
 
 @dataclass(frozen=True)
 class Report:
-    """What only a simulator in another process has to tell about a stretch."""
+    """What only a simulator in another process has to tell about a chunk."""
 
     refusals: Mapping[int, str] = field(default_factory=dict)  # By the step's number.
     sightings: Array | None = None  # None if the simulator hosts no sensors.
@@ -128,10 +128,10 @@ class Report:
 
 @dataclass(frozen=True)
 class Trace:
-    """A stretch of an episode.
+    """A chunk of an episode.
 
-    With the stretches before it, it holds every span and change that starts before `end`. A step
-    or an activity comes in the stretch in which it finishes.
+    With the chunks before it, it holds every span and change that starts before `end`. A step
+    or an activity comes in the chunk in which it finishes.
     """
 
     start: int
@@ -144,14 +144,14 @@ class Trace:
     report: Report = field(default_factory=Report)
 
 
-def join_traces(stretches: Sequence[Trace]) -> Trace:
-    """Consecutive stretches from one driver, as one."""
-    logs = {name: joined(*(getattr(trace, name) for trace in stretches)) for name in LOGS}
-    last = stretches[-1]
+def join_traces(chunks: Sequence[Trace]) -> Trace:
+    """Consecutive chunks from one driver, as one."""
+    logs = {name: joined(*(getattr(trace, name) for trace in chunks)) for name in LOGS}
+    last = chunks[-1]
     # Sightings are left out: sensors may have been added since, and the trace gives the same.
     report = Report(
-        {step: why for trace in stretches for step, why in trace.report.refusals.items()},
-        poses=tuple(poses for trace in stretches for poses in trace.report.poses),
+        {step: why for trace in chunks for step, why in trace.report.refusals.items()},
+        poses=tuple(poses for trace in chunks for poses in trace.report.poses),
     )
     names = last.activity_names
-    return Trace(stretches[0].start, last.end, **logs, activity_names=names, report=report)
+    return Trace(chunks[0].start, last.end, **logs, activity_names=names, report=report)

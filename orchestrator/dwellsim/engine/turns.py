@@ -1,10 +1,10 @@
 """The clock that every engine shares: whose turn it is, and when each step starts and ends."""
 
 from dwellsim._base.compiled import Array, Record, kernel
-from dwellsim.engine.recording import record_activity, record_stay
 from dwellsim.engine.rules import note_use
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import WAITING, Outcome
+from dwellsim.engine.tracing import record_activity, record_stay
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation
 

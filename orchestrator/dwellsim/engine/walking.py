@@ -5,10 +5,10 @@ import math
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import kernel
 from dwellsim._base.randomness import uniform
-from dwellsim.engine.recording import MOVING, face, record_move
 from dwellsim.engine.rules import set_open
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture
+from dwellsim.engine.tracing import MOVING, face, record_move
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation, find_route, floor_height
 

@@ -21,7 +21,7 @@ from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import Episode, Tables, closing_tables, stretch_tables
 from dwellsim.engine.driver import Driver, Engine
-from dwellsim.engine.naming import Namer
+from dwellsim.engine.naming import NameResolver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.engine.text import MAX_MEGABYTES, parse_script
 from dwellsim.engine.trace import Poses, Posture, Trace, join_traces
@@ -114,7 +114,7 @@ class Simulation(Drawable):
         self._driver = Driver(
             home, [person.pace for person in self.people], seed=seed, engine=engine
         )
-        self._namer = Namer(home)
+        self._namer = NameResolver(home)
         self._stretches: list[Trace] = []
 
     def __enter__(self) -> Self:

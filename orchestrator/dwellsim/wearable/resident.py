@@ -10,8 +10,8 @@ from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.randomness import key
 from dwellsim.dataset.tables import Episode
-from dwellsim.engine.recording import MOVING
 from dwellsim.engine.trace import Posture, Trace
+from dwellsim.engine.tracing import MOVING
 from dwellsim.wearable import output
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, stream

@@ -128,7 +128,7 @@ class Llm:
             try:
                 futures = [pool.submit(guarded, item) for item in items]
                 for future in futures:
-                    with suppress(StoppedError):  # Report the cause, not its echo.
+                    with suppress(StoppedError):  # Raise the failure that stopped the others.
                         future.result()
             except BaseException:
                 self._server.stop()

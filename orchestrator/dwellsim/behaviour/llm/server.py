@@ -24,7 +24,7 @@ from dwellsim.behaviour.llm.settings import OPENAI_URL, LlmSettings
 
 MAX_WAIT_SECONDS = 120
 REASONING_TOKENS = 16_000  # Room for a model's hidden thinking.
-CHARACTERS_PER_TOKEN = 3  # Fewer than English has, so that estimates err on the dear side.
+CHARACTERS_PER_TOKEN = 3  # Fewer than English has, so that costs are overestimated.
 
 # Parameters that some servers or models reject, and the words that their errors then contain.
 _OPTIONAL = {

@@ -11,7 +11,7 @@ from dwellsim._base.clock import SECOND, time_of_day
 from dwellsim._base.errors import unknown
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.errors import BadReplyError
-from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.har.recognize.context import context_of
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.pairs import event_pairs

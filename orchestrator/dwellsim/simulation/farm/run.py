@@ -163,7 +163,7 @@ def _commission(plan: Plan, dataset: Location, say: Callable[[str], object]) -> 
     recipes = plan.variants[0].job.recipes
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch if dataset.is_s3 else dataset.path)
-        account = config.commission(households, recipes, config.start, config.days, folder)
+        account = config.prefetch_answers(households, recipes, config.start, config.days, folder)
         if dataset.is_s3:
             fs.copy_files(scratch, dataset.path, destination_filesystem=dataset.filesystem)
     say(str(account).replace(scratch, str(dataset)))

@@ -1,10 +1,13 @@
 """Runs the checks against any engine."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from dwellsim._base.errors import DwellsimError
+from dwellsim._base.yamlfile import validated
 from dwellsim.unity.conformance import acting, sensing
 from dwellsim.unity.conformance.probe import Failed, Probe, Skipped, Untested, expect
 from dwellsim.unity.protocol import wire
@@ -20,8 +23,28 @@ from dwellsim.unity.settings import EngineSettings
 
 class Result(NamedTuple):
     check: str
-    verdict: Literal["passed", "skipped", "untested", "FAILED"]
+    status: Literal["passed", "skipped", "untested", "FAILED"]
     why: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.status:9}{self.check}{self.why and ': '}{self.why}"
+
+
+@dataclass(frozen=True)
+class Conformance:
+    """Each check's name, status and reason. As text, it is a one-line summary."""
+
+    results: tuple[Result, ...]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every check passed, but for those of capabilities that are not claimed."""
+        return all(result.status in ("passed", "skipped") for result in self.results)
+
+    def __str__(self) -> str:
+        counts = Counter(result.status.lower() for result in self.results)
+        advice = "; choose a --scene that has what the checks need" if "untested" in counts else ""
+        return ", ".join(f"{count} {status}" for status, count in counts.items()) + advice
 
 
 class EmbeddedLink:
@@ -38,10 +61,31 @@ class EmbeddedLink:
         pass
 
 
-def check_engine(settings: EngineSettings, scene: int) -> Iterator[Result]:
+def check_conformance(
+    scene: int = 0, on_result: Callable[[Result], object] = lambda result: None, **keys: Any
+) -> Conformance:
+    """Check that an engine, such as your own Unity build, keeps to the protocol.
+
+    Args:
+        scene: The number of the apartment to try things in.
+        on_result: Called after each check, which in Unity may take a minute.
+        **keys: `engine`, `build`, `address` and the time-outs, as in a config file.
+
+    Returns:
+        The results of all checks, and whether the engine `passed`.
+
+    Example:
+        >>> dwellsim.check_conformance(engine="unity", build="virtualhome").passed  # doctest: +SKIP
+        True
+    """
+    settings = validated(EngineSettings, {k: v for k, v in keys.items() if v is not None})
     opener = open_link if settings.is_remote else lambda _: EmbeddedLink()
+    results = []
     with closing(Channel(opener, settings)) as channel:
-        yield from run_checks(channel, scene)
+        for result in run_checks(channel, scene):
+            on_result(result)
+            results.append(result)
+    return Conformance(tuple(results))
 
 
 def run_checks(channel: Channel, index: int) -> Iterator[Result]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dwellsim._base.errors import InputError, needs_extra
 from dwellsim.unity.plugin.payload import GRPC_LIBRARY, PLUGIN_DLL, PROTOBUF_DLL, SOURCE
-from dwellsim.unity.remote.builds import Build
+from dwellsim.unity.remote.builds import Build, find_build
 
 with needs_extra("unity"):
     import dnfile
@@ -40,8 +40,20 @@ def why_not_installed(build: Build) -> list[str]:
     ]
 
 
-def problems(build: Build) -> list[str]:
-    """All that would keep the plugin from running."""
+def check_plugin(folder: str | os.PathLike[str]) -> list[str]:
+    """Name all that would keep the plugin from running in a build, without starting it.
+
+    Args:
+        folder: The folder of the build.
+
+    Returns:
+        One sentence for each missing file, member or system library. Empty if there is none.
+
+    Example:
+        >>> dwellsim.check_plugin("virtualhome")  # doctest: +SKIP
+        []
+    """
+    build = find_build(Path(folder))
     if found := why_unsuitable(build):
         return found
     if found := why_not_installed(build):

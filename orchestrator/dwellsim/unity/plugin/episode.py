@@ -44,7 +44,7 @@ def episode_message(dataset: Dataset, number: int, day: int) -> wire.Episode:
     events = dataset.table("events", number, ["time", "sensor", "room", "value"])
     events["time"] = events["time"].astype("datetime64[ms]").astype("int64") - episode.midnight
     events = events[events["value"].isin(["ON", "OFF", "OPEN", "CLOSE"])]
-    # Each sensor's last word before the day says whether it starts the day firing.
+    # Each sensor's last event before the day says whether it starts the day firing.
     earlier = events[events["time"] < start].groupby("sensor").tail(1)
     for part in (earlier, events[events["time"].between(start, end, inclusive="left")]):
         for time, name, room, value in part.itertuples(index=False):

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from dwellsim._base.errors import InputError
@@ -11,7 +12,7 @@ from dwellsim._base.files import write_atomic
 from dwellsim.unity.plugin.doctor import is_built_in, is_changed, why_unsuitable
 from dwellsim.unity.plugin.payload import PLUGIN_DLL, PROTOBUF_DLL, SOURCE, build_payload
 from dwellsim.unity.plugin.toolchain import prefix, run
-from dwellsim.unity.remote.builds import Build
+from dwellsim.unity.remote.builds import Build, find_build
 
 _DLLS = (PLUGIN_DLL, PROTOBUF_DLL)
 _USER_ASSEMBLY = 16
@@ -23,6 +24,42 @@ _START_UP_METHOD = {
     "loadTypes": 0,  # After the first scene has loaded.
     "isUnityClass": False,
 }
+
+
+def install_plugin(folder: str | PathLike[str]) -> Path:
+    """Add the plugin to a Linux build of VirtualHome, or its package to a Unity project.
+
+    The first install compiles it, and needs the network and `micromamba`, `mamba` or `conda`.
+
+    Args:
+        folder: The folder of the build or the project.
+
+    Returns:
+        The folder that was added.
+
+    Example:
+        >>> dwellsim.install_plugin("virtualhome")  # doctest: +SKIP
+    """
+    if package := package_folder(Path(folder)):
+        _install_package(package)
+        return package
+    install(build := find_build(Path(folder)))
+    return build.plugin_folder
+
+
+def uninstall_plugin(folder: str | PathLike[str]) -> None:
+    """Remove the plugin, and put back the files that its install changed.
+
+    Args:
+        folder: The folder of the build or the project.
+
+    Example:
+        >>> dwellsim.uninstall_plugin("virtualhome")  # doctest: +SKIP
+    """
+    if (package := package_folder(Path(folder))) is None:
+        uninstall(find_build(Path(folder)))
+    elif package.exists():
+        shutil.rmtree(package)
 
 
 def install(build: Build) -> None:
@@ -64,7 +101,7 @@ def package_folder(path: Path) -> Path | None:
     return path / "Packages" / "com.dwellsim.plugin" if is_project else None
 
 
-def install_package(folder: Path) -> None:
+def _install_package(folder: Path) -> None:
     """As source, with the editor window. Unity keeps the .meta files of an earlier install."""
     payload = build_payload()
     # Unity would compile a stale script, and crash if a library that it has loaded were rewritten.

@@ -10,7 +10,6 @@ import tarfile
 import urllib.request
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from dwellsim._base.errors import DwellsimError
 from dwellsim._base.files import user_cache, write_atomic
@@ -18,9 +17,8 @@ from dwellsim._base.files import user_cache, write_atomic
 # GrpcCore.cs spells out this version's structures.
 _PACKAGES = ("mono=6.12.0.199", "libgrpc=1.51.1")
 
-# The last release that needs no System.Memory, which Unity 2019 lacks.
-_PROTOBUF = "pool/main/p/protobuf/protobuf_3.12.4.orig.tar.gz"
-_PROTOBUF_UPSTREAM = "https://github.com/protocolbuffers/protobuf/archive/v3.12.4.tar.gz"
+# The last release that needs no System.SceneMemory, which Unity 2019 lacks.
+_PROTOBUF_URL = "https://deb.debian.org/debian/pool/main/p/protobuf/protobuf_3.12.4.orig.tar.gz"
 _PROTOBUF_SHA256 = "512e5a674bf31f8b7928a64d8adf73ee67b8fe88339ad29adaa3b84dbaa570d8"
 
 
@@ -53,9 +51,9 @@ def prefix() -> Path:
 
 def unpack_protobuf(folder: Path) -> None:
     """Put the C# library's source files, and its LICENSE, in `folder`."""
-    archive = cache_folder() / Path(_PROTOBUF).name
+    archive = cache_folder() / Path(_PROTOBUF_URL).name
     if not archive.exists():
-        write_atomic(archive, _download_protobuf())
+        write_atomic(archive, _download_protobuf(archive))
     with tarfile.open(archive) as tar:
         for member in tar:
             name = member.name.partition("/")[2]
@@ -87,25 +85,15 @@ def run(*command: str | Path) -> str:
     return done.stdout
 
 
-def _download_protobuf() -> bytes:
-    """From the machine's own Debian or Ubuntu mirrors, which hold the same file, or from GitHub."""
-    failures = []
-    for url in [*(f"{mirror}{_PROTOBUF}" for mirror in _apt_mirrors()), _PROTOBUF_UPSTREAM]:
-        host = urlsplit(url).hostname
-        try:
-            with urllib.request.urlopen(url, timeout=120) as reply:
-                data: bytes = reply.read()
-        except OSError as error:
-            failures.append(f"{host}: {error}")
-            continue
-        if hashlib.sha256(data).hexdigest() == _PROTOBUF_SHA256:
-            return data
-        failures.append(f"{host}: the file has changed")
-    raise DwellsimError(f"cannot download Protobuf's source ({'; '.join(failures)})")
-
-
-def _apt_mirrors() -> list[str]:
-    if shutil.which("apt-get") is None:
-        return []
-    listed = run("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)").split()
-    return [uri for uri in dict.fromkeys(listed) if uri.startswith("http") and "@" not in uri]
+def _download_protobuf(archive: Path) -> bytes:
+    try:
+        with urllib.request.urlopen(_PROTOBUF_URL, timeout=120) as reply:
+            data: bytes = reply.read()
+    except OSError as error:
+        raise DwellsimError(
+            f"cannot download {_PROTOBUF_URL}: {error}. "
+            f"Save the source archive of Protobuf 3.12.4 as {archive}, and try again"
+        ) from None
+    if hashlib.sha256(data).hexdigest() != _PROTOBUF_SHA256:
+        raise DwellsimError(f"{_PROTOBUF_URL} is not the file that it was")
+    return data

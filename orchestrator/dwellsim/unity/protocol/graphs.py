@@ -31,7 +31,7 @@ def point(position: Sequence[float]) -> wire.Point:
 
 
 def difference(before: wire.Graph, after: wire.Graph) -> wire.GraphChanges:
-    """The twin of the plugin's GraphDiff."""
+    """The counterpart of the plugin's GraphDiff."""
     old_states = {node.id: node.states for node in before.nodes}
     old_edges, new_edges = _lasting_edges(before), _lasting_edges(after)
     return wire.GraphChanges(

@@ -1,4 +1,4 @@
-"""Answers requests for a game that Python drives. The twin of the plugin's Session."""
+"""Answers requests for a game that Python drives. The counterpart of the plugin's Session."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -17,7 +17,7 @@ class RequestError(Exception):
 
 
 class Game(Protocol):
-    """It is given only requests that have been checked."""
+    """What acts steps out for a `Session`, which checks each request before passing it on."""
 
     hello: wire.Hello
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
-from dwellsim.engine.recording import logs_are_full
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import SIGHTING, Outcome, Report
+from dwellsim.engine.tracing import logs_are_full
 from dwellsim.engine.turns import next_turn
 from dwellsim.engine.world import World
 from dwellsim.home.model import Home
@@ -16,7 +16,7 @@ from dwellsim.home.navigation import Navigation
 from dwellsim.unity.protocol import wire
 from dwellsim.unity.protocol.graphs import home_of, point
 from dwellsim.unity.remote.scene import Scene
-from dwellsim.unity.remote.stage import Stage
+from dwellsim.unity.remote.state import RemoteState
 from dwellsim.unity.remote.turn import Turn
 
 _KINDS = {"door": wire.ObjectSensor.KIND_DOOR, "device": wire.ObjectSensor.KIND_DEVICE}
@@ -32,10 +32,10 @@ class RemoteEngine:
         self._scene, self._bones = scene, tuple(bones)
 
     def begin(self, home: Home, world: World) -> None:
-        self._stage = Stage(self._scene, home, self._bones)
+        self._state = RemoteState(self._scene, home, self._bones)
         for person in world.people:
             self._scene.add_character((float(person["x"]), 0.0, float(person["z"])))
-        if self._stage.hosts_sensors:
+        if self._state.hosts_sensors:
             self._scene.place(hosted_sensors(home))
 
     def perform(self, world: World, navigation: Navigation, steps: Array, until: int) -> bool:
@@ -44,7 +44,7 @@ class RemoteEngine:
             if resident == NONE:
                 return True
             step = steps[world.people[resident]["next"]]
-            outcome = Turn(self._stage, world, navigation, resident).take(step)
+            outcome = Turn(self._state, world, navigation, resident).take(step)
             if outcome == Outcome.REFUSED_BY_SIMULATOR:
                 # It is not the script's fault, and nor is what fails because of it.
                 world.tally["strict"] = False
@@ -53,12 +53,12 @@ class RemoteEngine:
         return False
 
     def report(self, end: int) -> Report:
-        stage = self._stage
-        sightings = np.array(stage.sightings, SIGHTING)
+        state = self._state
+        sightings = np.array(state.sightings, SIGHTING)
         is_due = sightings["start"] < end
-        refusals, poses = stage.refusals, tuple(stage.poses)
-        stage.sightings, stage.refusals, stage.poses = sightings[~is_due].tolist(), {}, []
-        return Report(refusals, sightings[is_due] if stage.hosts_sensors else None, poses)
+        refusals, poses = state.refusals, tuple(state.poses)
+        state.sightings, state.refusals, state.poses = sightings[~is_due].tolist(), {}, []
+        return Report(refusals, sightings[is_due] if state.hosts_sensors else None, poses)
 
     def close(self) -> None:
         self._scene.close()

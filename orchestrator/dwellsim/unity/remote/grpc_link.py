@@ -130,8 +130,8 @@ class GrpcLink:
             stream = self._arrivals.get(timeout=0.1)
         except Empty:
             return None
-        if objection := _objection(stream.hello):
-            raise DwellsimError(objection)
+        if problem := _incompatibility(stream.hello):
+            raise DwellsimError(problem)
         return None if stream.ended else stream
 
     def _attach(
@@ -158,15 +158,15 @@ class GrpcLink:
             if self._admitted and not self._admitted.ended:
                 context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, "another simulator is attached")
             self._arrivals.put(stream)
-            if objection := _objection(hello):
-                context.abort(grpc.StatusCode.FAILED_PRECONDITION, objection)
+            if problem := _incompatibility(hello):
+                context.abort(grpc.StatusCode.FAILED_PRECONDITION, problem)
             self._admitted = stream
         if not context.add_callback(stream.end):
             stream.end()
         return stream
 
 
-def _objection(hello: wire.Hello) -> str | None:
+def _incompatibility(hello: wire.Hello) -> str | None:
     if hello.protocol_version != wire.VERSION_CURRENT:
         return (
             f"the simulator speaks protocol {hello.protocol_version} and this dwellsim "

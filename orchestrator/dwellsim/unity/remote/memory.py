@@ -19,19 +19,19 @@ _VERB_FOR_STATE = {
 }
 _OPPOSITE = {"OPEN": "CLOSED", "CLOSED": "OPEN", "ON": "OFF", "OFF": "ON"}
 
-# A step and where its character stood. Repeating it from there needs no walk and no open door.
-Deed = tuple[wire.Execute, Point]
+# A step, and where its character stood. From there it can be repeated without a walk through doors.
+PlacedStep = tuple[wire.Execute, Point]
 Redo = Callable[[wire.Execute, Point], None]
 
 
 @dataclass
-class Memory:
+class SceneMemory:
     positions: list[Point] = field(default_factory=list)  # Of each character.
     _states: dict[tuple[int, str], Point] = field(default_factory=dict)
-    _first_grabs: dict[int, Deed] = field(default_factory=dict)
-    _last_puts: dict[int, Deed] = field(default_factory=dict)
+    _first_grabs: dict[int, PlacedStep] = field(default_factory=dict)
+    _last_puts: dict[int, PlacedStep] = field(default_factory=dict)
     _holders: dict[int, int] = field(default_factory=dict)
-    _seats: dict[int, Deed] = field(default_factory=dict)
+    _seats: dict[int, PlacedStep] = field(default_factory=dict)
 
     def is_seated(self, character: int) -> bool:
         return character in self._seats
@@ -61,7 +61,7 @@ class Memory:
             self._holders.pop(step.object, None)
 
     def restore(self, fresh: wire.Graph, redo: Redo) -> None:
-        """It leaves the characters who are not seated standing anywhere."""
+        """Repeat what is needed. The caller then moves those who are not seated into place."""
         current = {(node.id, state) for node in fresh.nodes for state in node.states}
         containers = {
             e.from_id: e.to_id

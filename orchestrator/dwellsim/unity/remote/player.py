@@ -55,7 +55,7 @@ class Player:
         # Also called when the player is forgotten, and when Python exits.
         self.stop = weakref.finalize(self, _stop, self.process, guard, self._folder)
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
         lines = self._log.read_text("utf-8", errors="replace").strip().splitlines()
         return "".join(f"\n  {line[:200]}" for line in lines[-_LOG_LINES_SHOWN:])
 
@@ -67,9 +67,9 @@ def await_start(
     deadline = time.monotonic() + seconds
     while (result := attempt()) is None:
         if player and (status := player.process.poll()) is not None:
-            raise SimulatorLost(f"the build ended with status {status}{player.last_words()}")
+            raise SimulatorLost(f"the build ended with status {status}{player.log_tail()}")
         if time.monotonic() > deadline:
-            log = player.last_words() if player else ""
+            log = player.log_tail() if player else ""
             raise SimulatorLost(f"no simulator answered in {seconds:g} s. {advice}{log}")
     return result
 

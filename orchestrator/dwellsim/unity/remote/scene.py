@@ -1,4 +1,4 @@
-"""A scene that outlives the simulator that shows it."""
+"""A simulator's scene, which is restored whenever the simulator has to be restarted."""
 
 import logging
 from typing import Any
@@ -9,7 +9,7 @@ from dwellsim.unity.protocol import wire
 from dwellsim.unity.protocol.graphs import point
 from dwellsim.unity.remote.channel import Channel, Rejected
 from dwellsim.unity.remote.link import SimulatorLost
-from dwellsim.unity.remote.memory import Memory
+from dwellsim.unity.remote.memory import SceneMemory
 
 FRAME_RATE = 30
 TRIES_FOR_A_STEP = 3
@@ -26,7 +26,7 @@ class Scene:
         self.channel, self.index = channel, index
         self._load = wire.LoadScene(scene=index, frame_rate=FRAME_RATE)
         self._sensors: wire.PlaceSensors | None = None
-        self.memory = Memory()
+        self.memory = SceneMemory()
         self.restarts = 0
         self._loaded = False
         self.hello = channel.connect()
@@ -59,7 +59,7 @@ class Scene:
 
     def execute(self, step: wire.Execute) -> wire.Observation:
         """A step that brings the simulator down every time comes back as refused."""
-        answer = self._persist(execute=step)
+        answer = self._ask_with_restarts(execute=step)
         if isinstance(answer, SimulatorLost):
             still = self.memory.positions[step.character]
             track = wire.Track(character=step.character, start_ms=step.start_ms, xyz=still)
@@ -81,12 +81,12 @@ class Scene:
                 _log.warning("Restarting the simulator again: %s", loss)
 
     def _ask(self, **command: Any) -> wire.Response:
-        answer = self._persist(**command)
+        answer = self._ask_with_restarts(**command)
         if isinstance(answer, SimulatorLost):
             raise DwellsimError(f"{next(iter(command))} keeps stopping the simulator: {answer}")
         return answer
 
-    def _persist(self, **command: Any) -> wire.Response | SimulatorLost:
+    def _ask_with_restarts(self, **command: Any) -> wire.Response | SimulatorLost:
         if not self.channel.is_open:
             self.restart()
         for _ in range(TRIES_FOR_A_STEP):

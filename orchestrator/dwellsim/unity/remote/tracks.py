@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from dwellsim._base.compiled import Array, kernel
-from dwellsim.engine.recording import MOVING, face, record_move
 from dwellsim.engine.trace import Posture
+from dwellsim.engine.tracing import MOVING, face, record_move
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation
 from dwellsim.unity.protocol import SAMPLE_MS, wire

@@ -11,16 +11,16 @@ from contextlib import contextmanager, suppress
 from dwellsim._base.compiled import Record
 from dwellsim._base.errors import DwellsimError
 from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, take_turn
-from dwellsim.engine.recording import record_change, record_stay
 from dwellsim.engine.rules import apply, check, free_seat
 from dwellsim.engine.script import NONE, WALKS, Verb
 from dwellsim.engine.trace import Outcome, Posture, State
+from dwellsim.engine.tracing import record_change, record_stay
 from dwellsim.engine.turns import begin_step, finish_step
 from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import DOORSTEP, Navigation, find_route
 from dwellsim.unity.protocol import SAMPLE_MS, wire
-from dwellsim.unity.remote.stage import Stage
+from dwellsim.unity.remote.state import RemoteState
 from dwellsim.unity.remote.tracks import follow, next_sample, room_at, sampled, samples_of
 
 WIRE_VERBS = {
@@ -50,11 +50,13 @@ class _Refused(Exception):
 
 
 class Turn:
-    def __init__(self, stage: Stage, world: World, navigation: Navigation, resident: int) -> None:
-        self._stage, self._scene, self._home = stage, stage.scene, stage.home
+    def __init__(
+        self, state: RemoteState, world: World, navigation: Navigation, resident: int
+    ) -> None:
+        self._state, self._scene, self._home = state, state.scene, state.home
         self._world, self._navigation, self._resident = world, navigation, resident
         self._actor = (world, navigation, resident)  # What most kernels begin with.
-        self._person, self._outside = world.people[resident], len(stage.home.rooms)
+        self._person, self._outside = world.people[resident], len(state.home.rooms)
 
     def take(self, step: Record) -> Outcome:
         world, resident = self._world, self._resident
@@ -68,12 +70,12 @@ class Turn:
             if outcome == Outcome.DONE:
                 self._act(step)
         except _Refused as refusal:
-            self._stage.refusals[int(self._person["step"])] = str(refusal)
+            self._state.refusals[int(self._person["step"])] = str(refusal)
             outcome = Outcome.REFUSED_BY_SIMULATOR
         if self._person["in_step"]:  # An emulated step has finished itself.
             finish_step(*self._actor, step, outcome)
         for change in world.changes[first_change : world.tally[0]["changes"]]:
-            self._stage.last_changed[self._id(change["object"])] = int(change["time"])
+            self._state.last_changed[self._id(change["object"])] = int(change["time"])
         return outcome
 
     def _act(self, step: Record) -> None:
@@ -86,11 +88,11 @@ class Turn:
         room, x, z = int(person["goal_room"]), float(person["goal_x"]), float(person["goal_z"])
         if must_walk:
             self._stand_up()
-            self._clear_the_way(room, x, z)
+            self._open_doors_to(room, x, z)
 
         target, onto = self._id(step["target"]), self._id(step["onto"])
-        if self._stage.front_door in (target, onto) or step["room"] == self._outside:
-            self._emulate(step, self._stage.entrance if must_walk else None, (x, z))
+        if self._state.front_door in (target, onto) or step["room"] == self._outside:
+            self._emulate(step, self._state.entrance if must_walk else None, (x, z))
         elif verb in (*WALKS, Verb.STAY):
             if must_walk:
                 goal = self._home.rooms[room].id if step["target"] == NONE else target
@@ -117,8 +119,8 @@ class Turn:
         if walk_to is not None and is_far and person["room"] != self._outside:
             with suppress(_Refused):  # The doors are open, so we can walk there ourselves.
                 self._ask(Verb.WALK, walk_to)
-        self._wait_for(self._id(step["target"]), self._stage.front_door)
-        with self._by_ourselves():
+        self._wait_for(self._id(step["target"]), self._state.front_door)
+        with self._moving_embedded():
             person["walking"] = aim(*self._actor, step)
             while person["in_step"]:
                 take_turn(*self._actor, step)
@@ -132,15 +134,15 @@ class Turn:
             else:
                 self._scene.execute(wire.Execute(character=self._resident, verb=wire.VERB_STAND_UP))
         if person["posture"] >= Posture.SITTING:
-            with self._by_ourselves():
+            with self._moving_embedded():
                 rise(*self._actor)
 
-    def _clear_the_way(self, room: int, x: float, z: float) -> None:
+    def _open_doors_to(self, room: int, x: float, z: float) -> None:
         """Come indoors and open the doors on the way, neither of which VirtualHome does."""
         person, navigation = self._person, self._navigation
         if person["room"] == self._outside != room:
             entrance = self._home.front_door
-            self._wait_for(self._stage.front_door)
+            self._wait_for(self._state.front_door)
             self._navigate(*entrance.beside(entrance.rooms[0], DOORSTEP))
         here = int(person["room"])
         count = find_route(navigation, here, person["x"], person["z"], room, x, z)
@@ -151,7 +153,7 @@ class Turn:
                     self._world.things[node["door"]],
                     self._id(node["door"]),
                 )
-                if door["openable"] and not door["is_open"] and id != self._stage.front_door:
+                if door["openable"] and not door["is_open"] and id != self._state.front_door:
                     self._ask(Verb.OPEN, id)
 
     def _ask(self, verb: Verb, target: int = 0, onto: int = 0, effects: Record = None) -> None:
@@ -169,14 +171,14 @@ class Turn:
                 object=target,
                 target=onto,
                 start_ms=person["time"],
-                bones=self._stage.bones,
+                bones=self._state.bones,
             )
         )
         samples = samples_of(seen.tracks[0])
-        if self._stage.has_positions and not stays_put:
+        if self._state.has_positions and not stays_put:
             if len(samples) > len(self._world.spans) - self._world.tally[0]["spans"] - _SPARE_SPANS:
                 raise DwellsimError(f"the simulator took over ten minutes to {verb.name.lower()}")
-            self._stage.collect(seen, person["step"], person["activity"])
+            self._state.collect(seen, person["step"], person["activity"])
             follow(*self._actor, samples)
         else:
             if not stays_put:
@@ -185,14 +187,14 @@ class Turn:
                 act(*self._actor, person["x"], person["z"], SECONDS[verb])
         if effects is not None and not seen.refusal:
             apply(self._world, self._resident, effects)
-        self._take_over_states(seen.changes)
+        self._copy_states(seen.changes)
         if effects is not None or seen.changes.states:
             # A change at the very end of the last step would fall outside the episode.
             record_stay(*self._actor, int(person["time"]) + SAMPLE_MS)
         if seen.refusal:
             raise _Refused(seen.refusal)
 
-    def _take_over_states(self, changes: wire.GraphChanges) -> None:
+    def _copy_states(self, changes: wire.GraphChanges) -> None:
         for change in changes.states:
             index = self._home.object_index.get(change.object)
             if index is not None and change.state in _FLAGS:
@@ -205,29 +207,29 @@ class Turn:
         person = self._person
         person["goal_x"], person["goal_z"] = x, z
         person["goal_room"] = room_at(self._navigation, x, z)
-        with self._by_ourselves():
+        with self._moving_embedded():
             while not walk(*self._actor, False, math.inf):
                 pass
 
     @contextmanager
-    def _by_ourselves(self) -> Iterator[None]:
-        """Shows the simulator's sensors the moves that its character does not make."""
+    def _moving_embedded(self) -> Iterator[None]:
+        """For moves that the embedded engine makes, which the simulator's sensors must see too."""
         tally, person = self._world.tally[0], self._person
         self._wait_for()
         first, start = tally["spans"], int(person["time"])
         yield
         spans = self._world.spans[first : tally["spans"]]
         moves = spans[(spans["x0"] != spans["x1"]) | (spans["z0"] != spans["z1"])]
-        if len(moves) and self._stage.hosts_sensors:
+        if len(moves) and self._state.hosts_sensors:
             seen = self._scene.sense(sampled(spans, start, int(moves["end"][-1])))
-            self._stage.collect(seen, person["step"], person["activity"])
+            self._state.collect(seen, person["step"], person["activity"])
 
     def _wait_for(self, *ids: int) -> None:
         """Until the next sample, and until a housemate's step with these objects is over.
 
         A step is acted out whole, so the simulator may be ahead of this resident's clock.
         """
-        times = [self._stage.last_changed.get(id, 0) for id in ids]
+        times = [self._state.last_changed.get(id, 0) for id in ids]
         record_stay(*self._actor, next_sample(max([int(self._person["time"]), *times])))
 
     def _is_with_character(self) -> bool:

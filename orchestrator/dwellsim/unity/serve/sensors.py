@@ -1,4 +1,4 @@
-"""The plugin's sensors, by way of the rules that sense every other trace."""
+"""The plugin's sensors in Python, computed by the same code as the sensors of any trace."""
 
 import numpy as np
 

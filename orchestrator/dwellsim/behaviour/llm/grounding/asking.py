@@ -8,7 +8,7 @@ import pydantic
 from dwellsim.behaviour.llm.errors import BadReplyError
 from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.intents import Intent, Interpreter, NotGroundedError
-from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.engine.script import NONE, VERBS
 from dwellsim.home.model import Home
 
@@ -35,7 +35,7 @@ def kinds_in(home: Home, room: int) -> list[str]:
     return sorted({thing.kind for thing in things})
 
 
-def step_shape(base: type[WrittenStep], verbs: list[str], kinds: list[str]) -> type[WrittenStep]:
+def step_schema(base: type[WrittenStep], verbs: list[str], kinds: list[str]) -> type[WrittenStep]:
     objects = (one_of([*kinds, ""]), "")
     return pydantic.create_model(
         "Step", __base__=base, verb=one_of(verbs), object=objects, target=objects
@@ -45,7 +45,7 @@ def step_shape(base: type[WrittenStep], verbs: list[str], kinds: list[str]) -> t
 def ask_again(
     llm: "Llm", interpreter: Interpreter, activity: DraftActivity, number: int, problem: str
 ) -> Intent:
-    """The intent of the model's new version of an activity's step of that number."""
+    """Have the model rewrite step `number` of the activity, and return what it then means."""
     step, things = activity.steps[number], interpreter.lexicon.things
     kinds = kinds_in(interpreter.home, interpreter.room(step.room))
 
@@ -71,10 +71,10 @@ def ask_again(
         "step": step,
         "problem": problem,
     }
-    shape = step_shape(WrittenStep, [*WRITABLE_VERBS, "none"], kinds)
+    schema = step_schema(WrittenStep, [*WRITABLE_VERBS, "none"], kinds)
     try:
         answer = llm.ask(
-            "reground", values, shape, check=understand, max_tokens=100, remember_failure=True
+            "reground", values, schema, check=understand, max_tokens=100, remember_failure=True
         )
     except BadReplyError as error:
         raise NotGroundedError(f"{problem}, and {error.cause}") from None

@@ -1,7 +1,7 @@
 """From an intent to a step on particular objects, as the home now stands."""
 
+from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, Named, NotGroundedError
-from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
 from dwellsim.engine.script import NONE, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import HomeObject
@@ -24,50 +24,50 @@ _ALSO_SAID = {Verb.OPEN: Verb.SWITCHON, Verb.CLOSE: Verb.SWITCHOFF}
 _NO_PLACE_FOR_THINGS = ("stove", "mousemat")
 
 
-def choose(intent: Intent, rehearsal: Rehearsal) -> Step:
+def choose(intent: Intent, dry_run: DryRun) -> Step:
     """A step whose objects can do what its verb asks. One that they cannot becomes a touch."""
-    verb, things = intent.verb, rehearsal.things
+    verb, things = intent.verb, dry_run.things
     if not intent.things:
         return Step(verb, room=intent.goal)
     named = intent.things[0]
-    if (target := find(named, intent.room, rehearsal, verb)) != NONE:
+    if (target := find(named, intent.room, dry_run, verb)) != NONE:
         if verb in (Verb.PUT, Verb.PUTIN):
-            return putting(target, _destination(intent, rehearsal, target), rehearsal, verb)
+            return putting(target, _destination(intent, dry_run, target), dry_run, verb)
         return Step(verb, target)
 
     if (
         verb in _ALSO_SAID
-        and (target := find(named, intent.room, rehearsal, _ALSO_SAID[verb])) != NONE
+        and (target := find(named, intent.room, dry_run, _ALSO_SAID[verb])) != NONE
     ):
         return Step(_ALSO_SAID[verb], target)
-    if verb == Verb.DRINK and (target := find(named, intent.room, rehearsal, Verb.GRAB)) != NONE:
+    if verb == Verb.DRINK and (target := find(named, intent.room, dry_run, Verb.GRAB)) != NONE:
         return Step(Verb.STAY, target)  # VirtualHome cannot eat, so models have people drink plums.
 
-    target = find(named, intent.room, rehearsal)
-    room = rehearsal.room if intent.room == NONE else intent.room
+    target = find(named, intent.room, dry_run)
+    room = dry_run.room if intent.room == NONE else intent.room
     if target == NONE:
         if "floor" in named.kinds or (verb in WALKS and "door" in named.kinds):
             return Step(Verb.STAY)
-        raise NotGroundedError(f"the {list(rehearsal.home.room_index)[room]} has no {named.text}")
+        raise NotGroundedError(f"the {list(dry_run.home.room_index)[room]} has no {named.text}")
     if verb in (Verb.SIT, Verb.LIE):  # To sit at a table is to sit on the seat beside it.
 
         def is_seat(index: int) -> bool:
-            return bool(things[index]["sittable"]) and rehearsal.kind(index) not in (
+            return bool(things[index]["sittable"]) and dry_run.kind(index) not in (
                 "rug",
                 "toilet",
             )
 
-        is_table = "SURFACES" in rehearsal.home.objects[target].properties
-        seat = rehearsal.nearest(int(things[target]["room"]), is_seat, to=target)
+        is_table = "SURFACES" in dry_run.home.objects[target].properties
+        seat = dry_run.nearest(int(things[target]["room"]), is_seat, to=target)
         if things[target]["sittable"] or (is_table and seat != NONE):
             return Step(Verb.SIT, target if things[target]["sittable"] else seat)
-        raise NotGroundedError(f"nobody can {verb.name.lower()} on the {rehearsal.kind(target)}")
+        raise NotGroundedError(f"nobody can {verb.name.lower()} on the {dry_run.kind(target)}")
     if verb in (Verb.PUT, Verb.PUTIN):
-        target = _destination(intent, rehearsal, target)
+        target = _destination(intent, dry_run, target)
     return Step(Verb.TOUCH, target)
 
 
-def find(named: Named, room: int, rehearsal: Rehearsal, verb: Verb = Verb.TOUCH) -> int:
+def find(named: Named, room: int, dry_run: DryRun, verb: Verb = Verb.TOUCH) -> int:
     """The best object that a name can mean and that the verb can be done to, or NONE."""
     needs = [_NEEDS[verb]] if verb in _NEEDS else []
     needs += ["grabbable"] if verb == Verb.DRINK else []
@@ -75,36 +75,36 @@ def find(named: Named, room: int, rehearsal: Rehearsal, verb: Verb = Verb.TOUCH)
 
     def order(index: int) -> tuple[object, ...]:
         # Of two lamps, the one to switch on is the one that is off.
-        is_so = toggles and rehearsal.outcome(Step(verb, index)) >= Outcome.ALREADY_OPEN
-        return is_so, *rehearsal.preference(index)
+        is_so = toggles and dry_run.outcome(Step(verb, index)) >= Outcome.ALREADY_OPEN
+        return is_so, *dry_run.preference(index)
 
-    for group in rehearsal.candidates(named, room):
-        if "grabbable" in needs and rehearsal.kind(group[0]) == "rug" and "rug" not in named.kinds:
+    for group in dry_run.candidates(named, room):
+        if "grabbable" in needs and dry_run.kind(group[0]) == "rug" and "rug" not in named.kinds:
             continue  # A rug can be sat on in place of a yoga mat, but not be carried about as one.
-        if able := [index for index in group if all(rehearsal.things[index][n] for n in needs)]:
+        if able := [index for index in group if all(dry_run.things[index][n] for n in needs)]:
             return min(able, key=order)
     return NONE
 
 
-def putting(item: int, place: int, rehearsal: Rehearsal, verb: Verb = Verb.PUT) -> Step:
+def putting(item: int, place: int, dry_run: DryRun, verb: Verb = Verb.PUT) -> Step:
     """Writers say "put" for both on and in."""
-    thing, properties = rehearsal.things[place], rehearsal.home.objects[place].properties
+    thing, properties = dry_run.things[place], dry_run.home.objects[place].properties
     is_cupboard = thing["openable"] and not thing["grabbable"]
     goes_in = is_cupboard and (
-        thing["is_open"] or "SURFACES" not in properties or "cabinet" in rehearsal.kind(place)
+        thing["is_open"] or "SURFACES" not in properties or "cabinet" in dry_run.kind(place)
     )
     goes_in = thing["container"] and (goes_in or verb == Verb.PUTIN)
     return Step(Verb.PUTIN if goes_in else Verb.PUT, item, place)
 
 
-def surface(rehearsal: Rehearsal) -> int:
+def surface(dry_run: DryRun) -> int:
     """The nearest place to put something down."""
-    objects = rehearsal.home.objects
+    objects = dry_run.home.objects
     for suits in (_is_table, _is_fixed):
-        found = rehearsal.nearest(rehearsal.room, lambda index: suits(objects[index]))  # noqa: B023
+        found = dry_run.nearest(dry_run.room, lambda index: suits(objects[index]))  # noqa: B023
         if found != NONE:
             return found
-    return rehearsal.home.object_index[rehearsal.home.front_door.object]
+    return dry_run.home.object_index[dry_run.home.front_door.object]
 
 
 def _is_fixed(thing: HomeObject) -> bool:
@@ -116,13 +116,13 @@ def _is_table(thing: HomeObject) -> bool:
     return is_flat and _is_fixed(thing) and thing.kind not in _NO_PLACE_FOR_THINGS
 
 
-def _destination(intent: Intent, rehearsal: Rehearsal, item: int) -> int:
+def _destination(intent: Intent, dry_run: DryRun, item: int) -> int:
     if len(intent.things) == 1:
-        return surface(rehearsal)
+        return surface(dry_run)
     named = intent.things[1]
-    for group in rehearsal.candidates(named, intent.room):
+    for group in dry_run.candidates(named, intent.room):
         if others := [index for index in group if index != item]:
-            return min(others, key=rehearsal.preference)
+            return min(others, key=dry_run.preference)
     if "floor" in named.kinds:
-        return surface(rehearsal)
+        return surface(dry_run)
     raise NotGroundedError(f"there is no {named.text} here to put it on")

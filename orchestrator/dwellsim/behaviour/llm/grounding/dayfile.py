@@ -19,7 +19,7 @@ from dwellsim.behaviour.llm.grounding.draft import (
 from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, split_lines
 
 MAX_NAME = 80
-_SLIP = 4 * HOUR  # An activity may start this much before the last without being the next day's.
+_SLIP = 4 * HOUR  # A start time that goes back by more than this is on the next day.
 
 _TIME = r"(\d{1,2})[:.h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?:\s*([ap])\.?m\b\.?)?"
 _SPAN = re.compile(rf"(?<![\d:]){_TIME}(?:\s*(?:[-\u2010-\u2015~]+|to)\s*{_TIME})?(?!\d)", re.I)

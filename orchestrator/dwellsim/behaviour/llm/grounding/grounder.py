@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from dwellsim.behaviour.llm.grounding.activities import Activity, ActivityRepairer
 from dwellsim.behaviour.llm.grounding.asking import ask_again
 from dwellsim.behaviour.llm.grounding.draft import Draft, DraftActivity
-from dwellsim.behaviour.llm.grounding.housekeeping import Activity, Housekeeper
+from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, Interpreter, NotGroundedError
 from dwellsim.behaviour.llm.grounding.labelling import Labeller, ask_for_label
 from dwellsim.behaviour.llm.grounding.lexicon import Lexicon
-from dwellsim.behaviour.llm.grounding.rehearsal import Rehearsal
-from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.behaviour.llm.grounding.report import GroundingReport
+from dwellsim.behaviour.llm.grounding.result import Grounded
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.grounding.timing import settle_times
 from dwellsim.engine.script import NONE, Script
@@ -24,13 +24,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Grounded:
-    script: Script
-    report: Report
-    weekday: int | None  # That the routine says it starts on.
 
 
 class Grounder:
@@ -54,7 +47,7 @@ class Grounder:
         self, draft: Draft, home: Home, bed: int | None = None, pace: float = 1.0
     ) -> Grounded:
         """For one resident, who starts at midnight in the room with the front door."""
-        report = Report()
+        report = GroundingReport()
         for line, text in draft.ignored:
             report.note(line, f"ignored {text}")
         if bed is None:
@@ -83,11 +76,11 @@ class Grounder:
             activities.append(
                 Activity(activity.line, label, like, room, activity.start, activity.end, intents)
             )
-        rehearsal = Rehearsal(home, pace)
-        housekeeper = Housekeeper(rehearsal, bed, report)
-        housekeeper.act(activities)
+        dry_run = DryRun(home, pace)
+        repairer = ActivityRepairer(dry_run, bed, report)
+        repairer.act(activities)
         return Grounded(
-            Script.of(rehearsal.steps, tuple(housekeeper.labels)), report, draft.weekday
+            Script.of(dry_run.steps, tuple(repairer.labels)), report, home, draft.weekday
         )
 
     def label(self, activity: DraftActivity) -> str:

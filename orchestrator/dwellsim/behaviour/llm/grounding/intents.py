@@ -11,7 +11,7 @@ from dwellsim.home.model import Home, plain
 
 # What a verb is done to where the writer does not say.
 _IMPLIED = {Verb.SIT: "chair", Verb.LIE: "bed", Verb.DRINK: "waterglass"}
-# Where a part of a walk ends depends on the engine, and the next steps on that.
+# A partial walk ends elsewhere on each engine, which could break later steps, so it becomes whole.
 _WHOLE = {Verb.WALKTOWARDS: Verb.WALK, Verb.CROSS: Verb.WALK}
 _WASHING = ("wash", "rinse", "scrub", "brush")
 _IN_PLACE = (Verb.STAY, Verb.TOUCH, Verb.LOOKAT)
@@ -37,11 +37,11 @@ class Named:
 
     text: str
     kinds: tuple[str, ...]
-    stand_ins: tuple[str, ...] = ()
+    substitutes: tuple[str, ...] = ()
     index: int = NONE  # Where the writer gave an id.
 
     def may_be(self, kind: str) -> bool:
-        return kind in self.kinds or kind in self.stand_ins
+        return kind in self.kinds or kind in self.substitutes
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Interpreter:
             kinds = tuple(dict.fromkeys((plain(name), *kinds)))
         if not kinds:
             raise NotGroundedError(f"no object is like <{name}>")
-        stand_ins = [other for kind in kinds for other in vocabulary().stand_ins.get(kind, ())]
-        if not self._kinds.intersection([*kinds, *stand_ins]) and not {BODY, "floor"} & {*kinds}:
+        substitutes = [other for kind in kinds for other in vocabulary().substitutes.get(kind, ())]
+        if not self._kinds.intersection([*kinds, *substitutes]) and not {BODY, "floor"} & {*kinds}:
             raise NotGroundedError(f"this home has no {name}")
-        return Named(name, kinds, tuple(stand_ins))
+        return Named(name, kinds, tuple(substitutes))

@@ -10,13 +10,13 @@ from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.lexicon import Lexicon
 from dwellsim.behaviour.llm.grounding.matching import Matcher, split
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
-from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.home.model import plain
 
 if TYPE_CHECKING:
     from dwellsim.behaviour.llm.client import Llm
 
-THRESHOLD = 0.5
+THRESHOLD = 0.5  # The least cosine between an activity's name and a phrase. It was not fitted.
 _SHORTEST_NIGHT = 3 * HOUR
 
 
@@ -56,7 +56,7 @@ class _Label(pydantic.BaseModel):
 def ask_for_label(llm: "Llm", activity: DraftActivity, labels: Collection[str], other: str) -> str:
     """The paper's way: the model sees the name, the steps and the whole list."""
     by_plain = {plain(label): label for label in (*labels, other)}
-    shape = pydantic.create_model("Label", __base__=_Label, label=one_of(by_plain.values()))
+    schema = pydantic.create_model("Label", __base__=_Label, label=one_of(by_plain.values()))
 
     def check(answer: _Label) -> None:
         if plain(answer.label) not in by_plain:
@@ -70,4 +70,4 @@ def ask_for_label(llm: "Llm", activity: DraftActivity, labels: Collection[str], 
         "labels": "\n".join(by_plain.values()),
         "other": other,
     }
-    return by_plain[plain(llm.ask("label", values, shape, check=check, max_tokens=60).label)]
+    return by_plain[plain(llm.ask("label", values, schema, check=check, max_tokens=60).label)]

@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dwellsim.behaviour.llm.budget import Usage
 from dwellsim.behaviour.llm.grounding.draft import DraftStep
 
 
-class Fate(StrEnum):
+class StepStatus(StrEnum):
     KEPT = "kept as written"
     ADAPTED = "kept with another word or object of the same meaning"
     MIMED = "only mimed"
@@ -15,33 +16,41 @@ class Fate(StrEnum):
     DROPPED = "dropped"
 
 
+LOST = (StepStatus.MIMED, StepStatus.NEEDLESS, StepStatus.DROPPED)
+
+
 @dataclass
-class Report:
-    fates: Counter[Fate] = field(default_factory=Counter)
+class GroundingReport:
+    counts: Counter[StepStatus] = field(default_factory=Counter)
     changes: list[tuple[int, str]] = field(default_factory=list)  # Each with its line.
     inserted: int = 0
+    llm_usage: Usage | None = None
 
     @property
     def kept(self) -> int:
         """The written steps that do what they say."""
-        return self.fates[Fate.KEPT] + self.fates[Fate.ADAPTED]
+        return self.counts[StepStatus.KEPT] + self.counts[StepStatus.ADAPTED]
 
     def note(self, line: int, change: str) -> None:
         self.changes.append((line, change))
 
     def drop(self, step: DraftStep, why: str) -> None:
-        self.fates[Fate.DROPPED] += 1
+        self.counts[StepStatus.DROPPED] += 1
         self.note(step.line, f"{step}: dropped, as {why}")
 
     def summary(self) -> str:
-        total = self.fates.total()
-        lost = [fate for fate in (Fate.MIMED, Fate.NEEDLESS, Fate.DROPPED) if self.fates[fate]]
+        total = self.counts.total()
+        lost = [
+            status
+            for status in (StepStatus.MIMED, StepStatus.NEEDLESS, StepStatus.DROPPED)
+            if self.counts[status]
+        ]
         parts = [
             f"kept {self.kept:,} of {total:,} steps ({self.kept / max(total, 1):.1%})",
-            *(f"{self.fates[fate]:,} {fate}" for fate in lost),
+            *(f"{self.counts[status]:,} {status}" for status in lost),
             f"{self.inserted:,} inserted",
         ]
-        return ", ".join(parts)
+        return ", ".join(parts) + (f"; {self.llm_usage}" if self.llm_usage else "")
 
     def __str__(self) -> str:
         changes = sorted(self.changes, key=lambda change: change[0])

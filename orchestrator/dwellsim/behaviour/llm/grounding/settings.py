@@ -7,12 +7,13 @@ from pydantic import Field
 
 from dwellsim._base.yamlfile import Section
 
-# For verbs and for objects. Ours come from benchmarks/object_names.py, OpenAI's from the paper.
+# The least cosines for verbs and for objects. The local one for objects was fitted on half of the
+# names in benchmarks/object_names.py. OpenAI's are those of the AgentSense paper.
 _THRESHOLDS = {"local": (0.7, 0.8), "openai": (0.8, 0.6)}
 
 
 class GroundingSettings(Section):
-    # For another version of each step that would be dropped. By default only the LLM planner asks.
+    # Whether an LLM rewrites steps that would be dropped. By default only under the LLM planner.
     ask_llm: bool | None = None
     labels: Literal["offline", "llm"] = "offline"
     embeddings: Literal["local", "openai"] = "local"

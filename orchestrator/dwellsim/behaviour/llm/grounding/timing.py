@@ -5,12 +5,12 @@ from itertools import groupby, zip_longest
 
 from dwellsim._base.clock import MINUTE, SECOND, clock_text
 from dwellsim.behaviour.llm.grounding.draft import Draft, DraftActivity, DraftStep
-from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.behaviour.llm.grounding.report import GroundingReport
 
 _BRIEF = 15 * SECOND  # Between steps that were written for the same minute.
 
 
-def settle_times(draft: Draft, report: Report) -> list[DraftActivity]:
+def settle_times(draft: Draft, report: GroundingReport) -> list[DraftActivity]:
     """Activities that follow each other, whose steps all have rising starts within them."""
     activities: list[DraftActivity] = []
     for activity in draft.activities:
@@ -28,7 +28,7 @@ def settle_times(draft: Draft, report: Report) -> list[DraftActivity]:
     return activities
 
 
-def _spread(activity: DraftActivity, report: Report) -> None:
+def _spread(activity: DraftActivity, report: GroundingReport) -> None:
     assert activity.start is not None and activity.end is not None
     starts, latest = [], activity.start
     for step in activity.steps:

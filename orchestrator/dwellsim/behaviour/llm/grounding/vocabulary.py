@@ -14,7 +14,7 @@ class Vocabulary(Section):
     body: tuple[str, ...]
     portions: tuple[str, ...]
     parts: tuple[str, ...]
-    stand_ins: Phrases
+    substitutes: Phrases
     local: tuple[str, ...]
     verbs: Phrases
     activities: Phrases

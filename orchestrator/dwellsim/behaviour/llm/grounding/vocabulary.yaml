@@ -180,7 +180,7 @@ parts: [door, handle, knob, lid, seat, button, frame, top, screen, dial, bottle,
   fillet]
 
 # What serves the same purpose where a home lacks the thing itself, best first.
-stand_ins:
+substitutes:
   armchair: [sofa, chair]
   bathroomcabinet: [cabinet]
   bathroomcounter: [sink]

@@ -8,7 +8,7 @@ from pydantic import Field
 from dwellsim._base.clock import clock_text
 from dwellsim._base.randomness import key
 from dwellsim.behaviour.llm.client import Llm
-from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.behaviour.persona import Persona, invent_household
 
 _HEALTH = ("good", "fair", "frail")

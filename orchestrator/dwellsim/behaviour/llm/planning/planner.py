@@ -14,7 +14,7 @@ from dwellsim.behaviour.llm.grounding.dayfile import read_draft
 from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.grounder import Grounder
 from dwellsim.behaviour.llm.grounding.intents import Interpreter
-from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.behaviour.llm.grounding.report import GroundingReport
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.planning.personas import describe, write_personas
 from dwellsim.behaviour.llm.planning.schedules import Day, Entry, Scheduler
@@ -55,7 +55,7 @@ class Author:
         first_day: date,
     ) -> None:
         self.files: dict[str, str] = {}
-        self.reports: list[Report] = []
+        self.reports: list[GroundingReport] = []
         self._llm, self._home, self._recipes = llm, home, recipes
         self._seed, self._first_day = seed, first_day
         self._grounder = Grounder(grounding, recipes, llm)

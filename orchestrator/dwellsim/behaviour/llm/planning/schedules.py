@@ -11,7 +11,7 @@ from dwellsim._base.clock import DAY, HOUR, MINUTE, clock_text, time_of_day
 from dwellsim._base.randomness import key, stream
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.planning.personas import describe
-from dwellsim.behaviour.llm.shapes import one_of
+from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.behaviour.persona import Persona
 from dwellsim.engine.text import WEEKDAYS
 from dwellsim.home.model import OUTSIDE, Home
@@ -56,7 +56,7 @@ class Scheduler:
         self._rooms = [*(room.name for room in home.rooms if not room.up), OUTSIDE]
         entry = pydantic.create_model("Entry", __base__=_Entry, room=one_of(self._rooms))
         entries = Annotated[list[entry], _HOW_MANY]  # type: ignore[valid-type]
-        self._shape = pydantic.create_model("Schedule", __base__=_Schedule, activities=entries)
+        self._schema = pydantic.create_model("Schedule", __base__=_Schedule, activities=entries)
 
     def write(self, days: int, first_weekday: int) -> list[list[Day]]:
         """Each resident's days. Each is written in sight of earlier days and of housemates'."""
@@ -93,7 +93,7 @@ class Scheduler:
         }
         seed = key(self._seed, resident, day)
         return read(
-            self._llm.ask("schedule", values, self._shape, check=read, seed=seed, max_tokens=1500)
+            self._llm.ask("schedule", values, self._schema, check=read, seed=seed, max_tokens=1500)
         )
 
     def _tidy(self, schedule: _Schedule, resident: int, day: int) -> Day:

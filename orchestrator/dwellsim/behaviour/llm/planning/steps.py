@@ -12,7 +12,7 @@ from dwellsim.behaviour.llm.grounding.asking import (
     WRITABLE_VERBS,
     WrittenStep,
     kinds_in,
-    step_shape,
+    step_schema,
 )
 from dwellsim.behaviour.llm.grounding.intents import Interpreter
 from dwellsim.behaviour.llm.planning.personas import describe
@@ -44,8 +44,8 @@ def write_activity(
     if entry.room == OUTSIDE or entry.activity == "sleep":
         return lines[0]
     kinds = kinds_in(interpreter.home, interpreter.room(entry.room))
-    step = step_shape(_TimedStep, _VERBS, kinds)
-    shape = pydantic.create_model(
+    step = step_schema(_TimedStep, _VERBS, kinds)
+    schema = pydantic.create_model(
         "Steps",
         __base__=_Steps,
         steps=(list[step], _HOW_MANY),  # type: ignore[valid-type]
@@ -58,7 +58,7 @@ def write_activity(
         "minutes": (end - entry.start) // MINUTE,
         "start": clock_text(entry.start),
     }
-    steps = llm.ask("steps", values, shape, seed=seed, max_tokens=1000).steps
+    steps = llm.ask("steps", values, schema, seed=seed, max_tokens=1000).steps
     # A model's minutes seldom add up, so they count only as proportions.
     marks = [0, *accumulate(step.minutes + 0.05 for step in steps)]
     times = [clock_text(entry.start + (end - entry.start) * mark / marks[-1]) for mark in marks]

@@ -24,7 +24,7 @@ def with_model(grounder):
 
 @pytest.fixture(scope="session")
 def flat_file():
-    return Path(__file__).parents[2] / "configs" / "homes" / "flat.yaml"
+    return Path(__file__).parents[4] / "configs" / "homes" / "flat.yaml"
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Acting a script out while it is being written, so that each step is known to execute."""
+"""A dry run of a script while it is being written, so that each step is known to execute."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ _REACH = 0.9  # Metres to an object's edge.
 _ON_THE_SPOT = 0.5
 
 
-class Rehearsal:
+class DryRun:
     """One resident alone in a home, on the embedded engine."""
 
     def __init__(self, home: Home, pace: float) -> None:
@@ -85,7 +85,7 @@ class Rehearsal:
         place, person = self._place(index), self._person
         from_spot = math.hypot(place["stand_x"] - person["x"], place["stand_z"] - person["z"])
         is_near = self.distance(index) < _REACH or (self.seat == NONE and from_spot < _ON_THE_SPOT)
-        is_doorway = place["other_room"] != NONE  # Which nobody works from a seat.
+        is_doorway = place["other_room"] != NONE  # Nobody opens a door from a seat.
         return self.is_in(index, self.room) and is_near and not (is_doorway and self.seat != NONE)
 
     def distance(self, index: int, to: int = NONE) -> float:
@@ -111,7 +111,7 @@ class Rehearsal:
         room = self.room if room == NONE else room
         meant, others = (
             [self._by_kind.get(kind, []) for kind in kinds]
-            for kinds in (named.kinds, named.stand_ins)
+            for kinds in (named.kinds, named.substitutes)
         )
         local = vocabulary().local
 

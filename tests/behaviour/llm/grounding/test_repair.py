@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from dwellsim import Simulation, load_home
 from dwellsim._base.clock import HOUR, MINUTE, clock_text
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
-from dwellsim.behaviour.llm.grounding.printing import script_lines
-from dwellsim.behaviour.llm.grounding.report import Fate
+from dwellsim.behaviour.llm.grounding.report import StepStatus
 from dwellsim.engine.script import NONE, VERBS, Verb
 from dwellsim.home.generator import generate_home
 
@@ -81,7 +80,7 @@ def test_what_the_next_activity_switches_off_stays_on_until_then(ground, flat):
         "18:00 - 18:20, kitchen: cooking\n[switchon] <stove>\n"
         "18:20 - 19:00, kitchen: dinner\n[switchoff] <stove> (18:30 - 18:30)"
     )
-    assert grounded.report.fates == {Fate.KEPT: 2}
+    assert grounded.report.counts == {StepStatus.KEPT: 2}
     assert acts(grounded, flat).count("switchoff stove") == 1
 
 
@@ -90,7 +89,7 @@ def test_what_the_next_activity_switches_off_stays_on_until_then(ground, flat):
 )
 def test_a_thing_that_the_home_lacks_does_not_become_another(ground, flat, name):
     grounded = ground(f"[grab] <{name}> (kitchen)")
-    assert grounded.report.fates == {Fate.DROPPED: 1}
+    assert grounded.report.counts == {StepStatus.DROPPED: 1}
     assert f"line 1: [grab] <{name}>: dropped" in str(grounded.report)
 
 
@@ -112,12 +111,17 @@ def test_a_thing_that_the_home_lacks_does_not_become_another(ground, flat, name)
 def test_other_words_keep_their_meaning(ground, flat, with_model, written, done):
     grounded = ground(f"12:00 - 12:10, kitchen: lunch\n{written}")
     assert done in acts(grounded, flat)
-    assert grounded.report.fates == {Fate.ADAPTED: 1}
+    assert grounded.report.counts == {StepStatus.ADAPTED: 1}
 
 
 def test_a_step_without_effect_is_not_counted_as_kept(ground):
     report = ground("[standup]\n[grab] <fridge>\n[teleport] <sofa>\n[walk] <sofa>").report
-    assert report.fates == {Fate.NEEDLESS: 1, Fate.MIMED: 1, Fate.DROPPED: 1, Fate.KEPT: 1}
+    assert report.counts == {
+        StepStatus.NEEDLESS: 1,
+        StepStatus.MIMED: 1,
+        StepStatus.DROPPED: 1,
+        StepStatus.KEPT: 1,
+    }
     assert report.kept == 1
 
 
@@ -181,9 +185,9 @@ def test_any_routine_executes_and_every_step_is_accounted_for(grounder, seed, ho
         start += advance * MINUTE
     home = some_home(seed)
     grounded = grounder.ground(read_draft("\n".join(lines)), home)
-    assert grounded.report.fates.total() == len(lines) - len(activities)
+    assert grounded.report.counts.total() == len(lines) - len(activities)
     direct = performed(grounded.script, home).table("states")
-    printed = performed("\n".join(script_lines(grounded.script, home)), home).table("states")
+    printed = performed(str(grounded), home).table("states")
     assert printed[["object", "state"]].equals(direct[["object", "state"]])
 
 

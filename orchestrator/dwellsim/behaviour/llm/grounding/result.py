@@ -1,10 +1,12 @@
-"""A grounded script as text that `dwellsim run` reads strictly, one action a line."""
+"""What grounding gives: a script, which prints as text that `dwellsim run` reads strictly."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
+from dwellsim.behaviour.llm.grounding.report import GroundingReport
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.engine.text import WEEKDAYS
 from dwellsim.engine.trace import UNLABELLED
@@ -13,7 +15,27 @@ from dwellsim.home.model import Home
 _LONG_GAP = 17 * HOUR  # After which a time of day no longer says which day it is.
 
 
-def script_lines(script: Script, home: Home, weekday: int = 0) -> Iterator[str]:
+@dataclass(frozen=True)
+class Grounded:
+    """A routine after grounding. As text, it is the script with one step on each line.
+
+    Attributes:
+        script: The steps, all of which execute in `home`.
+        report: What became of each written step, and every change that was made.
+        home: The home that the script's objects belong to.
+        weekday: The day on which the routine says that it starts, from 0 for Monday.
+    """
+
+    script: Script = field(repr=False)
+    report: GroundingReport = field(repr=False)
+    home: Home = field(repr=False)
+    weekday: int | None
+
+    def __str__(self) -> str:
+        return "\n".join(_lines(self.script, self.home, self.weekday or 0))
+
+
+def _lines(script: Script, home: Home, weekday: int) -> Iterator[str]:
     steps = [Step(*row) for row in script.steps.tolist()]
     rooms = list(home.room_index)
     names_days = np.diff(script.steps["start"]).max(initial=0) > _LONG_GAP

@@ -10,7 +10,7 @@ from dwellsim.unity.protocol import wire
 from dwellsim.unity.remote.scene import Scene
 
 
-class Stage:
+class RemoteState:
     def __init__(self, scene: Scene, home: Home, bones: Sequence[str]) -> None:
         self.scene, self.home, self.bones = scene, home, bones
         self.has_positions = wire.CAPABILITY_POSITIONS in scene.hello.capabilities

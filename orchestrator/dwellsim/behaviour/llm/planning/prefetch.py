@@ -1,4 +1,4 @@
-"""Having every household of a run written, under one budget and one rate limit."""
+"""Making all of a run's LLM calls before it starts, under one budget and one rate limit."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -8,7 +8,7 @@ from typing import TypeVar
 from dwellsim._base.files import write_atomic
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.errors import BudgetSpentError, LlmError
-from dwellsim.behaviour.llm.grounding.report import Report
+from dwellsim.behaviour.llm.grounding.report import GroundingReport
 from dwellsim.behaviour.llm.planning.planner import Author
 
 FOLDER = "routines"
@@ -17,12 +17,12 @@ _AT_A_TIME = 64
 Household = TypeVar("Household")
 
 
-def commission(
+def prefetch_answers(
     llm: Llm, households: Iterable[Household], write: Callable[[Household], Author], out: Path
 ) -> str:
     """Fill the cache, save the texts under `out`, and say what it cost."""
     files: dict[str, str] = {}
-    total, number, remaining = Report(), 0, iter(households)
+    total, number, remaining = GroundingReport(), 0, iter(households)
     while batch := list(islice(remaining, _AT_A_TIME)):
         try:
             with llm.progress():
@@ -34,11 +34,11 @@ def commission(
         for author in authors:
             files |= {f"episode{number}-{name}": text for name, text in author.files.items()}
             for report in author.reports:
-                total.fates += report.fates
+                total.counts += report.counts
                 total.inserted += report.inserted
             number += 1
     # Only now, so that a run that stops at its budget leaves `out` free for the next.
     for name, text in files.items():
         write_atomic(out / FOLDER / name, text)
-    grounding = [f"Grounding {total.summary()}"] if total.fates else []
+    grounding = [f"Grounding {total.summary()}"] if total.counts else []
     return "\n".join([str(llm.usage), *grounding, f"What the LLM wrote is in {out / FOLDER}"])

@@ -4,7 +4,7 @@ import re
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from tests.llm.fake_server import FakeServer, completion, failure
+from tests.behaviour.llm.fake_server import FakeServer, completion, failure
 
 from dwellsim.cli import main
 

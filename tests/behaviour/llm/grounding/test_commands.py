@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from huggingface_hub.constants import HF_HUB_CACHE
-from tests.llm.fake_server import FakeServer, Response, in_turn
+from tests.behaviour.llm.fake_server import FakeServer, Response, in_turn
 
 from dwellsim._base.clock import HOUR, MINUTE
 from dwellsim.behaviour.llm.grounding import embeddings, lexicon

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openai.types.shared import chat_model
-from tests.llm.fake_server import HANG, FakeServer, Response, completion, failure, in_turn
+from tests.behaviour.llm.fake_server import HANG, FakeServer, Response, completion, failure, in_turn
 
 from dwellsim._base.errors import InputError
 from dwellsim.behaviour.llm.client import Llm, _read
@@ -302,7 +302,7 @@ def test_a_rerun_goes_on_from_the_room_that_was_too_little(tmp_path):
 
 def test_no_model_that_we_name_has_an_announced_shutdown():
     known, _, deprecated = inspect.getsource(chat_model).partition("Deprecated values")
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     text = "".join(
         p.read_text() for p in [*root.glob("docs/**/*.md"), *root.glob("configs/*.yaml")]
     )

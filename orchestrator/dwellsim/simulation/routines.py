@@ -1,0 +1,170 @@
+"""One written routine: repairing it into a script, and acting it out."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import timedelta
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dwellsim._base.errors import InputError, needs_extra
+from dwellsim._base.files import read_text, write_file, writing
+from dwellsim.behaviour.llm.grounding.dayfile import is_day_file, opening_weekday, read_draft
+from dwellsim.behaviour.llm.grounding.result import Grounded
+from dwellsim.behaviour.persona import invent_household
+from dwellsim.dataset.location import Location
+from dwellsim.dataset.reader import Dataset
+from dwellsim.dataset.store import require_free
+from dwellsim.engine.driver import ImpossibleStep
+from dwellsim.engine.text import MAX_MEGABYTES, parse_script
+from dwellsim.home.model import Home
+from dwellsim.recording.labels import load_label_set
+from dwellsim.simulation.api import Simulation
+from dwellsim.simulation.config import load_config
+from dwellsim.simulation.pipeline import Job
+
+REPORT = "grounding.txt"
+
+Routine = str | PathLike[str] | Sequence[str]
+
+
+def ground(
+    routine: Routine,
+    home: Home | str | PathLike[str],
+    config: str | PathLike[str] | None = None,
+    *,
+    llm_labels: str | None = None,
+    **keys: Any,
+) -> Grounded:
+    """Repair a routine, such as an LLM writes, into a script in which every step executes.
+
+    It needs the `llm` extra, and no key unless an LLM is asked for.
+
+    Args:
+        routine: A file, the routine's text, or a list of its lines.
+        home: A `Home`, or a home file.
+        config: A config file.
+        llm_labels: A label set, from whose classes an LLM then labels the activities.
+        **keys: Keys of a config file, such as `grounding` and `llm`. They override the file's.
+
+    Returns:
+        The script, which `Simulation.run` takes, and a report of every change.
+
+    Example:
+        >>> grounded = dwellsim.ground("[drink] <milk>", "configs/homes/flat.yaml")
+        >>> print(grounded.report.summary())
+        kept 1 of 1 steps (100.0%), 6 inserted
+    """
+    job = _job(home, config, llm_labels, keys)
+    return _ground(*_read(routine), job, job.household(0)[0], llm_labels)
+
+
+def run(
+    routine: Routine,
+    home: Home | str | PathLike[str],
+    out: str | PathLike[str],
+    config: str | PathLike[str] | None = None,
+    *,
+    repair: bool | None = None,
+    llm_labels: str | None = None,
+    **keys: Any,
+) -> Dataset:
+    """Act out one script or routine in a home with the standard sensors, and save the dataset.
+
+    Args:
+        routine: A file, the routine's text, or a list of its lines.
+        home: A `Home`, a home file, or "virtualhome:N" for a simulator's apartment.
+        out: A new folder for the dataset. The report of any repairs goes there as `grounding.txt`.
+        config: A config file.
+        repair: Whether to `ground` the routine first. By default only an LLM's day file is.
+        llm_labels: As for `ground`.
+        **keys: Keys of a config file, such as `seed` and `engine`. They override the file's.
+
+    Returns:
+        The dataset, which has one episode.
+
+    Raises:
+        InputError: A step of a script that is not repaired is impossible.
+
+    Example:
+        >>> dataset = dwellsim.run("configs/morning.txt", "configs/homes/flat.yaml", "morning")
+        >>> dataset.table("activities")[["activity", "start", "end"]]
+    """
+    with writing(reads=[routine, home, config]):
+        job = _job(home, config, llm_labels, keys)
+        settings, (text, source) = job.config, _read(routine)
+        if settings.rare_events:
+            cause = "`rare_events` are for `generate`; write them into the routine"
+            raise InputError(cause, config)
+        repair = is_day_file(text) if repair is None else repair
+        if not repair and (keys.get("grounding") or llm_labels):
+            raise InputError("--ask-llm, --llm-labels and --embeddings need --repair for a script")
+        require_free(Location.of(Path(out)))  # Now, and not after hours in Unity.
+
+    with closing(settings.open_engine(settings.home)) as engine:
+        fitted = job.household(0, engine.home)[0]
+        grounded = _ground(text, source, job, fitted, llm_labels) if repair else None
+        script = grounded.script if grounded else parse_script(text, fitted, source)
+        weekday = grounded.weekday if grounded else opening_weekday(text)
+        first_day = settings.start
+        if weekday is not None and "start" not in settings.model_fields_set:
+            first_day += timedelta((weekday - first_day.weekday()) % 7)
+        simulation = Simulation(
+            fitted,
+            job.household_of(int(script.steps["resident"].max()) + 1),
+            motion=settings.motion,
+            faults=settings.faults,
+            seed=settings.seed,
+            first_day=first_day,
+            engine=engine,
+        )
+        try:
+            simulation.run(script)
+        except ImpossibleStep as error:
+            hint = "" if grounded else " (--repair inserts missing steps)"
+            raise InputError(error.cause + hint, source, error.line) from None
+    used = {"start": str(first_day), "routine": source, "repaired": repair}
+    dataset = simulation.save(out, settings.model_dump(mode="json") | used)
+    if grounded:
+        write_file(Path(out, REPORT), f"{grounded.report}\n")
+    return dataset
+
+
+def _job(
+    home: Home | str | PathLike[str],
+    config: str | PathLike[str] | None,
+    llm_labels: str | None,
+    keys: dict[str, Any],
+) -> Job:
+    if llm_labels:
+        keys = keys | {"grounding": {**(keys.get("grounding") or {}), "labels": "llm"}}
+    path = None if isinstance(home, Home) else home
+    job = Job(load_config(Path(config) if config else None, home=path, **keys))
+    if isinstance(home, Home):
+        job.config.check_home("a Home")
+        job.home = job.config.fit(home)
+    return job
+
+
+def _read(routine: Routine) -> tuple[str, str | None]:
+    """Its text, and its file if it has one. A string of one line and no step names a file."""
+    if not isinstance(routine, str | PathLike):
+        return "\n".join(map(str.rstrip, routine)), None
+    if isinstance(routine, str) and ("\n" in routine or routine.lstrip().startswith(("[", "<"))):
+        return routine, None
+    return read_text(Path(routine), MAX_MEGABYTES), str(routine)
+
+
+def _ground(text: str, source: str | None, job: Job, home: Home, labels: str | None) -> Grounded:
+    config, draft = job.config, read_draft(text, source)
+    with needs_extra("llm"):
+        from dwellsim.behaviour.llm.grounding.grounder import Grounder
+
+    classes = load_label_set(labels).names if labels else []
+    (person,) = invent_household(config.seed, job.household_of(1))
+    bed = home.object_index[home.find("bed", person.bedroom)[0].id] if person.bedroom else None
+    llm = config.open_llm() if config.grounding.needs_llm else None
+    grounder = Grounder(config.grounding, job.recipes, llm, classes)
+    grounded = grounder.ground(draft, home, bed, person.pace)
+    return replace(grounded, report=replace(grounded.report, llm_usage=llm.usage if llm else None))
