@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dwellsim._base.errors import InputError, needs_extra
-from dwellsim._base.files import read_text, write_file, writing
+from dwellsim._base.files import read_text, write_atomic, writing
 from dwellsim.behaviour.llm.grounding.dayfile import is_day_file, opening_weekday, read_draft
 from dwellsim.behaviour.llm.grounding.result import Grounded
 from dwellsim.behaviour.persona import invent_household
@@ -54,7 +54,7 @@ def ground(
     Example:
         >>> grounded = dwellsim.ground("[drink] <milk>", "configs/homes/flat.yaml")
         >>> print(grounded.report.summary())
-        kept 1 of 1 steps (100.0%), 6 inserted
+        kept 1 of 1 steps (100.0%), 7 inserted
     """
     job = _job(home, config, llm_labels, keys)
     return _ground(*_read(routine), job, job.household(0)[0], llm_labels)
@@ -127,7 +127,7 @@ def run(
     used = {"start": str(first_day), "routine": source, "repaired": repair}
     dataset = simulation.save(out, settings.model_dump(mode="json") | used)
     if grounded:
-        write_file(Path(out, REPORT), f"{grounded.report}\n")
+        write_atomic(Path(out, REPORT), f"{grounded.report}\n")
     return dataset
 
 

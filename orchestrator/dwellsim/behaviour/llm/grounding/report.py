@@ -40,11 +40,7 @@ class GroundingReport:
 
     def summary(self) -> str:
         total = self.counts.total()
-        lost = [
-            status
-            for status in (StepStatus.MIMED, StepStatus.NEEDLESS, StepStatus.DROPPED)
-            if self.counts[status]
-        ]
+        lost = [status for status in LOST if self.counts[status]]
         parts = [
             f"kept {self.kept:,} of {total:,} steps ({self.kept / max(total, 1):.1%})",
             *(f"{self.counts[status]:,} {status}" for status in lost),
