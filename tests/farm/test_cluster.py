@@ -24,7 +24,8 @@ from tests.farm.servers import ray_cluster, s3_server
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset import lock
 from dwellsim.dataset.location import Location
-from dwellsim.dataset.store import Stage, Store
+from dwellsim.dataset.staging import StagedPart
+from dwellsim.dataset.store import Store
 from dwellsim.simulation.farm.run import generate
 
 
@@ -126,7 +127,7 @@ def test_s3_has_one_writer_at_a_time(s3, monkeypatch):
     first._lock.stop_renewing()  # As if its machine had gone to sleep.
     second = Store(dataset)
     with pytest.raises(DwellsimError, match="another run took over"):
-        first.accept(Stage.new(dataset, 0))
+        first.accept(StagedPart.new(dataset, 0))
     second.close()
 
 

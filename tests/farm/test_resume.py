@@ -85,7 +85,7 @@ def test_a_folder_of_other_things_is_refused(small, tmp_path, name):
     (tmp_path / name).write_text("mine")
     before = snapshot(tmp_path)
     for out in (tmp_path, tmp_path / name):
-        with pytest.raises(InputError, match="choose another --out"):
+        with pytest.raises(InputError, match=r"choose another --out|not a dwellsim manifest"):
             generate(small, out)
     assert snapshot(tmp_path) == before
 
@@ -191,7 +191,7 @@ def test_a_run_in_which_nothing_works_gives_up(monkeypatch, tmp_path):
     break_episodes(monkeypatch, lambda number: True)
     with pytest.raises(run.EpisodesFailed) as error:
         generate(load_config(homes=100_000), tmp_path, workers=1)
-    assert len(error.value.failures) == dispatch.HOPELESS
+    assert len(error.value.failures) == dispatch.GIVE_UP_AFTER
 
 
 def test_bad_settings_exit_with_2_and_leave_the_folder_free(tmp_path):

@@ -190,8 +190,10 @@ def _digest(path: Path) -> str:
     for entry in sorted(path.rglob("*")) if path.is_dir() else [path]:
         digest.update(os.fsencode(entry.relative_to(path)))
         if entry.is_file():
-            with entry.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
+            # Hashing a large export would take as long as writing it did.
+            is_large = (stat := entry.stat()).st_size > MEGABYTE
+            stamp = f"{stat.st_size} {stat.st_mtime_ns}".encode()
+            digest.update(stamp if is_large else entry.read_bytes())
     return digest.hexdigest()
 
 

@@ -105,7 +105,7 @@ def record(
         episode, *others = dataset.episodes
         if others:
             raise InputError(
-                f"has episodes {episode} to {others[-1]}; give --episode", dataset.folder
+                f"has episodes {episode} to {others[-1]}; give --episode", dataset.name
             )
     wearer = Wearer(dataset.episode(episode), dataset.trace(episode), resident)
     since, until = wearer.seconds_between(start, end)

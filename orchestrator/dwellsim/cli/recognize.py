@@ -70,8 +70,8 @@ def command(
 
     REAL may also be a dataset folder. Labels that the recording has are used to score the result.
     """
+    from dwellsim.dataset.manifest import is_dataset
     from dwellsim.dataset.reader import Dataset
-    from dwellsim.dataset.store import MANIFEST
     from dwellsim.har.recognize.description import read_description
     from dwellsim.har.recognize.report import score_text
     from dwellsim.har.recognize.scoring import right_cause, score, segments
@@ -83,7 +83,7 @@ def command(
     # Now, so that a missing extra is named before a long recording is read.
     with needs_extra("har" if method == "twin" else "llm"):
         import_module(f"dwellsim.har.recognize.{method}")
-    if (real / MANIFEST).is_file():
+    if is_dataset(real):
         description = read_description(home, labels, residents)
         recording = dataset_recording(Dataset(real), description.labels)
     else:

@@ -48,14 +48,14 @@ def command(
 
     SOURCE is a dataset's folder, a recording, or a home file.
     """
-    from dwellsim.dataset.store import MANIFEST
+    from dwellsim.dataset import manifest
     from dwellsim.viewer import draw_episode, draw_home, replay
     from dwellsim.viewer.spans import read_spans
     from dwellsim.viewer.svg import DRAWING_SUFFIXES
 
     is_home = bool(_HOME_SUFFIXES & {suffix.lower() for suffix in source.suffixes})
     is_home &= not source.is_dir()
-    is_dataset = (source / MANIFEST).is_file()
+    is_dataset = manifest.is_dataset(source)
     out = out or Path(f"{source.resolve().name.split('.')[0]}.view.{'svg' if is_home else 'html'}")
     if out.suffix.lower() not in (".html", ".htm", *DRAWING_SUFFIXES):
         raise InputError("--out must end in .html, .svg or .png", out)

@@ -40,7 +40,7 @@ def export(dataset: Dataset, form: str, labels: LabelSet | None, out: Path) -> C
                 name = f"episode-{episode.events['episode'].iloc[0]}{_CASAS_SUFFIXES.get(form, '')}"
                 _write_episode(episode, form, labels, staged / name if several else staged)
         if not counts:
-            raise InputError("holds no events", dataset.folder)
+            raise InputError("holds no events", dataset.name)
     return counts
 
 

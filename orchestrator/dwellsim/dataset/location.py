@@ -1,4 +1,4 @@
-"""Where a dataset is written: a folder, or a prefix in an S3-compatible store."""
+"""Where a dataset is kept: a folder, or a prefix in an S3-compatible store."""
 
 import os
 import re
@@ -10,7 +10,6 @@ from pathlib import Path
 from pyarrow import fs
 
 from dwellsim._base.errors import InputError
-from dwellsim._base.files import require_creatable
 
 _S3 = "s3://"
 
@@ -35,10 +34,14 @@ class Location:
             return cls(path, is_s3=True)
         if scheme := re.match(r"\w{2,}:/", text):  # A Path has dropped the second slash.
             raise InputError(
-                f"cannot write to {scheme[0]}/; give a folder, or to `dwellsim generate` s3://..."
+                f"cannot use {scheme[0]}/ here; give a folder. Only `generate` writes to s3://"
             )
-        require_creatable(folder := Path(text).expanduser())
-        return cls(folder.resolve().as_posix())
+        return cls(Path(text).expanduser().resolve().as_posix())
+
+    @classmethod
+    def to_read(cls, folder: str | os.PathLike[str]) -> "Location":
+        """As `of`, but it also takes an S3 address that has been through `Path`."""
+        return cls.of(re.sub(r"(?i)^s3:/(?!/)", _S3, os.fspath(folder)))
 
     def __str__(self) -> str:
         return _S3 + self.path if self.is_s3 else self.path

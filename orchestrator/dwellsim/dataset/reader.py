@@ -1,26 +1,27 @@
-"""Reading a dataset folder."""
+"""`Dataset`: simulated homes as tables, and all that can be made from them."""
 
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from dwellsim._base.clock import DAY
 from dwellsim._base.display import Drawable
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.files import note_read, read_text
+from dwellsim._base.files import PathLike, note_read, writing
 from dwellsim.dataset.decoding import TRACE_TABLES, sensed_stretches, whole_trace
 from dwellsim.dataset.location import Location
-from dwellsim.dataset.parts import StoredPart, survey
-from dwellsim.dataset.store import FORMAT_VERSION, MANIFEST
-from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, with_plain_text
+from dwellsim.dataset.manifest import new_manifest, read_manifest, require_whole
+from dwellsim.dataset.parts import EPISODES, survey
+from dwellsim.dataset.storage import Batch, MemoryStorage, ParquetStorage, Storage
+from dwellsim.dataset.store import DatasetWriter
+from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, Tables, with_plain_text
 from dwellsim.engine.trace import UNLABELLED, Trace
 
 if TYPE_CHECKING:
@@ -33,164 +34,216 @@ class StoredEpisode(Episode, Drawable):
 
 
 class Dataset:
-    def __init__(self, folder: str | PathLike[str], partial: bool = False) -> None:
-        self.folder = Path(folder)
-        note_read(self.folder)
-        if not (self.folder / MANIFEST).is_file():
-            raise InputError(f"is not a dwellsim dataset: it has no {MANIFEST}", self.folder)
+    """Simulated homes: their sensor events, and the truth behind them.
+
+    An episode is one home and its residents over consecutive days. Rows are read when they are
+    asked for, so a dataset may be far larger than memory.
+
+    Args:
+        folder: A folder that dwellsim wrote, or `s3://bucket/folder`.
+        partial: Read only the whole episodes of a dataset that is unfinished or damaged.
+
+    Attributes:
+        episodes: The numbers of the episodes.
+        manifest: The seed, the configuration and the versions that made the dataset.
+        folder: The folder on this machine, or None for a dataset in memory or on S3.
+        name: What messages and pages call the dataset.
+
+    Raises:
+        InputError: The folder is no dataset, or is unfinished or damaged and `partial` is not set.
+
+    Example:
+        >>> dataset = dwellsim.Dataset("homes")
+        >>> dataset.episodes
+        [0]
+    """
+
+    def __init__(self, folder: PathLike, partial: bool = False) -> None:
+        note_read(folder)
+        location, self.name = Location.to_read(folder), os.fspath(folder)
         try:
-            self.manifest: dict[str, Any] = json.loads(read_text(self.folder / MANIFEST, 50))
-            is_newer = self.manifest["format_version"] > FORMAT_VERSION
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise InputError("is not a dwellsim manifest", self.folder / MANIFEST) from None
-        if is_newer:
-            raise InputError(
-                f"has format version {self.manifest['format_version']}, and this dwellsim reads up "
-                f"to {FORMAT_VERSION}; upgrade dwellsim",
-                self.folder,
-            )
-        parts = survey(Location(self.folder.resolve().as_posix()))
+            manifest = read_manifest(location)
+            groups = survey(location) if manifest else []
+        except OSError as error:
+            raise InputError(f"cannot be read: {error}", self.name) from None
+        if manifest is None:
+            raise InputError("is not a dwellsim dataset: it has no manifest.json", self.name)
         if not partial:
-            self._require_whole(parts)
-        whole = [part for part in parts if not part.damage]
-        self.episodes = sorted(number for part in whole for number in part.episodes)
-        if not self.episodes:
-            raise InputError("holds no finished episode", self.folder)
-        self._tables: dict[str, list[Path]] = {}
-        for name in (name for part in whole for name in part.sizes):
-            self._tables.setdefault(name.partition("/")[0], []).append(self.folder / name)
-        self._indexes: dict[str, dict[int, list[tuple[Path, int]]]] = {}
-        self._footers: dict[str, tuple[Path, pq.FileMetaData]] = {}  # The latest of each table.
+            require_whole(manifest, groups, self.name)
+        self.manifest: dict[str, Any] = manifest
+        self.folder: Path | None = None if location.is_s3 else Path(folder).expanduser()
+        whole = [group for group in groups if not group.damage]
+        files: dict[str, list[Location]] = {}
+        for name in (name for group in whole for name in group.sizes):
+            files.setdefault(name.partition("/")[0], []).append(location / name)
+        self._open(ParquetStorage(files), [number for group in whole for number in group.episodes])
+
+    @classmethod
+    def from_tables(cls, chunks: Iterable[Tables], config: dict[str, Any], seed: int) -> Self:
+        """Hold Arrow tables in memory as a dataset. `simulate` makes its result with this.
+
+        Args:
+            chunks: Rows by the name of their table, with the episodes in order.
+            config: The settings to record in the manifest.
+            seed: The seed to record in the manifest.
+        """
+        dataset, storage = cls.__new__(cls), MemoryStorage(chunks)
+        dataset.name, dataset.folder = "the simulated dataset", None
+        dataset.manifest = new_manifest(config, seed) | {"complete": True}
+        rows = (batch.read(["episode"]) for batch in storage.batches(EPISODES))
+        dataset._open(storage, [n for table in rows for n in table["episode"].to_pylist()])
+        return dataset
+
+    def _open(self, storage: Storage, episodes: list[int]) -> None:
+        if not episodes:
+            raise InputError("holds no finished episode", self.name)
+        self.episodes: list[int] = sorted(episodes)
+        self._storage = storage
+        self._indexes: dict[str, tuple[pa.Schema, list[Batch]]] = {}
+        # The latest batch of each table, in which the next episode is likely to be.
+        self._latest: dict[str, tuple[Batch, pa.Table]] = {}
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self.episodes):,} episode(s): {self.name}>"
 
     @property
     def tables(self) -> list[str]:
-        return sorted(self._tables)
+        """The names of the tables."""
+        return self._storage.names
 
     def table(
         self, name: str, episode: int | None = None, columns: Sequence[str] | None = None
     ) -> "pd.DataFrame":
-        """A table such as "events", for one episode or for all."""
+        """Read a table.
+
+        Args:
+            name: One of `tables`, such as "events" or "activities".
+            episode: Read only this episode's rows.
+            columns: Read only these columns.
+
+        Returns:
+            The rows, in order of episode.
+
+        Example:
+            >>> events = dwellsim.Dataset("homes").table("events", columns=["time", "sensor"])
+        """
         frame: pd.DataFrame = self.arrow(name, episode, columns).to_pandas()
         return frame
 
     def arrow(
         self, name: str, episode: int | None = None, columns: Sequence[str] | None = None
     ) -> pa.Table:
-        if episode is None:
-            with self._reading(name):
-                return pq.read_table(
-                    self._files(name),
-                    columns=columns,
-                    partitioning=None,
-                    page_checksum_verification=True,
-                )
-        return with_plain_text(pa.concat_tables(self.batches(name, episode, columns)))
+        """Read a table as `table` does, but as an Arrow table."""
+        return pa.concat_tables(map(with_plain_text, self.batches(name, episode, columns)))
 
     def count(self, name: str) -> int:
-        with self._reading(name):
-            return sum(pq.read_metadata(file).num_rows for file in self._files(name))
+        """Count a table's rows without reading them."""
+        return sum(batch.rows for batch in self._index(name)[1])
 
     def batches(
-        self, name: str, episode: int, columns: Sequence[str] | None = None
+        self, name: str, episode: int | range | None = None, columns: Sequence[str] | None = None
     ) -> Iterator[pa.Table]:
-        """An episode's rows in order, about a month at a time, with text as dictionaries."""
-        if episode not in self._whole:
-            raise InputError(f"has no episode {episode}", self.folder)
-        with self._reading(name):
-            groups: Sequence[tuple[Path, int | None]] = self._index(name).get(episode, [])
-            for file, group in groups or [(self._files(name)[0], None)]:
-                footer = self._footer(name, file)
-                schema = footer.schema.to_arrow_schema()
-                for column in {*(columns or ())} - {*schema.names}:
-                    raise InputError(unknown("column", column, schema.names), self.folder / name)
-                texts = [column.name for column in schema if column.type == pa.string()]
-                wanted = columns and list(dict.fromkeys(["episode", *columns]))
-                with pq.ParquetFile(
-                    file, metadata=footer, read_dictionary=texts, page_checksum_verification=True
-                ) as parquet:
-                    rows = parquet.read_row_groups([] if group is None else [group], wanted)
-                if not (is_own := rows["episode"].to_numpy() == episode).all():
-                    rows = rows.filter(is_own)
-                yield rows.select(columns or rows.column_names)
+        """Read a table a bounded part at a time.
+
+        Args:
+            name: One of `tables`.
+            episode: Read only this episode, or this range of episodes.
+            columns: Read only these columns.
+
+        Returns:
+            At least one Arrow table, with the rows in order. Text may be dictionary-encoded.
+
+        Example:
+            >>> rows = sum(map(len, dwellsim.Dataset("homes").batches("positions")))
+        """
+        if episode is None:
+            episode = range(self.episodes[-1] + 1)
+        elif not isinstance(episode, range):
+            if episode not in self._numbers:
+                raise InputError(f"has no episode {episode}", self.name)
+            episode = range(episode, episode + 1)
+        schema, batches = self._index(name)
+        columns = list(columns or schema.names)
+        for column in (column for column in columns if column not in schema.names):
+            raise InputError(f"{name}: {unknown('column', column, schema.names)}", self.name)
+        first = bisect_left(batches, episode.start, key=lambda batch: batch.last)
+        stop = bisect_right(batches, episode.stop - 1, key=lambda batch: batch.first)
+        for batch in batches[first:stop]:
+            rows = self._read(name, batch, columns)
+            if batch.first not in episode or batch.last not in episode:
+                numbers = rows["episode"].to_numpy()
+                edges = np.searchsorted(numbers, np.array([episode.start, episode.stop], "int32"))
+                rows = rows[edges[0] : edges[1]]
+            yield rows.select(columns)
+        if first >= stop:
+            yield schema.empty_table().select(columns)
 
     def times(self, number: int) -> tuple[int, int]:
-        """When an episode starts and ends, in milliseconds from its first midnight."""
-        row = self.arrow("episodes", number, ["start", "end"])
+        """Say when an episode starts and ends, in milliseconds from its first midnight."""
+        row = self.arrow(EPISODES, number, ["start", "end"])
         start, end = (column.cast(pa.int64())[0].as_py() for column in row.columns)
         return start % DAY, end - start + start % DAY
 
     def episode(self, number: int) -> Episode:
-        row = self.arrow("episodes", number).to_pylist()[0]
-        home, people = (
-            HOME_JSON.validate_json(row["home"]),
-            PEOPLE_JSON.validate_json(row["personas"]),
-        )
+        """Read an episode's `home`, `people`, `seed` and `first_day`. Jupyter draws the result.
+
+        Example:
+            >>> rooms = dwellsim.Dataset("homes").episode(0).home.rooms
+        """
+        row = self.arrow(EPISODES, number).to_pylist()[0]
+        home = HOME_JSON.validate_json(row["home"])
+        people = PEOPLE_JSON.validate_json(row["personas"])
         return StoredEpisode(number, home, people, row["seed"], row["start"].date(), self)
 
     def trace(self, number: int) -> Trace:
-        """An episode's whole trace, as the engine gave it."""
+        """Read all that happened in an episode, as the arrays that the engine gave."""
         tables = {name: self.arrow(name, number) for name in TRACE_TABLES}
         return whole_trace(self.episode(number), tables)
 
     def stretches(self, number: int) -> Iterator[Trace]:
-        """An episode's spans and changes, which are all that sensors need, in bounded pieces."""
+        """Read an episode's positions and object states, which sensors need, in bounded chunks."""
         found = (rows["activity"].unique() for rows in self.batches("steps", number, ["activity"]))
         names = sorted({UNLABELLED, *(name for some in found for name in some.to_pylist())})
         states, positions = self.arrow("states", number), self.batches("positions", number)
         return sensed_stretches(self.episode(number), self.times(number), names, states, positions)
 
-    def _require_whole(self, parts: list[StoredPart]) -> None:
-        found = sum(len(part.episodes) for part in parts if not part.damage)
-        is_generated = "generator" in self.manifest
-        # Release 0.1 kept no count, but its episodes are numbered from 0.
-        homes = self.manifest["config"]["homes"] if is_generated else 0
-        last = max((number for part in parts for number in part.episodes), default=-1)
-        wanted = self.manifest.get("episodes", max(homes, last + 1) if is_generated else found)
-        if not self.manifest.get("complete", True):
-            cause = f"is unfinished, with {found:,} whole episode(s)"
-        elif damage := next((part.damage for part in parts if part.damage), None):
-            cause = f"is damaged: {damage}"
-        elif found != wanted:
-            cause = f"is damaged: it has {found:,} of its {wanted:,} episodes"
-        else:
-            return
-        mend = "Run the same `dwellsim generate` again" if is_generated else "Make it again"
-        raise InputError(
-            f"{cause}. {mend}, or read only its whole episodes with --partial (partial=True)",
-            self.folder,
-        )
+    def save(self, out: PathLike) -> "Dataset":
+        """Write the dataset to a new folder.
+
+        Args:
+            out: A folder that is new or empty.
+
+        Returns:
+            The dataset in that folder.
+
+        Example:
+            >>> copy = dwellsim.Dataset("homes").save("copy")
+        """
+        config, seed = self.manifest.get("config", {}), self.manifest.get("seed", 0)
+        with writing(reads=[self.folder]), DatasetWriter(out, config, seed) as writer:
+            for number in self.episodes:
+                for name in sorted(self.tables, key=EPISODES.__eq__):
+                    for rows in self.batches(name, number):
+                        writer.add({name: rows})
+        return Dataset(out)
 
     @cached_property
-    def _whole(self) -> set[int]:
+    def _numbers(self) -> set[int]:
         return set(self.episodes)
 
-    @contextmanager
-    def _reading(self, name: str) -> Iterator[None]:
-        if name not in self._tables:
-            raise InputError(unknown("table", name, self.tables), self.folder)
-        try:
-            yield
-        except (pa.ArrowInvalid, OSError) as error:
-            raise InputError(f"cannot be read: {error}", self.folder / name) from None
-
-    def _files(self, name: str) -> list[Path]:
-        return self._tables[name]
-
-    def _footer(self, name: str, file: Path) -> pq.FileMetaData:
-        if name not in self._footers or self._footers[name][0] != file:
-            self._footers[name] = (file, pq.read_metadata(file))
-        return self._footers[name][1]
-
-    def _index(self, name: str) -> dict[int, list[tuple[Path, int]]]:
-        """The row groups that hold each episode, so that reading one does not open every file."""
+    def _index(self, name: str) -> tuple[pa.Schema, list[Batch]]:
         if name not in self._indexes:
-            index: dict[int, list[tuple[Path, int]]] = {}
-            for file in self._files(name):
-                footer = self._footer(name, file)
-                for group in range(footer.num_row_groups):
-                    if footer.row_group(group).num_rows:
-                        span = footer.row_group(group).column(0).statistics  # That of `episode`.
-                        for episode in range(span.min, span.max + 1):
-                            index.setdefault(episode, []).append((file, group))
-            self._indexes[name] = index
+            if name not in self.tables:
+                raise InputError(unknown("table", name, self.tables), self.name)
+            self._indexes[name] = self._storage.schema(name), self._storage.batches(name)
         return self._indexes[name]
+
+    def _read(self, name: str, batch: Batch, columns: list[str]) -> pa.Table:
+        latest, rows = self._latest.get(name, (None, None))
+        held = rows.column_names if rows is not None and latest is batch else []
+        if rows is None or not {*columns} <= {*held}:
+            rows = batch.read(list(dict.fromkeys(["episode", *held, *columns])))
+            if batch.first < batch.last:  # Episodes are cut from it, which wants one array.
+                rows = rows.unify_dictionaries().combine_chunks()
+            self._latest[name] = batch, rows
+        return rows

@@ -35,7 +35,7 @@ def sense(
 ) -> Dataset:
     """Do what `dwellsim sense` does. What neither `config` nor `keys` gives stays as it was."""
     dataset = as_dataset(source)
-    if Path(out).resolve().is_relative_to(dataset.folder.resolve()):
+    if dataset.folder and Path(out).resolve().is_relative_to(dataset.folder.resolve()):
         raise InputError("is the dataset or lies inside it; choose another --out", out)
     changes = [given(YamlFile(Path(config)).read(_Sensors))] if config else []
     changes.append({name: value for name, value in keys.items() if value is not None})
@@ -43,7 +43,7 @@ def sense(
     stored = dataset.manifest.get("config", {})
     if stored.get("sweep", {}).get("motion") and "motion" not in changed:
         cause = "its episodes have different motion models; choose one with --motion"
-        raise InputError(cause, dataset.folder)
+        raise InputError(cause, dataset.name)
     places = home is not None or bool(_PLACING & changed)
     settings = _stored_settings(stored, home is not None or bool({"layout", "sensors"} & changed))
     if places and not (home or settings.layout or {"layout", "sensors"} & changed):
@@ -55,7 +55,7 @@ def sense(
     described = settings.model_dump(mode="json", exclude={"seed"})
     if "homes" in stored and not stored.get("sweep"):  # Fewer, if only a part was read.
         described["homes"] = len(dataset.episodes)
-    record = stored | described | {"sensed_from": str(dataset.folder), "sensor_seed": settings.seed}
+    record = stored | described | {"sensed_from": dataset.name, "sensor_seed": settings.seed}
 
     with DatasetWriter(out, record, dataset.manifest.get("seed", 0)) as writer:
         for number in dataset.episodes:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
@@ -63,7 +64,7 @@ def replay(
         _with_spans(stored_track(source, number, start, days), number, spans)
         for number in dict.fromkeys(episodes or source.episodes[:USUAL_EPISODES])
     )
-    return build_page(source.folder.resolve().name, tracks, len(source.episodes), beside, notes)
+    return build_page(Path(source.name).resolve().name, tracks, len(source.episodes), beside, notes)
 
 
 def _recorded(

@@ -95,7 +95,7 @@ def stored_track(
     motion = read("sweep")["motion"][0] if is_swept else config.get("motion", "pir")
     title = f"episode {number}, {episode.home.name}"
     track = _simulated(title, read, episode.home, episode.people, motion)
-    mishaps = [_as_band(read(name), name) for name in _MISHAPS if (dataset.folder / name).is_dir()]
+    mishaps = [_as_band(read(name), name) for name in _MISHAPS if name in dataset.tables]
     bands = {"mishaps": pd.concat(mishaps, ignore_index=True)} if mishaps else {}
     return replace(track, tables=track.tables | bands).excerpt(start, days)
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim._base.files import atomic, user_cache
-from dwellsim.dataset.store import Stage
+from dwellsim.dataset.staging import StagedPart
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.farm.manifest import identity
 from dwellsim.simulation.pipeline import EpisodeRun
@@ -58,23 +58,23 @@ def unpack(state: bytes, config: Config) -> EpisodeRun:
     return run
 
 
-def write(state: bytes, stages: Sequence[Stage], key: bytes) -> None:
-    """`stages` are the episode's stretches so far."""
-    stages[-1].checkpoint.write(_signature(state, stages, key) + state)
+def write(state: bytes, staged: Sequence[StagedPart], key: bytes) -> None:
+    """`staged` are the episode's parts so far."""
+    staged[-1].checkpoint.write(_signature(state, staged, key) + state)
 
 
-def read(stages: Sequence[Stage], key: bytes) -> bytes:
-    signed = stages[-1].checkpoint.read()
+def read(staged: Sequence[StagedPart], key: bytes) -> bytes:
+    signed = staged[-1].checkpoint.read()
     signature, state = signed[:_SIGNATURE_BYTES], signed[_SIGNATURE_BYTES:]
-    if not hmac.compare_digest(signature, _signature(state, stages, key)):
+    if not hmac.compare_digest(signature, _signature(state, staged, key)):
         raise DwellsimError(
-            f"{stages[-1].checkpoint} is damaged, or is from another user or machine"
+            f"{staged[-1].checkpoint} is damaged, or is from another user or machine"
         )
     return state
 
 
-def _signature(state: bytes, stages: Sequence[Stage], key: bytes) -> bytes:
-    names = json.dumps([stage.folder.name for stage in stages])  # So that none can be missing.
+def _signature(state: bytes, staged: Sequence[StagedPart], key: bytes) -> bytes:
+    names = json.dumps([part.folder.name for part in staged])  # So that none can be missing.
     return hmac.digest(key, names.encode() + state, "sha256")
 
 

@@ -1,10 +1,12 @@
 """Running tasks on an existing Ray cluster, which decides where each one goes."""
 
 import logging
+import os
 import re
 import signal
 import socket
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from dwellsim._base.errors import DwellsimError, InputError, needs_extra
@@ -12,7 +14,6 @@ from dwellsim.simulation.farm.work import Result, Task, make
 
 with needs_extra("farm"):
     import ray
-    from ray._private.services import get_ray_address_from_environment
 
 _log = logging.getLogger(__name__)
 _CONNECT_SECONDS = 10
@@ -66,7 +67,7 @@ def _connect(address: str) -> None:
 
 def _check_head(given: str) -> None:
     """Ray itself would go on trying for minutes. `auto` can mean a cluster that is long gone."""
-    address = get_ray_address_from_environment(given, None) if given == "auto" else given
+    address = _latest_head() if given == "auto" else given
     head = re.fullmatch(r"\[?([\w.:-]+?)\]?:(\d{1,5})", address)
     if head and int(head[2]) <= 65535:
         try:
@@ -75,3 +76,10 @@ def _check_head(given: str) -> None:
             raise DwellsimError(f"no Ray head answers at {address}: {error}") from None
     elif given != "auto":
         raise InputError("the Ray address should be HOST:PORT of the head, or auto")
+
+
+def _latest_head() -> str:
+    """Where `auto` looks first, as the documentation of `ray.init` says."""
+    started = Path(os.environ.get("RAY_TMPDIR", "/tmp"), "ray", "ray_current_cluster")
+    recorded = started.read_text().strip() if started.exists() else ""
+    return os.environ.get("RAY_ADDRESS") or recorded

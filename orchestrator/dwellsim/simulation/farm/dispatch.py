@@ -13,10 +13,10 @@ from dwellsim.dataset.store import Store
 from dwellsim.simulation.farm.manifest import generator_version
 from dwellsim.simulation.farm.plan import Part, Plan
 from dwellsim.simulation.farm.pools import Pool
-from dwellsim.simulation.farm.work import Failure, Made, Result, Task
+from dwellsim.simulation.farm.work import Failure, Result, Task, Written
 
 TRIES = 3
-HOPELESS = 20  # When this many episodes fail before any is made, the fault is not theirs.
+GIVE_UP_AFTER = 20  # When this many episodes fail before any is made, the fault is not theirs.
 
 _log = logging.getLogger(__name__)
 _COMMITS_AT_ONCE = 32
@@ -41,12 +41,12 @@ class Dispatcher:
         self._plan, self._store, self._tally, self._key = plan, store, tally, key
         self._waiting = deque(parts)
         self._making: dict[Future[Any], Part] = {}
-        self._committing: dict[Future[Any], tuple[Part, Made]] = {}
+        self._committing: dict[Future[Any], tuple[Part, Written]] = {}
 
     def run(self, pool: Pool, report: Callable[[Tally], object]) -> None:
         # Commits wait on a disk or a network, so they go on beside the simulation.
         with ThreadPoolExecutor(_COMMITS_AT_ONCE) as committer:
-            while (self._waiting or self._making or self._committing) and not self._is_hopeless():
+            while (self._waiting or self._making or self._committing) and not self._gives_up():
                 report(self._tally)
                 # Stop making when the storage falls behind, since all that waits can be lost.
                 room = pool.room() if len(self._committing) <= _COMMITS_AT_ONCE else 0
@@ -57,18 +57,18 @@ class Dispatcher:
                     if future in self._committing:
                         future.result()
                         self._advance(*self._committing.pop(future))
-                    elif made := self._review(part := self._making.pop(future), future):
-                        self._committing[committer.submit(self._commit, part, made)] = part, made
+                    elif written := self._review(part := self._making.pop(future), future):
+                        self._committing[committer.submit(self._commit, part, written)] = part, written
 
     def _days(self, part: Part) -> range:
-        return range(*map(self._plan.days_after, (len(part.kept), len(part.kept) + 1)))
+        return range(*map(self._plan.days_after, (len(part.earlier), len(part.earlier) + 1)))
 
     def _task(self, part: Part) -> Task:
         variants = [self._plan.variant(episode) for episode in part.episodes]
         dataset, days = self._store.dataset, self._days(part)
         return Task(dataset, generator_version(), part, variants, days, self._key)
 
-    def _review(self, part: Part, future: Future[Result]) -> Made | None:
+    def _review(self, part: Part, future: Future[Result]) -> Written | None:
         first, count = part.episodes.start, len(part.episodes)
         if loss := future.exception():
             reason = shorten(str(loss), _REASON_LENGTH)
@@ -79,7 +79,7 @@ class Dispatcher:
                 self._retry(part, Failure(first, f"its worker was lost: {reason}", str(loss)))
             return None
         match result := future.result():
-            case Made():
+            case Written():
                 return result
             case Failure() if count > 1:
                 self._put_back(*part.split(result.episode, result.episode + 1))
@@ -101,23 +101,23 @@ class Dispatcher:
     def _put_back(self, *parts: Part) -> None:
         self._waiting.extendleft(reversed(parts))
 
-    def _commit(self, part: Part, made: Made) -> None:
-        self._store.accept(made.stage)
+    def _commit(self, part: Part, written: Written) -> None:
+        self._store.accept(written.staged)
         if self._days(part).stop == self._plan.config.days:
-            self._store.publish([*part.kept, made.stage])
+            self._store.publish([*part.earlier, written.staged])
 
-    def _advance(self, part: Part, made: Made) -> None:
+    def _advance(self, part: Part, written: Written) -> None:
         days = self._days(part)
         self._tally.days_made += len(days) * len(part.episodes)
-        self._tally.events += made.events
+        self._tally.events += written.events
         if days.stop < self._plan.config.days:
-            self._put_back(Part(part.episodes, (*part.kept, made.stage)))
+            self._put_back(Part(part.episodes, (*part.earlier, written.staged)))
 
-    def _is_hopeless(self) -> bool:
+    def _gives_up(self) -> bool:
         # Judged by the first episodes and not the quickest, since failing is quicker than working.
         # In a sweep they would speak for one combination only.
         failed = self._tally.failures
-        return len(self._plan.variants) == 1 and all(n in failed for n in range(HOPELESS))
+        return len(self._plan.variants) == 1 and all(n in failed for n in range(GIVE_UP_AFTER))
 
 
 def _episodes(part: Part) -> str:

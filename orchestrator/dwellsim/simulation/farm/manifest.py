@@ -7,22 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dwellsim.dataset.store import new_manifest
+from dwellsim.dataset.manifest import new_manifest
 from dwellsim.simulation.config import Config
 from dwellsim.unity.settings import CONNECTION_KEYS
 
 _PACKAGE = Path(__file__).parents[2]
-_SOURCES_OF_ROWS = (
-    *("_base/*", "home/*", "engine/*", "behaviour/**/*", "sensors/*", "unity/remote/*"),
-    *("simulation/*", "dataset/tables.py", "simulation/farm/plan.py"),
-)
+# Any file counts as making rows unless it is listed, so that none is missed when files move.
+_MAKES_NO_ROWS = ("cli", "evaluation", "har", "recording", "twin", "viewer", "wearable")
 # Settings that change how a run goes and not what it makes. They may differ when it resumes.
 _INCIDENTAL = {
     *CONNECTION_KEYS,
     *("llm.cache", "llm.concurrency", "llm.max_calls", "llm.max_tokens"),
     *("llm.requests_per_minute", "llm.retries", "llm.timeout"),
 }
-_MOST_SHOWN = 12
 
 
 def describe(config: Config) -> dict[str, Any]:
@@ -40,21 +37,23 @@ def describe(config: Config) -> dict[str, Any]:
 
 def differences(stored: dict[str, Any], wanted: dict[str, Any]) -> list[str]:
     old, new = identity(stored), identity(wanted)
-    lines = [
+    return [
         f"{key}: {old.get(key, 'unset')} there, {new.get(key, 'unset')} here"
         for key in old | new
         if old.get(key) != new.get(key)
     ]
-    if len(lines) > _MOST_SHOWN:
-        lines[_MOST_SHOWN:] = [f"and {len(lines) - _MOST_SHOWN} more"]
-    return lines
 
 
 @cache
 def generator_version() -> str:
     """A digest of the code that decides the rows, which changes more often than the version."""
-    files = sorted(file for pattern in _SOURCES_OF_ROWS for file in _PACKAGE.glob(pattern))
-    return _digest(file for file in files if file.suffix in (".py", ".yaml", ".txt"))
+    return _digest(sources_of_rows())
+
+
+def sources_of_rows() -> list[Path]:
+    parts = [part for part in _PACKAGE.iterdir() if part.name not in _MAKES_NO_ROWS]
+    files = (file for part in parts for file in part.rglob("*"))
+    return sorted(file for file in files if file.suffix in (".py", ".yaml", ".txt", ".csv"))
 
 
 def identity(manifest: dict[str, Any]) -> dict[str, str]:

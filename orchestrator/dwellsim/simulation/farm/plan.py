@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.yamlfile import Section
-from dwellsim.dataset.store import Stage
+from dwellsim.dataset.staging import StagedPart
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.pipeline import CHUNK_DAYS, Job
 from dwellsim.simulation.sweep import Sweep
@@ -28,10 +28,10 @@ _SET_UP_DAYS = 10  # Starting an episode takes about as long as this many of its
 
 @dataclass(frozen=True)
 class Part:
-    """One task for a worker: several whole episodes, or the next stretch of a long one."""
+    """One task for a worker: several whole episodes, or the next days of a long one."""
 
     episodes: range
-    kept: tuple[Stage, ...] = ()  # The earlier stretches.
+    earlier: tuple[StagedPart, ...] = ()  # Those of the same long episode.
     failures: int = 0
 
     def split(self, *starts: int) -> list["Part"]:
@@ -67,20 +67,20 @@ class Plan:
         """That many days, plus the starting of their episodes counted as days."""
         return days + days * _SET_UP_DAYS // self.config.days
 
-    def days_after(self, stretches: int) -> int:
-        return min(stretches * self.part_days, self.config.days)
+    def days_after(self, parts: int) -> int:
+        return min(parts * self.part_days, self.config.days)
 
     def variant(self, episode: int) -> Variant:
         return self.variants[episode // self.config.homes]
 
-    def parts(self, whole: Container[int], begun: Mapping[int, list[Stage]]) -> Iterator[Part]:
+    def parts(self, whole: Container[int], begun: Mapping[int, list[StagedPart]]) -> Iterator[Part]:
         """What is missing, in order."""
         for first in range(0, self.episodes, self._episodes_in_a_part):
             part = Part(range(first, min(first + self._episodes_in_a_part, self.episodes)))
             edges = [n for n in part.episodes[1:] if (n in whole) != (n - 1 in whole)]
             for piece in part.split(*edges):
                 if piece.episodes.start not in whole:
-                    yield replace(piece, kept=tuple(begun.get(piece.episodes.start, ())))
+                    yield replace(piece, earlier=tuple(begun.get(piece.episodes.start, ())))
 
 
 def _portable(config: Config) -> Config:

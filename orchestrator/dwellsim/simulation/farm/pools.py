@@ -4,7 +4,7 @@ import os
 from concurrent.futures import Future
 from typing import Any, Protocol
 
-from dwellsim.simulation.farm.lifeline import follow
+from dwellsim.simulation.farm.watchdog import exit_with_driver
 from dwellsim.simulation.farm.work import Result, Task, make
 
 
@@ -55,7 +55,7 @@ class Processes:
                 del self._latest[executor]
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         executor = loky.ProcessPoolExecutor(
-            1, initializer=follow, initargs=(os.getpid(),), env=one_thread
+            1, initializer=exit_with_driver, initargs=(os.getpid(),), env=one_thread
         )
         return self._give(executor, task)
 

@@ -15,11 +15,13 @@ from pyarrow import fs
 from dwellsim._base.compiled import is_first_run
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset.location import Location
+from dwellsim.dataset.manifest import read_manifest
 from dwellsim.dataset.parts import survey
-from dwellsim.dataset.store import Stage, Store, read_manifest, require_empty
+from dwellsim.dataset.staging import StagedPart
+from dwellsim.dataset.store import Store, require_empty
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.farm import checkpoint
-from dwellsim.simulation.farm.dispatch import HOPELESS, Dispatcher, Tally
+from dwellsim.simulation.farm.dispatch import GIVE_UP_AFTER, Dispatcher, Tally
 from dwellsim.simulation.farm.manifest import describe, differences
 from dwellsim.simulation.farm.plan import Part, Plan
 from dwellsim.simulation.farm.pools import Pool, Processes, ThisProcess
@@ -130,19 +132,19 @@ def _is_complete(dataset: Location, wanted: dict[str, Any]) -> bool:
 
 def _missing(plan: Plan, store: Store, tally: Tally, key: bytes) -> list[Part]:
     whole, begun = store.recover()
-    for episode, stages in list(begun.items()):
-        if why := _why_not_resumable(stages, plan.config, key):
+    for episode, staged in list(begun.items()):
+        if why := _why_not_resumable(staged, plan.config, key):
             _log.warning("Episode %d starts again from its first day: %s", episode, why)
-            for stage in reversed(begun.pop(episode)):
-                stage.folder.remove()
+            for part in reversed(begun.pop(episode)):
+                part.folder.remove()
     tally.days_found = len(whole) * plan.config.days
-    tally.days_found += sum(plan.days_after(len(stages)) for stages in begun.values())
+    tally.days_found += sum(plan.days_after(len(staged)) for staged in begun.values())
     return list(plan.parts(whole, begun))
 
 
-def _why_not_resumable(stages: list[Stage], config: Config, key: bytes) -> str | None:
+def _why_not_resumable(staged: list[StagedPart], config: Config, key: bytes) -> str | None:
     try:
-        state = checkpoint.read(stages, key)  # Any other failure of the storage may pass.
+        state = checkpoint.read(staged, key)  # Any other failure of the storage may pass.
     except FileNotFoundError:
         return "it has no checkpoint"
     except DwellsimError as error:
@@ -192,7 +194,7 @@ def _raise_failures(plan: Plan, tally: Tally) -> None:
     if not tally.failures:
         return
     first = tally.failures[min(tally.failures)]
-    all_failed = len(tally.failures) >= min(plan.episodes, HOPELESS)
+    all_failed = len(tally.failures) >= min(plan.episodes, GIVE_UP_AFTER)
     if all_failed and first.exit_code and not tally.days_found + tally.days_made:
         # The settings are at fault, and the first message says how.
         raise (InputError if first.exit_code == InputError.exit_code else DwellsimError)(

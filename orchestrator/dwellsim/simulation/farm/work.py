@@ -1,4 +1,4 @@
-"""What a worker does with a part. It writes to a stage of its own, and never to the tables."""
+"""What a worker does with a part. It writes to a staging folder and never to the tables."""
 
 import traceback
 from collections.abc import Generator
@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from dwellsim._base.errors import DwellsimError
 from dwellsim.dataset.location import Location
-from dwellsim.dataset.store import MANIFEST, Stage, StageWriter
+from dwellsim.dataset.manifest import MANIFEST
+from dwellsim.dataset.staging import PartWriter, StagedPart
 from dwellsim.dataset.tables import Tables
 from dwellsim.simulation.farm import checkpoint
 from dwellsim.simulation.farm.manifest import generator_version
@@ -30,8 +31,8 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Made:
-    stage: Stage
+class Written:
+    staged: StagedPart
     events: int
 
 
@@ -43,7 +44,7 @@ class Failure:
     exit_code: int | None = None  # If the error was one of ours, written for the user.
 
 
-Result = Made | Failure | OSError | DwellsimError
+Result = Written | Failure | OSError | DwellsimError
 
 
 class _EpisodeError(Exception):
@@ -78,22 +79,22 @@ def _check_worker(task: Task) -> None:
         )
 
 
-def _write(task: Task) -> Made:
-    saved = checkpoint.read(kept, task.key) if (kept := task.part.kept) else None
-    writer = StageWriter(Stage.new(task.dataset, task.part.episodes.start, task.days.start))
+def _write(task: Task) -> Written:
+    saved = checkpoint.read(earlier, task.key) if (earlier := task.part.earlier) else None
+    writer = PartWriter(StagedPart.new(task.dataset, task.part.episodes.start, task.days.start))
     try:
         for number, variant in zip(task.part.episodes, task.variants, strict=True):
             with closing(_simulate(variant, number, saved, task.days.stop)) as pieces:
                 for piece in pieces:
                     if isinstance(piece, bytes):
-                        checkpoint.write(piece, [*kept, writer.stage], task.key)
+                        checkpoint.write(piece, [*earlier, writer.part], task.key)
                     else:
                         writer.add(piece)
-        writer.close(kept)
+        writer.close(earlier)
     except BaseException:
         writer.discard()
         raise
-    return Made(writer.stage, writer.events)
+    return Written(writer.part, writer.events)
 
 
 def _simulate(

@@ -17,7 +17,7 @@ def episode_message(dataset: Dataset, number: int, day: int) -> wire.Episode:
     start, end = (day - 1) * DAY, day * DAY
     if not trace.start < end or not start < trace.end:
         days = f"{trace.start // DAY + 1} to {(trace.end - 1) // DAY + 1}"
-        raise InputError(f"episode {number} has the days {days}, not {day}", dataset.folder)
+        raise InputError(f"episode {number} has the days {days}, not {day}", dataset.name)
     message = wire.Episode(sensors=hosted_sensors(episode.home))
     if dataset.manifest["config"].get("motion") == "radius":
         for sensor in message.sensors.motion:

@@ -6,7 +6,7 @@ import threading
 import time
 
 
-def follow(driver: int) -> None:
+def exit_with_driver(driver: int) -> None:
     """Leave Ctrl-C to the driver, and end when the driver does, however that is."""
 
     def watch() -> None:
