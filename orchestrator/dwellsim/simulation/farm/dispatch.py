@@ -58,7 +58,10 @@ class Dispatcher:
                         future.result()
                         self._advance(*self._committing.pop(future))
                     elif written := self._review(part := self._making.pop(future), future):
-                        self._committing[committer.submit(self._commit, part, written)] = part, written
+                        self._committing[committer.submit(self._commit, part, written)] = (
+                            part,
+                            written,
+                        )
 
     def _days(self, part: Part) -> range:
         return range(*map(self._plan.days_after, (len(part.earlier), len(part.earlier) + 1)))
