@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint api
 
 # The first run compiles the kernels, which takes about 15 seconds.
 demo: .venv/.core
@@ -21,6 +21,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+api: .venv/.dev
+	$(BIN)/python docs/generate_api.py > docs/api.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """CPU time and peak memory of each command and Python call, at a usual size and at ten times that.
 
-It prints the table of docs/speed.md. Name rows to time only those, as in `view 'export*'`.
+It prints a table of docs/validation.md. Name rows to time only those, as in `view 'export*'`.
 """
 
 import json

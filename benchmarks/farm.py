@@ -1,4 +1,4 @@
-"""How `dwellsim generate` scales. The figures are in docs/farm.md.
+"""How `dwellsim generate` scales. The figures are in docs/validation.md.
 
 speedup  two workers against one, by the clock; it needs two idle cores for about a minute
 large    100,000 days: memory, disk, and what the driver costs; it needs 5 GB in $TMPDIR

@@ -1,4 +1,4 @@
-"""How fast `dwellsim generate` is, beside the sensor-modeling package. Figures: docs/speed.md.
+"""How fast `dwellsim generate` is, beside the sensor-modeling package, for docs/validation.md.
 
 peer    days for each CPU second, both timed in turn in this one run
 cold    a one-home, one-week run from a new process, by the clock

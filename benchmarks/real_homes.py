@@ -1,4 +1,4 @@
-"""The tables in docs/evaluation.md: python benchmarks/real_homes.py [TABLE ...]
+"""The tables in docs/validation.md: python benchmarks/real_homes.py [TABLE ...]
 
 Needs the public recordings in ../shared/data/ambient, or in the folder given by --data.
 """

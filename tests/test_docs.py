@@ -1,19 +1,25 @@
 """The docs' examples run, their commands exist, and their links lead somewhere."""
 
+import doctest
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
+from docs import generate_api
 
+import dwellsim
+from dwellsim import cli
 from dwellsim.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 # What needs Unity, Docker, a language model, a cluster or outside data, or is only a synopsis.
 CANNOT_RUN = r"engine.{1,2}unity|docker |--ray|--planner llm|--method lahar|^make |path/to|FILE"
 NUMBER = r"\b\d+(?:\.\d+)?\b"
@@ -40,7 +46,7 @@ AROUND = {
         dwellsim generate --config cat.yaml --out out
         dwellsim replay out --truth | grep -c feed_cat""",
     "dataset.md": "examples | grep '^[1-9]'",
-    "deployment.md": """
+    "tutorials/care.md": """
         examples > said
         [ $(grep -Ec 'fall: detected .* \\(([7-9].|100)%' said) = 2 ]
         grep -E ' [0-9]\\.[0-9]+ a week' said
@@ -53,23 +59,25 @@ AROUND = {
         cp configs/homes/flat.yaml .; cp flat.yaml bungalow.yaml
         dwellsim generate --config 1.yaml --days 1 --workers 1 --out out | grep '24 home'""",
     "faults.md": "dwellsim generate --config 1.yaml --out out; ls out/faults out/incidents",
-    "formats.md": RECORDING
-    + """
-        mkdir aruba; mv recording.txt aruba/data; mv sensors.csv aruba; ln -s out/twin DIR
-        examples; grep -c Kitchen_Activity milan.csv
-        for labels in 1.txt 1.yaml; do
-            dwellsim export DIR --format segments --labels $labels --out $labels.csv
-        done""",
+    "exports.md": """
+        dwellsim generate --days 3 --out DIR; examples; grep -c Kitchen_Activity milan.csv""",
     "grounding.md": "cp 1.txt day.txt; examples; ls out/day/grounding.txt",
     "homes.md": """
         cat 1.yaml 2.yaml > plan.yaml
         python -c "import dwellsim; print(dwellsim.generate('out', home='plan.yaml').episode(0))" |
             grep -c age=81""",
+    "label-sets.md": """
+        dwellsim generate --days 3 --out out
+        for labels in 1.txt 1.yaml; do
+            dwellsim export out --format segments --labels $labels --out $labels.csv
+        done""",
     "recognize.md": """
         dwellsim generate --home configs/aras_a.yaml --days 1 --out out
         dwellsim export out --format aras --labels aras --out house
         mkdir aras; tar -cJf aras/house_a.tar.xz house
         examples; ls page.html""",
+    "recordings.md": RECORDING
+    + "mkdir aruba; mv recording.txt aruba/data; mv sensors.csv aruba; examples",
     "sensors.md": """
         cat configs/homes/flat.yaml 1.yaml > placed.yaml
         cp configs/no_movement/pet.yaml faults.yaml
@@ -79,6 +87,10 @@ AROUND = {
     "viewer.md": "dwellsim generate --days 4 --out out/demo; examples; ls plan.svg day.png",
     "wearables.md": f"cp '{ROOT}/tests/data/legs.bvh' run.bvh; examples; ls run.csv watch.parquet",
 }
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix().removeprefix("docs/")
 
 
 def blocks(page):
@@ -105,7 +117,7 @@ def examples(page):
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_and_flags_exist(page):
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text()):
         file, _, anchor = link.partition("#")
@@ -120,6 +132,33 @@ def test_links_and_flags_exist(page):
             command = command.get_command(context, words.pop(0))
         flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
         assert {word.partition("=")[0] for word in words if word[:2] == "--"} <= {*flags, "--help"}
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "CHANGELOG.md"], ids=name)
+def test_the_source_files_that_a_page_names_exist(page):
+    package = Path(dwellsim.__file__).parent
+    tops = {top.name for root in (package, ROOT) for top in root.glob("[!.]*/")} - {"out"}
+    path = rf"(?:{'|'.join(tops)})/[\w/]*(?:\.\w+|/)"
+    named = re.findall(rf"`(?:python |pytest )?({path})[` ]", page.read_text())
+    assert [file for file in named if not (package / file).exists() | (ROOT / file).exists()] == []
+
+
+def test_every_page_is_linked_from_the_readme():
+    readme = (ROOT / "README.md").read_text()
+    assert [p for p in PAGES if f"({p.relative_to(ROOT)})" not in readme] == [ROOT / "README.md"]
+
+
+def test_help_lists_every_command_under_a_job_and_cuts_nothing_short():
+    text = CliRunner().invoke(main, ["--help"]).output
+    modules = {path.stem for path in Path(cli.__file__).parent.glob("[!_]*.py")}
+    assert sorted(re.findall(r"^  (\w+)  ", text, re.M)) == sorted(modules)
+    assert "Make data:\n  generate" in text
+    assert "..." not in text.split("\n", 1)[1]
+
+
+def test_an_error_lists_every_known_name():
+    with pytest.raises(dwellsim.InputError, match=r"known: device, door, .* temperature, water$"):
+        dwellsim.Simulation().add_sensor("zzz")
 
 
 def test_each_headline_figure_has_its_conditions_and_a_page_that_gives_it():
@@ -145,20 +184,48 @@ def run(script, folder):
     return result.stdout
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if examples(p) or p.name in AROUND], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p) or name(p) in AROUND], ids=name)
 def test_examples_run(page, tmp_path):
     (tmp_path / "configs").symlink_to(ROOT / "configs")
     for kind, text in blocks(page):
         number = len([*tmp_path.glob(f"*.{kind}")]) + 1
         (tmp_path / f"{number}.{kind}").write_text(text, "utf-8")
-    script = f"examples() {{ :\n{examples(page)}}}\n{AROUND.get(page.name, 'examples')}"
+    script = f"examples() {{ :\n{examples(page)}}}\n{AROUND.get(name(page), 'examples')}"
     assert run(script, tmp_path)
 
 
 def test_the_examples_on_public_wearable_data_run(shared_data, tmp_path):
     (tmp_path / "path").mkdir()
     (tmp_path / "path/to").symlink_to(shared_data / "wearable")
-    (script,) = (text for _, text in blocks(ROOT / "docs/wearables.md") if "imu evaluate" in text)
+    (script,) = (text for _, text in blocks(ROOT / "docs/validation.md") if "imu evaluate" in text)
     assert run(script, tmp_path).count("accuracy_sd") == script.count("dwellsim")
+
+
+def test_the_api_page_is_current():
+    assert (ROOT / "docs/api.md").read_text("utf-8") == generate_api.page(), "run `make api`"
+
+
+class OutputIsOptional(doctest.OutputChecker):
+    def check_output(self, want, got, flags):
+        return not want or super().check_output(want, got, flags)
+
+
+@pytest.fixture(scope="module")
+def example_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    run(examples(ROOT / "docs/api.md"), folder)
+    return folder
+
+
+DOCSTRINGS = {key: generate_api.docstring(value) for key, value in generate_api.documented()}
+
+
+@pytest.mark.parametrize("call", [key for key, text in DOCSTRINGS.items() if ">>>" in text])
+def test_the_docstrings_examples_run(call, example_files, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(example_files, tmp_path / "here"))
+    test = doctest.DocTestParser().get_doctest(
+        DOCSTRINGS[call], {"dwellsim": dwellsim}, call, None, 0
+    )
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    assert doctest.DocTestRunner(OutputIsOptional(), False, flags).run(test).failed == 0

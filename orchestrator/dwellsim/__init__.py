@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dwellsim.unity.conformance.kit import check_conformance
     from dwellsim.unity.plugin.doctor import check_plugin
     from dwellsim.unity.plugin.install import install_plugin, uninstall_plugin
+    from dwellsim.viewer.api import view
 
 __all__ = [
     "Dataset",
@@ -41,6 +42,7 @@ __all__ = [
     "sense",
     "serve",
     "uninstall_plugin",
+    "view",
 ]
 
 # Loaded on first use, so that importing the package stays quick.
@@ -61,6 +63,7 @@ _MODULES = {
     "place": "har.placement.search",
     "score": "har.scoring",
     "sense": "simulation.resense",
+    "view": "viewer.api",
 }
 
 

@@ -81,7 +81,7 @@ def test_our_requests_are_the_official_clients(standin, monkeypatch):
 
 def test_every_difference_from_their_executor_is_explained(shared_data):
     written, altered = peer.tally(shared_data / "virtualhome", every=12)
-    manual = (peer.PACKAGE.parents[4] / "docs/virtualhome.md").read_text("utf-8")
+    manual = (peer.PACKAGE.parents[4] / "docs/validation.md").read_text("utf-8")
     reasons = {
         verdict.split("refuse: ")[1] for verdict in written | altered if "refuse: " in verdict
     }

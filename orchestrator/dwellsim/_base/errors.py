@@ -26,7 +26,7 @@ class InputError(DwellsimError):
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that `name` is not a known `what`, with the nearest name or else a few that exist."""
+    """Say that `name` is not a known `what`, with the nearest name or else all that exist."""
     names = sorted(set(known))
     by_lower = {candidate.lower(): candidate for candidate in names}
     message = f"unknown {what} {name[:60]!r}"
@@ -34,7 +34,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
         return f"{message}; did you mean {by_lower[nearest[0]]!r}?"
     if not names:
         return message
-    return f"{message}; known: {', '.join(names[:12])}{', ...' if len(names) > 12 else ''}"
+    return f"{message}; known: {', '.join(names)}"
 
 
 @contextmanager

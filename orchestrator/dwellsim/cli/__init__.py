@@ -3,7 +3,7 @@
 These modules import the rest of the package inside their functions, so that `--help` is quick.
 """
 
-import pkgutil
+import inspect
 from importlib import import_module
 from typing import Any
 
@@ -12,10 +12,29 @@ import click
 from dwellsim._base.errors import DwellsimError, InputError, unknown
 from dwellsim._base.version import __version__
 
+# Every command, under the heading that --help gives it.
+_BY_JOB = {
+    "Make data": ("generate", "sense", "run", "ground", "imu"),
+    "Look at data and pass it on": ("view", "export", "replay"),
+    "Work with a real home": ("recognize", "twin", "compare", "evaluate", "apply"),
+    "Plan and test a deployment": ("place", "score"),
+    "Use VirtualHome and Unity": ("plugin", "conformance", "serve"),
+}
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+        return [name for names in _BY_JOB.values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for job, names in _BY_JOB.items():
+            rows = []
+            for name in names:
+                text = inspect.cleandoc(self.get_command(ctx, name).help or "")
+                rows.append((name.ljust(width), text.partition("\n\n")[0]))
+            with formatter.section(job):
+                formatter.write_dl(rows)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in self.list_commands(ctx):

@@ -67,12 +67,16 @@ def opens_dataset(name: str) -> Decorator:
 
             return command(**arguments | {name: Dataset(arguments[name], partial=partial)})
 
-        text = "Read only the whole episodes of an unfinished or damaged dataset."
-        return click.option("--partial", is_flag=True, help=text)(opening)
+        return partial_option(opening)
 
     return decorate
 
 
+partial_option = click.option(
+    "--partial",
+    is_flag=True,
+    help="Read only the whole episodes of an unfinished or damaged dataset.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 config_option = click.option(
     "--config", type=Path, help="A YAML file of settings. Flags override it."

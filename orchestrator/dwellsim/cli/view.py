@@ -1,13 +1,10 @@
-from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import click
 
-from dwellsim._base.errors import InputError
-from dwellsim.cli._options import TIME, writes
-from dwellsim.cli._recording import load_recording, recording_options
-
-_HOME_SUFFIXES = {".yaml", ".yml", ".json"}
+from dwellsim.cli._options import TIME, partial_option, writes
+from dwellsim.cli._recording import recording_options
 
 
 @click.command("view")
@@ -31,53 +28,20 @@ _HOME_SUFFIXES = {".yaml", ".yml", ".json"}
 )
 @click.option("--home", type=Path, metavar="FILE", help="The floor plan of a real recording.")
 @recording_options
+@partial_option
 @writes("out")
-def command(
-    source: Path,
-    out: Path | None,
-    episodes: tuple[int, ...],
-    start: datetime | None,
-    days: float | None,
-    real: Path | None,
-    spans: tuple[Path, ...],
-    home: Path | None,
-    sensors: Path | None,
-    timezone: str | None,
-) -> None:
+def command(source: Path, out: Path | None, partial: bool, **options: Any) -> None:
     """Replay a dataset or a real recording in one offline page, or draw a home.
 
     SOURCE is a dataset's folder, a recording, or a home file.
     """
-    from dwellsim.dataset import manifest
-    from dwellsim.viewer import draw_episode, draw_home, replay
-    from dwellsim.viewer.spans import read_spans
-    from dwellsim.viewer.svg import DRAWING_SUFFIXES
+    from dwellsim.dataset.reader import Dataset
+    from dwellsim.viewer import Page
+    from dwellsim.viewer.api import is_home_file, view
 
-    is_home = bool(_HOME_SUFFIXES & {suffix.lower() for suffix in source.suffixes})
-    is_home &= not source.is_dir()
-    is_dataset = manifest.is_dataset(source)
-    out = out or Path(f"{source.resolve().name.split('.')[0]}.view.{'svg' if is_home else 'html'}")
-    if out.suffix.lower() not in (".html", ".htm", *DRAWING_SUFFIXES):
-        raise InputError("--out must end in .html, .svg or .png", out)
-
-    if is_home:
-        draw_home(source, coverage=True).save(out)
-    elif out.suffix.lower() in DRAWING_SUFFIXES:
-        if not is_dataset or real or spans or home or len(episodes) > 1:
-            raise InputError("a drawing shows one episode of a dataset; for more, use .html", out)
-        draw_episode(source, *episodes, start=start, days=7 if days is None else days).save(out)
-    else:
-        page = replay(
-            source if is_dataset else load_recording(source, sensors, timezone),
-            episodes=episodes,
-            start=start,
-            days=days,
-            real=load_recording(real, sensors, timezone) if real else None,
-            spans={str(path): read_spans(path, timezone) for path in spans},
-            home=home,
-            recording_name=(real or source).resolve().name,
-        )
-        page.save(out)
-        for note in page.notes:
-            click.echo(f"note: {note}", err=True)
+    name = source.resolve().name.split(".")[0]
+    out = out or Path(f"{name}.view.{'svg' if is_home_file(source) else 'html'}")
+    shown = view(Dataset(source, partial=True) if partial else source, out, **options)
+    for note in shown.notes if isinstance(shown, Page) else ():
+        click.echo(f"note: {note}", err=True)
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB). Open {out.resolve().as_uri()}")

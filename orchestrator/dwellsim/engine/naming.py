@@ -113,7 +113,7 @@ class NameResolver:
                 return exact[0]
             # Otherwise it counts instances, as in VirtualHome's own programs.
             if not 1 <= number <= len(options):
-                ids = ", ".join(str(thing.id) for thing in options[:8])
+                ids = ", ".join(str(thing.id) for thing in options)
                 raise InputError(f"no <{name}> has the id {number}; the home has {ids}")
             if (kind, number) in self._instances:
                 return self._instances[kind, number]

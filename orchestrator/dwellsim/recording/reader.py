@@ -84,7 +84,7 @@ def _logs(sources: list[Source], path: Path) -> list[Source]:
 
 def _require_one_home(homes: list[Path], path: Path) -> None:
     if len(homes) > 1:
-        choices = " or ".join(map(str, homes[:4]))
+        choices = " or ".join(map(str, homes))
         raise InputError(f"holds several homes; name one: {choices}", path)
 
 

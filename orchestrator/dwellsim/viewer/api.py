@@ -1,0 +1,103 @@
+"""`dwellsim.view`: a page or a drawing of whatever it is given."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from dwellsim._base.errors import InputError
+from dwellsim._base.files import PathLike, writing
+from dwellsim.dataset.manifest import is_dataset
+from dwellsim.dataset.reader import Dataset
+from dwellsim.home.model import Home
+from dwellsim.recording import Recording, read_recording
+from dwellsim.simulation.arguments import as_home
+from dwellsim.viewer.contents import replay
+from dwellsim.viewer.episode_figure import draw_episode
+from dwellsim.viewer.home_figure import draw_home
+from dwellsim.viewer.page import Page
+from dwellsim.viewer.spans import read_spans
+from dwellsim.viewer.svg import DRAWING_SUFFIXES, Drawing
+
+_HOME_SUFFIXES = {".yaml", ".yml", ".json"}
+_PAGE_SUFFIXES = (".html", ".htm")
+
+
+def view(
+    source: Dataset | Recording | Home | PathLike,
+    out: PathLike | None = None,
+    *,
+    episodes: Sequence[int] = (),
+    start: str | datetime | None = None,
+    days: float | None = None,
+    real: Recording | PathLike | None = None,
+    spans: Sequence[PathLike] = (),
+    home: Home | PathLike | None = None,
+    sensors: PathLike | None = None,
+    timezone: str | None = None,
+    force: bool = False,
+) -> Page | Drawing:
+    """Replay a dataset or a real recording in one offline page, or draw a home.
+
+    Args:
+        source: A dataset, a recording or a home, or the path of one.
+        out: Where to save the result: `.html` for a page, and `.svg` or `.png` for a drawing.
+        episodes: The numbers of the episodes to show. By default, the first few are shown.
+        start: The date or time from which to show each episode.
+        days: How many days to show.
+        real: A real recording to show beside each episode of a dataset.
+        spans: Files of timelines to show as well, such as the output of `recognize`.
+        home: The floor plan of a real recording.
+        sensors: The recording's sensor table.
+        timezone: The home's time zone, if the recording's times have a zone.
+        force: Replace `out` even if dwellsim did not write it.
+
+    Returns:
+        The page or the drawing. Either shows itself in a notebook, and has `save(path)`.
+
+    Example:
+        >>> page = dwellsim.view("homes", "homes.html", days=1)
+        >>> plan = dwellsim.view("configs/homes/flat.yaml", "plan.svg")
+    """
+    suffix = Path(out).suffix.lower() if out else None
+    if suffix not in (None, *_PAGE_SUFFIXES, *DRAWING_SUFFIXES):
+        raise InputError("must end in .html, .svg or .png", out)
+
+    def recording(given: Recording | PathLike) -> Recording:
+        return given if isinstance(given, Recording) else read_recording(given, sensors, timezone)
+
+    shown: Page | Drawing
+    with writing(out, reads=[source, real, home, sensors, *spans], force=force):
+        if isinstance(source, str | os.PathLike):
+            if is_dataset(source):
+                source = Dataset(source)
+            elif is_home_file(Path(source)):
+                source = as_home(source)
+        if isinstance(source, Home):
+            shown = draw_home(source, coverage=True)
+        elif suffix in DRAWING_SUFFIXES:
+            if not isinstance(source, Dataset) or real or spans or home or len(episodes) > 1:
+                raise InputError("a drawing shows one episode of a dataset; use .html", out)
+            shown = draw_episode(source, *episodes, start=start, days=7 if days is None else days)
+        else:
+            shown = replay(
+                source if isinstance(source, Dataset) else recording(source),
+                episodes=episodes,
+                start=start,
+                days=days,
+                real=None if real is None else recording(real),
+                spans={str(path): read_spans(Path(path), timezone) for path in spans},
+                home=home,
+                recording_name=_name_of(source if real is None else real),
+            )
+        if out:
+            shown.save(out)
+    return shown
+
+
+def is_home_file(path: Path) -> bool:
+    return not path.is_dir() and any(suffix.lower() in _HOME_SUFFIXES for suffix in path.suffixes)
+
+
+def _name_of(given: object) -> str:
+    return Path(given).resolve().name if isinstance(given, str | os.PathLike) else "recording"
