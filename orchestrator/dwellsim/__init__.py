@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from dwellsim.har.placement.search import place
     from dwellsim.har.scoring import score
     from dwellsim.home.generator import generate_home
-    from dwellsim.simulation.api import Simulation, generate, load_home
+    from dwellsim.simulation.generation import generate
+    from dwellsim.simulation.homefile import load_home
     from dwellsim.simulation.resense import sense
     from dwellsim.simulation.routines import ground, run
+    from dwellsim.simulation.scripted import Simulation
     from dwellsim.simulation.serving import serve
     from dwellsim.unity.conformance.kit import check_conformance
     from dwellsim.unity.plugin.doctor import check_plugin
@@ -56,10 +58,10 @@ _MODULES = {
     "run": "simulation.routines",
     "serve": "simulation.serving",
     "Persona": "behaviour.persona",
-    "Simulation": "simulation.api",
-    "generate": "simulation.api",
+    "Simulation": "simulation.scripted",
+    "generate": "simulation.generation",
     "generate_home": "home.generator",
-    "load_home": "simulation.api",
+    "load_home": "simulation.homefile",
     "place": "har.placement.search",
     "score": "har.scoring",
     "sense": "simulation.resense",

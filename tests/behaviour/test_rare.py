@@ -10,7 +10,8 @@ import pytest
 import dwellsim
 from dwellsim import InputError
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.pipeline import EpisodeRun, Job
+from dwellsim.simulation.episode import EpisodeRun
+from dwellsim.simulation.scenario import Scenario
 
 FLAT = Path(__file__).parents[2] / "configs" / "homes" / "flat.yaml"
 SENSORS = [
@@ -167,7 +168,7 @@ def test_whatever_is_interrupted_outings_stay_whole(live):
 def test_an_episode_with_all_of_them_resumes_to_the_same_rows():
     rare = dict.fromkeys(type(load_config().rare_events).model_fields, 0.3)
     config = load_config(days=32, residents=2, rare_events=rare | {"slowing_gait": {"days": 5}})
-    run = EpisodeRun(Job(config), 0)
+    run = EpisodeRun(Scenario(config), 0)
     next(iter(run))
     resumed, last = next(iter(pickle.loads(pickle.dumps(run)))), next(iter(run))
     assert all(resumed[name].equals(last[name]) for name in last)
@@ -191,7 +192,7 @@ def test_an_episode_with_all_of_them_resumes_to_the_same_rows():
 )
 def test_what_cannot_happen_is_refused(keys, message):
     with pytest.raises(InputError, match=message):
-        EpisodeRun(Job(load_config(**keys)), 0)
+        EpisodeRun(Scenario(load_config(**keys)), 0)
 
 
 def test_an_event_listed_for_a_day_without_an_occasion_happens_at_the_next(live):

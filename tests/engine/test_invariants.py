@@ -19,7 +19,7 @@ from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE
 from dwellsim.sensors.events import VALUES
 from dwellsim.sensors.sensing import Sensing
-from dwellsim.sensors.settings import SensorEntry, SensorSettings, add_sensor
+from dwellsim.sensors.settings import SensorEntry, SensorSettings, add_sensors
 
 DAYS = 3
 households = st.tuples(st.integers(0, 10**6), st.integers(1, 4))
@@ -205,7 +205,7 @@ def test_events_do_not_depend_on_where_the_trace_is_cut(household, motion, cuts)
 @settings(max_examples=10)
 def test_adding_a_sensor_changes_no_other_sensors_events(household):
     home, trace = episode(*household)
-    more = add_sensor(home, SensorEntry(kind="motion", object="stove"))
+    more = add_sensors(home, [SensorEntry(kind="motion", object="stove")])
     before, after = (Sensing(h, "pir", 0).feed(trace) for h in (home, more))
     assert len(after) > len(before)
     assert_same(after[after["sensor"] < len(home.sensors)], before)

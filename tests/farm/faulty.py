@@ -19,10 +19,10 @@ from dwellsim.simulation.farm import plan, pools, work
 
 
 def make(task):
-    from dwellsim.simulation.pipeline import EpisodeRun
+    from dwellsim.simulation.episode import EpisodeRun
 
-    def faulty(job, number):
-        run = EpisodeRun(job, number)
+    def faulty(scenario, number):
+        run = EpisodeRun(scenario, number)
         if number == int(episode):
             strike()
         return run

@@ -45,7 +45,7 @@ def upgrade_a_library(stages, monkeypatch):
 @pytest.fixture
 def config(monkeypatch, tmp_path):
     """Three stretches of a day. Its undisturbed dataset is in "whole"."""
-    monkeypatch.setattr("dwellsim.simulation.pipeline.CHUNK_DAYS", 1)
+    monkeypatch.setattr("dwellsim.simulation.episode.CHUNK_DAYS", 1)
     config = load_config(days=3, home=ROOT / "configs/homes/flat.yaml")
     generate(config, tmp_path / "whole")
     assert not checkpoint.user_cache("checkpoint.key").exists()

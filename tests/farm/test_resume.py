@@ -24,10 +24,10 @@ from dwellsim.cli import main
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.store import Store
 from dwellsim.simulation.config import load_config
+from dwellsim.simulation.episode import CHUNK_DAYS, EpisodeRun
 from dwellsim.simulation.farm import dispatch, plan, progress, run, work
 from dwellsim.simulation.farm.dispatch import Tally
 from dwellsim.simulation.farm.run import generate
-from dwellsim.simulation.pipeline import CHUNK_DAYS, EpisodeRun
 
 
 def invoke(*flags):
@@ -35,10 +35,10 @@ def invoke(*flags):
 
 
 def break_episodes(monkeypatch, is_broken):
-    def start(job, number):
+    def start(scenario, number):
         if is_broken(number):
             raise ZeroDivisionError("planted")
-        return EpisodeRun(job, number)
+        return EpisodeRun(scenario, number)
 
     monkeypatch.setattr(work, "EpisodeRun", start)
 
@@ -105,7 +105,7 @@ def test_a_second_run_is_refused_while_the_first_lives(small, undisturbed, tmp_p
 
 def test_a_run_cut_off_at_any_write_resumes_to_the_same_rows(monkeypatch, tmp_path):
     """Each episode is two stretches, so the cut also falls between and inside those."""
-    monkeypatch.setattr("dwellsim.simulation.pipeline.CHUNK_DAYS", 1)
+    monkeypatch.setattr("dwellsim.simulation.episode.CHUNK_DAYS", 1)
     config = load_config(days=2, home=ROOT / "configs/homes/flat.yaml")
     generate(config, tmp_path / "whole")
     monkeypatch.setattr(plan, "_MOST_PART_DAYS", 1)

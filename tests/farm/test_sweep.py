@@ -47,7 +47,7 @@ def test_homes_are_found_beside_the_config_and_a_flag_replaces_an_axis(tmp_path)
     assert [v.labels for v in Plan(load_config(file)).variants] == [
         {"home": "flat.yaml", "seed": seed} for seed in "12"
     ]
-    assert [v.job.config.seed for v in Plan(load_config(file, seed=0)).variants] == [0]
+    assert [v.scenario.config.seed for v in Plan(load_config(file, seed=0)).variants] == [0]
 
 
 def test_the_example_is_valid():

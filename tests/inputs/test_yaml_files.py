@@ -13,14 +13,21 @@ from dwellsim import InputError
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.homefile import read_home_file
+from dwellsim.simulation.scenario import Scenario
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 FLAT = CONFIGS / "homes" / "flat.yaml"
 STUDIO = "rooms:\n  studio: {at: [0, 0], size: [6, 5], furniture: [{kind: bed, facing: north}]}\n"
+
+
+def read_config(path):
+    return Scenario(load_config(path)).config.model_dump()
+
+
 SAMPLES = [
-    (load_config, "elderly_couple.yaml"),
-    (load_config, "sweep.yaml"),
-    (load_config, "no_movement/falls.yaml"),
+    (read_config, "elderly_couple.yaml"),
+    (read_config, "sweep.yaml"),
+    (read_config, "no_movement/falls.yaml"),
     (read_home_file, "homes/flat.yaml"),
     (load_recipes, "activities/knitting.yaml"),
 ]
@@ -29,11 +36,11 @@ SAMPLES = [
 @pytest.mark.parametrize(
     ("read", "clean", "typed"),
     [
-        (load_config, "motion: radius", "Motion: RADIUS"),
-        (load_config, "days: 2\nseed: 3", "\ufeffdays:\xa02\r\nseed: '3'\r\n"),
-        (load_config, "residents: [{health: good}]", "residents: [{Health: Good}]"),
-        (load_config, "residents: [{dinner: 18:30}]", "residents: [{dinner: 6.30 PM}]"),
-        (load_config, "sweep: {layout: [dense]}", "sweep: {layout: [Dense]}"),
+        (read_config, "motion: radius", "Motion: RADIUS"),
+        (read_config, "days: 2\nseed: 3", "\ufeffdays:\xa02\r\nseed: '3'\r\n"),
+        (read_config, "residents: [{health: good}]", "residents: [{Health: Good}]"),
+        (read_config, "residents: [{dinner: 18:30}]", "residents: [{dinner: 6.30 PM}]"),
+        (read_config, "sweep: {layout: [dense]}", "sweep: {layout: [Dense]}"),
         (read_home_file, STUDIO, STUDIO.replace("[6, 5]", "6x5")),
         (read_home_file, STUDIO, STUDIO.replace("[6, 5]", "6.0 m \u00d7 5 m")),
         (read_home_file, STUDIO, STUDIO.replace("north", "North")),
@@ -50,16 +57,16 @@ def test_another_spelling_gives_the_same_result(saved, read, clean, typed):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (load_config, "seed: 1\ndays:", "line 2: days: has no value"),
-        (load_config, "start: 01/02/2024", "line 1: start: should be a date, such as"),
-        (load_config, "residents: {age: 80}", "line 1: residents: should be a list"),
-        (load_config, "residents:\n- {helth: good}", "line 2: .*did you mean 'health'"),
-        (load_config, "name: \u00e9\u00e9\nresidents:\n\t- age: 30", "line 3: .*spaces, not tabs"),
-        (load_config, "```yaml\ndays: 2\n```", "line 1: .*nothing may start with '`'"),
-        (load_config, "days: 2\nseed: \x1b[0m", "line 2: .*control characters"),
-        (load_config, "days: !!timestamp soon", "line 1: not valid YAML"),
-        (load_config, f"home: {FLAT}\nsensors:\n- {{kind: motion, room: hal}}", "line 3: .*'hall'"),
-        (load_config, f"home: {FLAT}\nresidents:\n- {{bedroom: attic}}", "line 3: unknown room"),
+        (read_config, "seed: 1\ndays:", "line 2: days: has no value"),
+        (read_config, "start: 01/02/2024", "line 1: start: should be a date, such as"),
+        (read_config, "residents: {age: 80}", "line 1: residents: should be a list"),
+        (read_config, "residents:\n- {helth: good}", "line 2: .*did you mean 'health'"),
+        (read_config, "name: \u00e9\u00e9\nresidents:\n\t- age: 30", "line 3: .*spaces, not tabs"),
+        (read_config, "```yaml\ndays: 2\n```", "line 1: .*nothing may start with '`'"),
+        (read_config, "days: 2\nseed: \x1b[0m", "line 2: .*control characters"),
+        (read_config, "days: !!timestamp soon", "line 1: not valid YAML"),
+        (read_config, f"home: {FLAT}\nsensors:\n- {{kind: motion, room: hal}}", "line 3: .*'hall'"),
+        (read_config, f"home: {FLAT}\nresidents:\n- {{bedroom: attic}}", "line 3: unknown room"),
         (read_home_file, STUDIO.replace("[6, 5]", "[6,5, 5]"), "line 2: .*limit of 2 items"),
         (read_home_file, STUDIO.replace("at:", "up: east, at:"), "line 2: `up` is for stairs"),
         (read_home_file, STUDIO + "doors:\n- studio, outside", "line 4: .*should be a list"),

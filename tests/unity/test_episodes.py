@@ -12,7 +12,8 @@ from pandas.testing import assert_frame_equal
 import dwellsim
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.pipeline import EpisodeRun, Job
+from dwellsim.simulation.episode import EpisodeRun
+from dwellsim.simulation.scenario import Scenario
 from dwellsim.unity.remote.grpc_link import GrpcLink
 
 TABLES = ("events", "activities", "positions", "steps", "states", "sensors", "episodes")
@@ -103,8 +104,8 @@ def test_twenty_kills_and_freezes_leave_the_dataset_unchanged(day, standin, tmp_
 
 
 def test_a_run_carries_on_from_a_pickle(standin):
-    job = Job(load_config(build=standin, **DAY | {"days": 2, "residents": 1}))
-    run = EpisodeRun(job, 0)
+    scenario = Scenario(load_config(build=standin, **DAY | {"days": 2, "residents": 1}))
+    run = EpisodeRun(scenario, 0)
     chunks = iter(run)
     next(chunks)
     (resumed,) = pickle.loads(pickle.dumps(run))

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 import pydantic
 import yaml
 
-from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.errors import InputError, KeyPath, at_key, unknown
 from dwellsim._base.files import read_text
 
 MAX_MEGABYTES = 2
@@ -18,7 +18,6 @@ MAX_DEPTH = 20
 MAX_VALUES = 200_000  # Counted with aliases expanded.
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
-KeyPath = Sequence[str | int]
 
 # In place of pydantic's words, by how the type of its error begins.
 _WANTED = {
@@ -62,18 +61,18 @@ class Toggles(Section):
 
 
 class YamlFile:
-    """A parsed file that remembers where each value stood."""
+    """A parsed file that can say on which line each value stands."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         # Text that is copied from a web page has no-break spaces, which YAML takes for letters.
-        text = read_text(path, MAX_MEGABYTES).replace("\xa0", " ")
+        self._text = text = read_text(path, MAX_MEGABYTES).replace("\xa0", " ")
         try:
             self._check_size(text)
             loader = _Loader(text)
-            self._root = loader.get_single_node()
-            self._check_nodes()
-            self.data: Any = loader.construct_document(self._root) if self._root else None
+            root = loader.get_single_node()
+            self._check_nodes(root)
+            self.data: Any = loader.construct_document(root) if root else None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
             raise InputError(f"not valid YAML: {_problem(error, text)}", path, line) from None
@@ -90,7 +89,7 @@ class YamlFile:
 
     def error(self, cause: str, *location: str | int) -> InputError:
         """An error about the value at `location`, such as ("rooms", "kitchen", "size")."""
-        node, line = self._root, None
+        node, line = _Loader(self._text).get_single_node(), None
         for part in location:
             if isinstance(node, yaml.MappingNode):
                 for key, value in node.value:
@@ -104,11 +103,12 @@ class YamlFile:
 
     @contextmanager
     def at(self, *location: str | int) -> Iterator[None]:
-        """Blame the value at `location` for any InputError raised inside."""
+        """Give an InputError from this block the line of its key, looked up under `location`."""
         try:
-            yield
+            with at_key(*location):
+                yield
         except InputError as error:
-            raise (error if error.file else self.error(error.cause, *location)) from None
+            raise (error if error.file else self.error(error.cause, *error.key)) from None
 
     def _check_size(self, text: str) -> None:
         # Before composing, which recurses once for each level and keeps every value.
@@ -126,8 +126,8 @@ class YamlFile:
         if values > MAX_VALUES:
             raise InputError(f"holds more than {MAX_VALUES:,} values", self.path)
 
-    def _check_nodes(self) -> None:
-        pending, seen = [self._root], 0
+    def _check_nodes(self, root: yaml.Node | None) -> None:
+        pending, seen = [root], 0
         while pending:
             node = pending.pop()
             seen += 1
@@ -173,10 +173,12 @@ def given(section: Section) -> dict[str, Any]:
 
 
 def validated(model: type[Model], values: Mapping[str, Any]) -> Model:
+    """Check settings that come from Python, with the same messages as for a file."""
     try:
         return model.model_validate(values)
     except pydantic.ValidationError as error:
-        raise InputError(explain(error)[0]) from None
+        cause, key = explain(error)
+        raise InputError(cause, key=key) from None
 
 
 def explain(error: pydantic.ValidationError) -> tuple[str, KeyPath]:
@@ -209,6 +211,12 @@ def explain(error: pydantic.ValidationError) -> tuple[str, KeyPath]:
 def plain_key(key: object) -> str:
     """A key as we spell it: "Watch TV" is "watch_tv"."""
     return re.sub(r"[\s-]+", "_", str(key).strip().lower())
+
+
+def split_names(names: str | Sequence[str] | None) -> list[str]:
+    """A list of names, or one text with commas between them, as on the command line."""
+    parts = names.split(",") if isinstance(names, str) else names or ()
+    return [name.strip() for name in parts if name.strip()]
 
 
 @cache

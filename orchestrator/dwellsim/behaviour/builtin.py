@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from dwellsim._base.compiled import joined
-from dwellsim._base.errors import InputError
+from dwellsim._base.errors import InputError, at_key
 from dwellsim._base.randomness import stream
 from dwellsim.behaviour.day import is_free_day, plan_day
 from dwellsim.behaviour.persona import Persona
@@ -35,12 +35,15 @@ class BuiltinPlanner:
         self._first_weekday, self._day = first_day.weekday(), 0
         self._writers, self._diaries = [], []
         for resident, person in enumerate(people):
-            check_habits(person, recipes)
+            with at_key("residents", resident):
+                check_habits(person, recipes)
             territory = Territory(household, resident)
             writer = Scriptwriter(territory, recipes)
             possible = {name: recipe for name, recipe in recipes.items() if writer.rooms[name]}
             for name in sorted({"sleep", "potter"} - possible.keys()):
-                raise InputError(f"every day has {name!r}, but no room has what it needs")
+                raise InputError(
+                    f"every day has {name!r}, but no room has what it needs", key=("home",)
+                )
             appeal = {name: territory.appeal(recipe) for name, recipe in possible.items()}
             for name in possible if person.lingers else ():
                 minutes = recipes[name].minutes * territory.lingering(

@@ -117,7 +117,9 @@ def invent_household(seed: int, given: int | Sequence[Persona]) -> tuple[Persona
         facts = {key: getattr(outline, key) for key in outline.model_fields_set}
         facts.setdefault("name", f"R{number + 1}")
         if any(person.name == facts["name"] for person in people):
-            raise InputError(f"two residents are named {facts['name']!r}")
+            raise InputError(
+                f"two residents are named {facts['name']!r}", key=("residents", number)
+            )
         people.append(_invent(stream(seed, "persona", number), facts, people))
     return tuple(people)
 

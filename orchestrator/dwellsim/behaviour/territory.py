@@ -56,16 +56,18 @@ class Household:
         if not beds + sofas:
             raise InputError(
                 f"the home {self.home.name!r} has no bed or sofa to sleep on; "
-                "give it a bedroom, or list a bed under a room's `furniture`"
+                "give it a bedroom, or list a bed under a room's `furniture`",
+                key=("home",),
             )
         are_couple = stream(self.seed, "couple").random() < 0.7 or len(beds) < len(self.people)
         chosen: list[HomeObject] = []
-        for person in self.people:
+        for number, person in enumerate(self.people):
             options = beds + sofas
             if person.bedroom:
                 options = self.matching(self.home.room(person.bedroom).name, "bed|sofa")
                 if not options:
-                    raise InputError(f"{person.name}'s bedroom, {person.bedroom!r}, has no bed")
+                    cause = f"{person.name}'s bedroom, {person.bedroom!r}, has no bed"
+                    raise InputError(cause, key=("residents", number, "bedroom"))
             joins = are_couple and len(chosen) == 1 and min(person.age, self.people[0].age) >= 18
             chosen.append(
                 min(
@@ -111,7 +113,8 @@ class Territory:
             place = self._home.room(self._places[activity]).name
             if self.cast(recipe, place) is None:
                 needs = ", ".join(recipe.needs.values())
-                raise InputError(f"{activity} cannot be done in {place!r}: it needs {needs}")
+                cause = f"{activity} cannot be done in {place!r}: it needs {needs}"
+                raise InputError(cause, key=("residents", self.resident, "places"))
             return {place: 1.0}
         weights = {room.name: self._weight(recipe, room) for room in self._home.rooms}
         usual = {

@@ -35,11 +35,10 @@ def command(
     If a run stops, the same command finishes it.
     """
     from dwellsim.cli._watching import watch
-    from dwellsim.simulation.blame import blaming_files
     from dwellsim.simulation.config import load_config
     from dwellsim.simulation.farm.run import generate
 
     settings = load_config(config, **flags)
-    with blaming_files(settings, config), watch(out, episode) as watcher:
+    with watch(out, episode) as watcher:
         tally = generate(settings, out, workers, ray, episode, watcher.report, watcher.say)
     click.echo(watcher.summary(tally))

@@ -106,6 +106,11 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset of {len(self.episodes):,} episode(s): {self.name}>"
 
+    @classmethod
+    def of(cls, source: "Dataset | str | PathLike[str]") -> "Dataset":
+        """Open a folder, or return a dataset as it is."""
+        return source if isinstance(source, Dataset) else cls(source)
+
     @property
     def tables(self) -> list[str]:
         """The names of the tables."""

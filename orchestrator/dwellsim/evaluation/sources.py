@@ -19,7 +19,8 @@ from dwellsim.recording import Recording
 from dwellsim.recording.labels import LabelSet
 from dwellsim.sensors.sensing import MotionModel
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.pipeline import EpisodeRun, Job
+from dwellsim.simulation.episode import EpisodeRun
+from dwellsim.simulation.scenario import Scenario
 from dwellsim.twin import build_twin, write_twin
 
 HOUSEHOLDS = 12
@@ -57,40 +58,42 @@ class Simulator:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "twin.yaml"
             write_twin(build_twin(real.sensors, real if fitted else None, self.residents), path)
-            job = Job(load_config(home=path, homes=HOUSEHOLDS, days=DAYS, seed=seed, motion=motion))
-        return self._record([job] * HOUSEHOLDS)
+            scenario = Scenario(
+                load_config(home=path, homes=HOUSEHOLDS, days=DAYS, seed=seed, motion=motion)
+            )
+        return self._record([scenario] * HOUSEHOLDS)
 
     def generic(self, real: Recording, seed: int, motion: MotionModel = "pir") -> Recording:
-        job = Job(
+        scenario = Scenario(
             load_config(
                 homes=HOUSEHOLDS, days=DAYS, residents=self.residents, seed=seed, motion=motion
             )
         )
-        return self._record([job] * HOUSEHOLDS)
+        return self._record([scenario] * HOUSEHOLDS)
 
     def varied(self, real: Recording, seed: int, varies: tuple[str, ...]) -> Recording:
         """The paper's ablation: always as many days, each simulated by itself."""
-        jobs = []
+        scenarios = []
         residents = self.residents or 1
         # Habits are drawn anew for each episode, except those of a typical persona.
         same = invent_household(seed, [Persona(typical=True)] * residents)
         people = residents if "personas" in varies else same
         for day in range(HOUSEHOLDS * DAYS):
             start = DEFAULT_START + timedelta(day % 7 if "days" in varies else 0)
-            job = Job(
+            scenario = Scenario(
                 load_config(
                     homes=HOUSEHOLDS * DAYS, days=1, residents=people, seed=seed, start=start
                 )
             )
             home = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
-            job.home = job.config.fit(generate_home(home, None, residents))
-            jobs.append(job)
-        return self._record(jobs)
+            scenario.home = scenario.config.fit(generate_home(home, None, residents))
+            scenarios.append(scenario)
+        return self._record(scenarios)
 
-    def _record(self, jobs: list[Job]) -> Recording:
+    def _record(self, scenarios: list[Scenario]) -> Recording:
         episodes: Iterator[Recording] = (
-            chunks_recording(list(EpisodeRun(job, number)), self.labels)
-            for number, job in enumerate(jobs)
+            chunks_recording(list(EpisodeRun(scenario, number)), self.labels)
+            for number, scenario in enumerate(scenarios)
         )
         return joined_recording(episodes, MAX_EVENTS)
 

@@ -12,6 +12,7 @@ from scipy.special import betainc
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.yamlfile import split_names
 from dwellsim.behaviour.rare.settings import RareEvents
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.dataset.reader import Dataset
@@ -19,7 +20,6 @@ from dwellsim.dataset.recordings import episode_recordings
 from dwellsim.har.answers import episode_times, read_answers, spelled_as, spellings
 from dwellsim.recording import OTHER
 from dwellsim.recording.labels import load_label_set
-from dwellsim.simulation.arguments import as_dataset, as_names
 
 _LASTING_FAULTS = ("stuck", "dead", "outage")
 _INCIDENTS = (*RareEvents.model_fields, *_LASTING_FAULTS)
@@ -39,7 +39,7 @@ def score(
     timezone: str | None = None,
 ) -> dict[str, Any]:
     """Do what `dwellsim score` does, and return what its --json prints. `grace` is in minutes."""
-    dataset, path, against = as_dataset(source), Path(answers), as_names(against)
+    dataset, path, against = Dataset.of(source), Path(answers), split_names(against)
     if grace is not None and not 0 <= grace <= _LONGEST_GRACE:
         raise InputError(f"the grace is from 0 to {_LONGEST_GRACE:,} minutes, not {grace:g}")
     said = read_answers(path, dataset, _INCIDENTS, timezone)

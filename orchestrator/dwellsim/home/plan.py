@@ -1,13 +1,11 @@
 """A floor plan as a user writes it: the `rooms` and `doors` of a home file."""
 
 import re
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator, model_validator
 
-from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.errors import InputError, at_key, unknown
 from dwellsim._base.randomness import stream
 from dwellsim._base.yamlfile import Section
 from dwellsim.home.builder import NARROWEST_DOOR, HomeBuilder
@@ -18,8 +16,6 @@ from dwellsim.home.model import HEADINGS, OUTSIDE, Compass, Home, Rect, Room, pl
 MOST_ROOMS = 60
 LONGEST_WALL = 30
 
-# Like `YamlFile.at`: says which part of the file an error inside it is about.
-Blame = Callable[..., AbstractContextManager[None]]
 Coordinate = Annotated[float, Field(ge=-1000, le=1000)]
 _Length = Annotated[float, Field(ge=0.8, le=LONGEST_WALL)]
 
@@ -70,19 +66,19 @@ class FloorPlan(Section):
     doors: list[DoorEntry] = Field(default=[], max_length=3 * MOST_ROOMS)
 
 
-def build_home(plan: FloorPlan, blame: Blame) -> Home:
+def build_home(plan: FloorPlan) -> Home:
     """The same plan always gets the same furniture, so that sensors stay where they were put."""
     builder = HomeBuilder(plan.name or "home", stream("floor plan"))
     names = {OUTSIDE: OUTSIDE}
     storeys = {entry.storey for entry in plan.rooms.values()}
     for name, entry in plan.rooms.items():
-        with blame("rooms", name):
+        with at_key("rooms", name):
             if plain(name) in names:
                 raise InputError(f"the name {name!r} is taken by {names[plain(name)]!r}")
             names[plain(name)] = name
             _add_room(builder, name, entry, has_upper=entry.storey + 1 in storeys)
     for number, door in enumerate(plan.doors):
-        with blame("doors", number):
+        with at_key("doors", number):
             for name in door.between:
                 if plain(name) not in names:
                     raise InputError(unknown("room", name, names.values()))
@@ -90,17 +86,17 @@ def build_home(plan: FloorPlan, blame: Blame) -> Home:
             if first == second:
                 raise InputError(f"a door needs two different rooms, not {first!r} twice")
             builder.add_door(first, second, door.width, door.open_plan, door.at)
-    with blame("doors"):
+    with at_key("doors"):
         builder.ensure_front_door()
     for name in builder.shell().unreachable_rooms():
-        with blame("rooms", name):
+        with at_key("rooms", name):
             raise InputError(f"{name!r} cannot be reached: no doors lead to it")
     for name, entry in plan.rooms.items():
         if entry.furniture is not None:
             furnisher = builder.furnisher(name)
             # What has a position goes first, so that the rest is placed around it.
             for number, item in sorted(enumerate(entry.furniture), key=lambda pair: not pair[1].at):
-                with blame("rooms", name, "furniture", number):
+                with at_key("rooms", name, "furniture", number):
                     _add_furniture(furnisher, item)
     return builder.build()
 

@@ -28,7 +28,9 @@ class Fault(Section):
         known = {*KINDS, *(word for s in home.sensors for word in (s.name, s.kind))}
         for word in self.sensors:
             if word not in known:
-                raise InputError(f"faults: {unknown('sensor or kind', word, known)}")
+                raise InputError(
+                    f"faults: {unknown('sensor or kind', word, known)}", key=("faults",)
+                )
         return [
             number
             for number, sensor in enumerate(home.sensors)

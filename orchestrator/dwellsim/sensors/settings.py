@@ -1,11 +1,12 @@
 """Sensors as users ask for them, in a config, a home file or Python."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
-from dwellsim._base.errors import InputError
+from dwellsim._base.errors import InputError, at_key
 from dwellsim._base.yamlfile import Section
 from dwellsim.home.model import Home, HomeObject, Room, Sensor
 from dwellsim.home.plan import Coordinate
@@ -95,15 +96,16 @@ class SensorSettings(Section):
         if self.layout or not (self.sensors or home.sensors):
             layout = self.layout or ("corners" if self.motion == "radius" else "dense")
             home = install(home, _usual_sensors(home, layout, self.sensor_kinds))
-        for entry in self.sensors:
-            home = add_sensor(home, entry)
-        return home
+        return add_sensors(home, self.sensors)
 
 
-def add_sensor(home: Home, entry: SensorEntry) -> Home:
-    if any(sensor.name == entry.name for sensor in home.sensors):
-        raise InputError(f"two sensors are named {entry.name!r}")
-    return install(home, [sensor_for(home, entry)])
+def add_sensors(home: Home, entries: Iterable[SensorEntry]) -> Home:
+    for number, entry in enumerate(entries):
+        with at_key("sensors", number):
+            if any(sensor.name == entry.name for sensor in home.sensors):
+                raise InputError(f"two sensors are named {entry.name!r}")
+            home = install(home, [sensor_for(home, entry)])
+    return home
 
 
 def sensor_for(home: Home, entry: SensorEntry) -> Sensor:

@@ -2,25 +2,27 @@
 
 import os
 from datetime import date
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, InstanceOf, model_validator
 
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim._base.yamlfile import Model, Section, YamlFile, overlay, validated
 from dwellsim.behaviour.planners import PlannerSettings
 from dwellsim.behaviour.rare.settings import RareSettings
 from dwellsim.home.generator import MOST_BEDROOMS
+from dwellsim.home.model import Home
 from dwellsim.sensors.settings import SensorSettings
-from dwellsim.simulation.homefile import Residents, check_rooms, read_home_file, with_sensors
+from dwellsim.simulation.homefile import Residents
 from dwellsim.simulation.sweep import Sweep
 from dwellsim.unity.settings import EngineSettings, scene_index
 
 
 class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
     homes: int = Field(1, ge=1, le=10_000_000)  # With `home`: households that live there in turn.
-    home: Path | None = None
+    home: Path | InstanceOf[Home] | None = None
     bedrooms: int | None = Field(None, ge=0, le=MOST_BEDROOMS)
     residents: Residents | None = None  # By default the home file's, or one.
     days: int = Field(7, ge=1, le=36_600)
@@ -28,6 +30,12 @@ class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
     seed: int = Field(0, ge=0, lt=2**63)
     activities: Path | None = None
     sweep: Sweep = Sweep()
+    _file: YamlFile | None = None
+    _overridden: frozenset[str] = frozenset()
+
+    def file_of(self, key: str | int) -> YamlFile | None:
+        """The config file, if that is where the value of a top-level key comes from."""
+        return self._file if key in self.model_fields_set - self._overridden else None
 
     @model_validator(mode="after")
     def _one_source_of_homes(self) -> Self:
@@ -44,29 +52,17 @@ class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
         return self
 
 
-def load_config(path: Path | None = None, **overrides: Any) -> Config:
+def load_config(path: str | PathLike[str] | None = None, **overrides: Any) -> Config:
     """A file's settings, if there is one, with the overrides that are not None on top."""
-    source = YamlFile(path) if path else None
-    base = _from_folder(source.read(Config), source.path.parent) if source else Config()
+    file = YamlFile(Path(path)) if path else None
+    base = _from_folder(file.read(Config), file.path.parent) if file else Config()
     overrides = {key: value for key, value in overrides.items() if value is not None}
     if swept := overrides.keys() & base.sweep.axes:  # One value replaces a sweep's list.
-        base = base.model_copy(
-            update={"sweep": base.sweep.model_copy(update=dict.fromkeys(swept, ()))}
-        )
+        sweep = base.sweep.model_copy(update=dict.fromkeys(swept, ()))
+        base = base.model_copy(update={"sweep": sweep})
     config = validated(Config, overlay(base, overrides))
-    if source and "sensors" not in overrides:
-        _check_names(config, source, its_residents="residents" not in overrides)
+    config._file, config._overridden = file, frozenset({*overrides, *config.sweep.axes})
     return config
-
-
-def _check_names(config: Config, source: YamlFile, its_residents: bool) -> None:
-    """Look up the file's rooms and objects while an error can still name its line."""
-    people = config.residents if its_residents and isinstance(config.residents, tuple) else ()
-    if (people or config.sensors) and config.home and not config.is_remote:
-        config.check_home(config.home)
-        home = read_home_file(config.home)[0]
-        with_sensors(home, config.sensors, source.at)
-        check_rooms(home, people, source.at)
 
 
 def _from_folder(section: Model, folder: Path) -> Model:

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import nullcontext
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Discriminator, Field, Tag
 
+from dwellsim._base.errors import at_key
 from dwellsim._base.files import read_text
 from dwellsim._base.yamlfile import Section, YamlFile, plain_key
 from dwellsim.behaviour.persona import Persona, check_times
 from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.home.model import Home
-from dwellsim.home.plan import Blame, FloorPlan, build_home
+from dwellsim.home.plan import FloorPlan, build_home
 from dwellsim.home.virtualhome import MAX_MEGABYTES, read_graph
-from dwellsim.sensors.settings import MOST_SENSORS, SensorEntry, add_sensor
+from dwellsim.sensors.settings import MOST_SENSORS, SensorEntry, add_sensors
 
 _People = Annotated[
     tuple[Annotated[Persona, AfterValidator(check_times)], ...],
@@ -43,32 +44,42 @@ class _GraphFile(_Fittings):
     graph: Path  # A VirtualHome graph, in place of `rooms` and `doors`.
 
 
+def load_home(home: Home | str | PathLike[str]) -> Home:
+    """Read a home, with any sensors that its file lists.
+
+    Args:
+        home: A floor plan in YAML, or a VirtualHome graph in JSON. A `Home` is returned as it is.
+
+    Returns:
+        The furnished home. The same file always gets the same furniture.
+
+    Example:
+        >>> home = dwellsim.load_home("configs/homes/flat.yaml")
+        >>> home.find("fridge")[0].room
+        'kitchen'
+    """
+    return home if isinstance(home, Home) else read_home_file(Path(home))[0]
+
+
 def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
     """The home with the sensors that the file lists, and the residents if it gives them."""
     if is_graph(path):
         return read_graph(path), None
     source = YamlFile(path)
-    if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
-        fittings = source.read(_GraphFile)
-        home = read_graph(path.parent / fittings.graph)
-        return _fitted(home, fittings, source.at), fittings.residents
-    contents = source.read(HomeFile)
-    named = contents.model_copy(update={"name": contents.name or path.stem})
-    return home_from(named, source.at), contents.residents
+    with source.at():
+        if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
+            fittings = source.read(_GraphFile)
+            return _fitted(read_graph(path.parent / fittings.graph), fittings), fittings.residents
+        contents = source.read(HomeFile)
+        named = contents.model_copy(update={"name": contents.name or path.stem})
+        return home_from(named), contents.residents
 
 
-def home_from(contents: HomeFile, blame: Blame = lambda *location: nullcontext()) -> Home:
-    return _fitted(build_home(contents, blame), contents, blame)
+def home_from(contents: HomeFile) -> Home:
+    return _fitted(build_home(contents), contents)
 
 
-def with_sensors(home: Home, entries: Sequence[SensorEntry], blame: Blame) -> Home:
-    for number, entry in enumerate(entries):
-        with blame("sensors", number):
-            home = add_sensor(home, entry)
-    return home
-
-
-def check_rooms(home: Home, people: Sequence[Persona], blame: Blame) -> None:
+def check_rooms(home: Home, people: Sequence[Persona]) -> None:
     """Refuse a resident who names a room that the home lacks."""
     for number, person in enumerate(people):
         rooms = [
@@ -78,15 +89,15 @@ def check_rooms(home: Home, people: Sequence[Persona], blame: Blame) -> None:
             *person.lingers,
             *person.places.values(),
         ]
-        with blame("residents", number):
+        with at_key("residents", number):
             for room in filter(None, rooms):
                 home.room(room)
 
 
-def _fitted(home: Home, contents: _Fittings, blame: Blame) -> Home:
+def _fitted(home: Home, contents: _Fittings) -> Home:
     if isinstance(contents.residents, tuple):
-        check_rooms(home, contents.residents, blame)
-    return with_sensors(home, contents.sensors, blame)
+        check_rooms(home, contents.residents)
+    return add_sensors(home, contents.sensors)
 
 
 def is_graph(path: Path) -> bool:

@@ -16,7 +16,7 @@ from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import closing_tables, sensed_tables
 from dwellsim.home.model import Home
 from dwellsim.sensors.settings import SensorSettings
-from dwellsim.simulation.arguments import as_dataset, as_home
+from dwellsim.simulation.homefile import load_home
 
 _PLACING = {"layout", "sensor_kinds", "sensors"}
 _MADE_AGAIN = {"events", "faults", "sensors", "episodes"}
@@ -34,7 +34,7 @@ def sense(
     **keys: Any,
 ) -> Dataset:
     """Do what `dwellsim sense` does. What neither `config` nor `keys` gives stays as it was."""
-    dataset = as_dataset(source)
+    dataset = Dataset.of(source)
     if dataset.folder and Path(out).resolve().is_relative_to(dataset.folder.resolve()):
         raise InputError("is the dataset or lies inside it; choose another --out", out)
     changes = [given(YamlFile(Path(config)).read(_Sensors))] if config else []
@@ -50,7 +50,7 @@ def sense(
         changes.insert(0, {"sensors": ()})  # Other kinds, where no layout was named: the default.
     for change in changes:
         settings = validated(_Sensors, overlay(settings, change))
-    fitted = as_home(home) if home else None
+    fitted = load_home(home) if home else None
     copied = [name for name in dataset.tables if name not in _MADE_AGAIN]
     described = settings.model_dump(mode="json", exclude={"seed"})
     if "homes" in stored and not stored.get("sweep"):  # Fewer, if only a part was read.

@@ -20,9 +20,9 @@ from dwellsim.engine.driver import ImpossibleStep
 from dwellsim.engine.text import MAX_MEGABYTES, parse_script
 from dwellsim.home.model import Home
 from dwellsim.recording.labels import load_label_set
-from dwellsim.simulation.api import Simulation
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.pipeline import Job
+from dwellsim.simulation.scenario import Scenario
+from dwellsim.simulation.scripted import Simulation
 
 REPORT = "grounding.txt"
 
@@ -56,8 +56,8 @@ def ground(
         >>> print(grounded.report.summary())
         kept 1 of 1 steps (100.0%), 7 inserted
     """
-    job = _job(home, config, llm_labels, keys)
-    return _ground(*_read(routine), job, job.household(0)[0], llm_labels)
+    scenario = _scenario(home, config, llm_labels, keys)
+    return _ground(*_read(routine), scenario, scenario.household(0)[0], llm_labels)
 
 
 def run(
@@ -92,8 +92,8 @@ def run(
         >>> dataset.table("activities")[["activity", "start", "end"]]
     """
     with writing(reads=[routine, home, config]):
-        job = _job(home, config, llm_labels, keys)
-        settings, (text, source) = job.config, _read(routine)
+        scenario = _scenario(home, config, llm_labels, keys)
+        settings, (text, source) = scenario.config, _read(routine)
         if settings.rare_events:
             cause = "`rare_events` are for `generate`; write them into the routine"
             raise InputError(cause, config)
@@ -103,8 +103,8 @@ def run(
         require_free(Location.of(Path(out)))  # Now, and not after hours in Unity.
 
     with closing(settings.open_engine(settings.home)) as engine:
-        fitted = job.household(0, engine.home)[0]
-        grounded = _ground(text, source, job, fitted, llm_labels) if repair else None
+        fitted = scenario.household(0, engine.home)[0]
+        grounded = _ground(text, source, scenario, fitted, llm_labels) if repair else None
         script = grounded.script if grounded else parse_script(text, fitted, source)
         weekday = grounded.weekday if grounded else opening_weekday(text)
         first_day = settings.start
@@ -112,7 +112,7 @@ def run(
             first_day += timedelta((weekday - first_day.weekday()) % 7)
         simulation = Simulation(
             fitted,
-            job.household_of(int(script.steps["resident"].max()) + 1),
+            scenario.first_residents(int(script.steps["resident"].max()) + 1),
             motion=settings.motion,
             faults=settings.faults,
             seed=settings.seed,
@@ -131,20 +131,20 @@ def run(
     return dataset
 
 
-def _job(
+def _scenario(
     home: Home | str | PathLike[str],
     config: str | PathLike[str] | None,
     llm_labels: str | None,
     keys: dict[str, Any],
-) -> Job:
+) -> Scenario:
     if llm_labels:
         keys = keys | {"grounding": {**(keys.get("grounding") or {}), "labels": "llm"}}
     path = None if isinstance(home, Home) else home
-    job = Job(load_config(Path(config) if config else None, home=path, **keys))
+    scenario = Scenario(load_config(Path(config) if config else None, home=path, **keys))
     if isinstance(home, Home):
-        job.config.check_home("a Home")
-        job.home = job.config.fit(home)
-    return job
+        scenario.config.check_home("a Home")
+        scenario.home = scenario.config.fit(home)
+    return scenario
 
 
 def _read(routine: Routine) -> tuple[str, str | None]:
@@ -156,15 +156,17 @@ def _read(routine: Routine) -> tuple[str, str | None]:
     return read_text(Path(routine), MAX_MEGABYTES), str(routine)
 
 
-def _ground(text: str, source: str | None, job: Job, home: Home, labels: str | None) -> Grounded:
-    config, draft = job.config, read_draft(text, source)
+def _ground(
+    text: str, source: str | None, scenario: Scenario, home: Home, labels: str | None
+) -> Grounded:
+    config, draft = scenario.config, read_draft(text, source)
     with needs_extra("llm"):
         from dwellsim.behaviour.llm.grounding.grounder import Grounder
 
     classes = load_label_set(labels).names if labels else []
-    (person,) = invent_household(config.seed, job.household_of(1))
+    (person,) = invent_household(config.seed, scenario.first_residents(1))
     bed = home.object_index[home.find("bed", person.bedroom)[0].id] if person.bedroom else None
     llm = config.open_llm() if config.grounding.needs_llm else None
-    grounder = Grounder(config.grounding, job.recipes, llm, classes)
+    grounder = Grounder(config.grounding, scenario.recipes, llm, classes)
     grounded = grounder.ground(draft, home, bed, person.pace)
     return replace(grounded, report=replace(grounded.report, llm_usage=llm.usage if llm else None))

@@ -4,7 +4,7 @@ from os import PathLike
 from typing import NoReturn
 
 from dwellsim.home.model import Home
-from dwellsim.simulation.arguments import as_home
+from dwellsim.simulation.homefile import load_home
 from dwellsim.unity.protocol.address import DEFAULT_ADDRESS, token_for
 from dwellsim.unity.serve.dial import serve_forever
 from dwellsim.unity.serve.game import EmbeddedGame
@@ -22,5 +22,5 @@ def serve(*homes: Home | str | PathLike[str], address: str = DEFAULT_ADDRESS) ->
     Example:
         >>> dwellsim.serve("configs/homes/flat.yaml")  # doctest: +SKIP
     """
-    token, graphs = token_for(address), [graph_of(as_home(home)) for home in homes]
+    token, graphs = token_for(address), [graph_of(load_home(home)) for home in homes]
     serve_forever(EmbeddedGame(graphs.__getitem__ if graphs else sample_scene), address, token)

@@ -12,15 +12,18 @@ from dwellsim._base.errors import InputError
 from dwellsim._base.yamlfile import Section
 from dwellsim.engine.driver import Engine
 from dwellsim.engine.embedded import EmbeddedEngine
+from dwellsim.home.model import Home
 
 # Keys that say how to reach a simulator, and change no row.
 CONNECTION_KEYS = ("build", "address", "step_timeout", "start_timeout")
 
-HomeName = str | PathLike[str] | None
+HomeName = Home | str | PathLike[str] | None
 
 
 def scene_index(home: HomeName) -> int | None:
     """N, if the home is "virtualhome:N"."""
+    if isinstance(home, Home):
+        return None
     match = re.fullmatch(r"virtualhome:\s*(\d{1,6})", str(home), re.IGNORECASE)
     return int(match[1]) if match else None
 

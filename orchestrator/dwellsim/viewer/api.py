@@ -11,7 +11,7 @@ from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording, read_recording
-from dwellsim.simulation.arguments import as_home
+from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.contents import replay
 from dwellsim.viewer.episode_figure import draw_episode
 from dwellsim.viewer.home_figure import draw_home
@@ -72,7 +72,7 @@ def view(
             if is_dataset(source):
                 source = Dataset(source)
             elif is_home_file(Path(source)):
-                source = as_home(source)
+                source = load_home(source)
         if isinstance(source, Home):
             shown = draw_home(source, coverage=True)
         elif suffix in DRAWING_SUFFIXES:

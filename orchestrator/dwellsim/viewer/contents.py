@@ -12,7 +12,7 @@ from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
-from dwellsim.simulation.arguments import as_dataset, as_home
+from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 
@@ -41,7 +41,7 @@ def replay(
     if isinstance(source, Recording):
         if real is not None:
             raise InputError("a real recording goes beside a dataset, not beside another recording")
-        recorded = _recorded(source, recording_name, spans, as_home(home) if home else None)
+        recorded = _recorded(source, recording_name, spans, load_home(home) if home else None)
         if missing := [number for number in episodes if number not in recorded]:
             raise InputError(f"{recording_name} has no episode {missing[0]}")
         numbers = dict.fromkeys(episodes or list(recorded)[:USUAL_RECORDED_EPISODES])
@@ -50,7 +50,7 @@ def replay(
 
     if home is not None:
         raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
-    source, beside, notes = as_dataset(source), None, []
+    source, beside, notes = Dataset.of(source), None, []
     if not source.manifest.get("complete", True):
         notes.append("The run that writes this dataset has not finished.")
     if real is not None:

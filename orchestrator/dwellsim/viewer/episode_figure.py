@@ -5,8 +5,7 @@ from os import PathLike
 from xml.etree.ElementTree import Element
 
 from dwellsim.dataset.reader import Dataset
-from dwellsim.simulation.api import Simulation
-from dwellsim.simulation.arguments import as_dataset
+from dwellsim.simulation.scripted import Simulation
 from dwellsim.viewer.chart import draw_chart
 from dwellsim.viewer.heat import SHARES, heat_layer, occupancy
 from dwellsim.viewer.home_figure import PIXELS_PER_CM, draw_key, finish, sensor_key, side_by_side
@@ -33,7 +32,7 @@ def draw_episode(
     if isinstance(source, Simulation):
         track = live_track(source).excerpt(start, days)
     else:
-        dataset = as_dataset(source)
+        dataset = Dataset.of(source)
         track = stored_track(
             dataset, dataset.episodes[0] if episode is None else episode, start, days
         )

@@ -5,7 +5,7 @@ from os import PathLike
 from xml.etree.ElementTree import Element
 
 from dwellsim.home.model import Home
-from dwellsim.simulation.arguments import as_home
+from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.coverage import covered
 from dwellsim.viewer.palette import INK, PAPER, mark_of
 from dwellsim.viewer.plan import draw_storey, storeys_of
@@ -28,7 +28,7 @@ def draw_home(
     `coverage` shades what the motion sensors see with every door open, under the `motion` model.
     `names` writes the sensors' names, by default where there are few.
     """
-    home = as_home(home)
+    home = load_home(home)
     patches = list(covered(home, motion)) if coverage else []
     names = len(home.sensors) <= _FEW_SENSORS if names is None else names
     plans = [draw_storey(home, storey, patches, names=names) for storey in storeys_of(home)]

@@ -2,7 +2,7 @@
 
 from dwellsim.dataset.reader import StoredEpisode
 from dwellsim.home.model import Home
-from dwellsim.simulation.api import Simulation
+from dwellsim.simulation.scripted import Simulation
 from dwellsim.viewer.episode_figure import draw_episode
 from dwellsim.viewer.home_figure import draw_home
 from dwellsim.viewer.svg import Drawing

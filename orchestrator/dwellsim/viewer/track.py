@@ -14,7 +14,7 @@ from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
 from dwellsim.recording.spans import spans_of_runs
-from dwellsim.simulation.api import Simulation
+from dwellsim.simulation.scripted import Simulation
 
 MOST_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
 ONE_DAY = pd.Timedelta(days=1)

@@ -1,23 +1,21 @@
 """Moments in the lives of invented households: what they were doing, and what each sensor knew."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import filter as matching
 from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, DEFAULT_START, HOUR, MINUTE, SECOND
+from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
 from dwellsim._base.compiled import Array, kernel
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.randomness import key
 from dwellsim._base.yamlfile import plain_key
-from dwellsim.behaviour.builtin import BuiltinPlanner
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import built_in_recipes
-from dwellsim.engine.driver import Driver
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import Home
-from dwellsim.sensors.sensing import Sensing
+from dwellsim.simulation.episode import simulate_episode
 
 # Each class, and the activities that it stands for.
 Classes = Mapping[str, Sequence[str]]
@@ -66,19 +64,6 @@ def classes_of(names: Sequence[str]) -> dict[str, list[str]]:
     return classes
 
 
-def lives(
-    home: Home, residents: int | Sequence[Persona], households: int, days: int, seed: int
-) -> Iterator[tuple[Trace, Array]]:
-    """Each household's trace and events. What `residents` leaves open differs between them."""
-    for number in range(households):
-        own = key(seed, "household", number)
-        people = invent_household(own, residents)
-        planner = BuiltinPlanner(home, people, built_in_recipes(), own, DEFAULT_START)
-        driver = Driver(home, [person.pace for person in people], planner.starts_at, own)
-        trace = driver.run(planner.plan(days), days * DAY, last=True)
-        yield trace, Sensing(home, "pir", own).feed(trace)
-
-
 def labels_at(trace: Trace, times: Array, classes: Classes) -> Array:
     """Where residents differ, the rarer class counts, and nobody is away until all are."""
     numbers = {activity: n for n, own in enumerate(classes.values()) for activity in own}
@@ -104,7 +89,10 @@ def sample(
 ) -> Moments:
     """Rare classes are sampled more densely, since each class counts alike in the score."""
     random, parts = np.random.default_rng(key(seed, "moments")), []
-    for number, (trace, events) in enumerate(lives(home, residents, households, days, seed)):
+    for number in range(households):
+        _, trace, events, _ = simulate_episode(
+            home, residents, days, key(seed, "household", number)
+        )
         times = np.arange(HOUR, trace.end, INTERVAL)
         labels = labels_at(trace, times, classes)
         counts = np.bincount(labels, minlength=len(classes) + 1)

@@ -13,7 +13,7 @@ from dwellsim._base.yamlfile import YamlFile, plain_key
 from dwellsim.har.placement.search import Placement, place
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.homefile import HomeFile, is_graph, read_home_file
-from dwellsim.simulation.pipeline import Job
+from dwellsim.simulation.scenario import Scenario
 
 _HEADER = "# Sensors chosen by dwellsim place, most useful first.\n"
 
@@ -29,7 +29,7 @@ def place_in_file(
     seed: int,
 ) -> Placement:
     _check_writable(source, out)
-    people = Job(load_config(home=source, residents=residents, seed=seed)).residents
+    people = Scenario(load_config(home=source, residents=residents, seed=seed)).residents
     home, _ = read_home_file(source)
     home = home if keep else replace(home, sensors=())
     placement = place(home, budget, activities or (), kinds, people, seed)

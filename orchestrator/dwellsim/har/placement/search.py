@@ -7,14 +7,15 @@ from os import PathLike
 import numpy as np
 
 from dwellsim._base.errors import InputError
+from dwellsim._base.yamlfile import split_names
 from dwellsim.behaviour.persona import Persona
 from dwellsim.har.placement.candidates import candidates
 from dwellsim.har.placement.judge import Judge
 from dwellsim.har.placement.moments import classes_of, sample
 from dwellsim.home.model import Home
 from dwellsim.sensors.kinds import reports_numbers
-from dwellsim.sensors.settings import STANDARD_KINDS, SensorEntry, add_sensor, sensor_for
-from dwellsim.simulation.arguments import as_home, as_names
+from dwellsim.sensors.settings import STANDARD_KINDS, SensorEntry, add_sensors, sensor_for
+from dwellsim.simulation.homefile import load_home
 
 MOST_SENSORS = 40  # Chosen and kept together.
 
@@ -43,11 +44,11 @@ def place(
     seed: int = 0,
 ) -> Placement:
     """Add `budget` sensors to any that the home has. `activities` are by default all GROUPS."""
-    home, kinds = as_home(home), [kind.lower() for kind in as_names(kinds)]
+    home, kinds = load_home(home), [kind.lower() for kind in split_names(kinds)]
     if not 1 <= budget <= MOST_SENSORS - len(home.sensors):
         kept = f", less the {len(home.sensors)} kept" if home.sensors else ""
         raise InputError(f"the budget is from 1 to {MOST_SENSORS} sensors{kept}, not {budget}")
-    classes = classes_of(as_names(activities))
+    classes = classes_of(split_names(activities))
     options = candidates(replace(home, sensors=()), kinds)
     if budget > len(options):
         raise InputError(f"this home has only {len(options)} place(s) for {', '.join(kinds)}")
@@ -72,7 +73,7 @@ def place(
     ]
     entries = []
     for number in chosen:
-        home = add_sensor(home, options[number])
+        home = add_sensors(home, [options[number]])
         entries.append(options[number].model_copy(update={"name": home.sensors[-1].name}))
     by_class = {name: float(f1) for name, f1 in zip(classes, curve[-1], strict=True) if f1 >= 0}
     return Placement(home, entries, [float(np.nanmean(f1)) for f1 in curve], by_class)

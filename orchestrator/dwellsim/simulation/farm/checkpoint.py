@@ -18,8 +18,8 @@ from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim._base.files import atomic, user_cache
 from dwellsim.dataset.staging import StagedPart
 from dwellsim.simulation.config import Config
+from dwellsim.simulation.episode import EpisodeRun
 from dwellsim.simulation.farm.manifest import identity
-from dwellsim.simulation.pipeline import EpisodeRun
 
 _log = logging.getLogger(__name__)
 _KEY_BYTES = _SIGNATURE_BYTES = 32

@@ -13,7 +13,8 @@ from dwellsim._base.errors import InputError
 from dwellsim._base.yamlfile import Section
 from dwellsim.dataset.staging import StagedPart
 from dwellsim.simulation.config import Config
-from dwellsim.simulation.pipeline import CHUNK_DAYS, Job
+from dwellsim.simulation.episode import CHUNK_DAYS
+from dwellsim.simulation.scenario import Scenario
 from dwellsim.simulation.sweep import Sweep
 
 _Section = TypeVar("_Section", bound=Section)
@@ -43,7 +44,7 @@ class Part:
 class Variant:
     """One combination of a sweep, which has `homes` episodes. A plain run has one."""
 
-    job: Job
+    scenario: Scenario
     labels: dict[str, str]
 
 
@@ -104,22 +105,22 @@ def _variants(config: Config) -> Iterator[Variant]:
     choices = [
         list(zip(values, map(_label, written[key]), strict=True)) for key, values in axes.items()
     ]
-    previous, job = None, None
+    previous, scenario = None, None
     for combination in product(*choices):
         values = {key: value for key, (value, _) in zip(axes, combination, strict=True)}
         labels = {key: label for key, (_, label) in zip(axes, combination, strict=True)}
         settings = config.model_copy(update={**values, "sweep": Sweep()})
         # Reading and fitting a home is slow, and does not depend on the seed.
-        if job is None or previous != labels | {"seed": ""}:
-            job = _job(settings, labels)
-        previous, job = labels | {"seed": ""}, copy(job)
-        job.config = settings
-        yield Variant(job, labels)
+        if scenario is None or previous != labels | {"seed": ""}:
+            scenario = _scenario(settings, labels)
+        previous, scenario = labels | {"seed": ""}, copy(scenario)
+        scenario.config = settings
+        yield Variant(scenario, labels)
 
 
-def _job(config: Config, labels: dict[str, str]) -> Job:
+def _scenario(config: Config, labels: dict[str, str]) -> Scenario:
     try:
-        return Job(config)
+        return Scenario(config)
     except InputError as error:
         if error.file or not labels:
             raise

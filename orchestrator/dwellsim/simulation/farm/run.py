@@ -161,8 +161,8 @@ def _commission(plan: Plan, dataset: Location, say: Callable[[str], object]) -> 
     config = plan.config
     if config.planner != "llm":
         return
-    households = (plan.variant(n).job.household(n) for n in range(plan.episodes))
-    recipes = plan.variants[0].job.recipes
+    households = (plan.variant(n).scenario.household(n) for n in range(plan.episodes))
+    recipes = plan.variants[0].scenario.recipes
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch if dataset.is_s3 else dataset.path)
         account = config.prefetch_answers(households, recipes, config.start, config.days, folder)

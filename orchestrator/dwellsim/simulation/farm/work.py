@@ -12,10 +12,10 @@ from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import MANIFEST
 from dwellsim.dataset.staging import PartWriter, StagedPart
 from dwellsim.dataset.tables import Tables
+from dwellsim.simulation.episode import EpisodeRun
 from dwellsim.simulation.farm import checkpoint
 from dwellsim.simulation.farm.manifest import generator_version
 from dwellsim.simulation.farm.plan import Part, Variant
-from dwellsim.simulation.pipeline import EpisodeRun
 
 
 @dataclass(frozen=True)
@@ -102,12 +102,12 @@ def _simulate(
 ) -> Generator[Tables | bytes, None, None]:
     """Rows up to day `until`, and then a checkpoint if the episode has more days."""
     try:
-        job = variant.job
-        run = checkpoint.unpack(saved, job.config) if saved else EpisodeRun(job, number)
+        scenario = variant.scenario
+        run = checkpoint.unpack(saved, scenario.config) if saved else EpisodeRun(scenario, number)
         with closing(run):
             for tables in run:
                 yield tables
-                if until <= run.days_done < job.config.days:
+                if until <= run.days_done < scenario.config.days:
                     yield checkpoint.pack(run)
                     return
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Generating a dataset, and scripting a scene, from Python."""
+"""Scripting a scene from Python, a step at a time."""
 
 import logging
 import os
@@ -9,13 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import pydantic
-
 from dwellsim._base.clock import DAY, DEFAULT_START, SECOND
 from dwellsim._base.display import Drawable
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import read_text
-from dwellsim._base.yamlfile import explain
+from dwellsim._base.yamlfile import validated
 from dwellsim.behaviour.persona import Persona, invent_household
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
@@ -27,13 +25,11 @@ from dwellsim.engine.text import MAX_MEGABYTES, parse_script
 from dwellsim.engine.trace import Poses, Posture, Trace, join_traces
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import Home
-from dwellsim.sensors import settings
 from dwellsim.sensors.faults import Faults
 from dwellsim.sensors.sensing import MotionModel
-from dwellsim.simulation.arguments import as_home
-from dwellsim.simulation.blame import blaming_files
+from dwellsim.sensors.settings import SensorEntry, add_sensors
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.farm import run as farm
+from dwellsim.simulation.homefile import load_home
 from dwellsim.unity.settings import EngineSettings
 
 if TYPE_CHECKING:
@@ -41,25 +37,6 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 _LONGEST_WAIT_DAYS = 366
-
-
-def load_home(path: str | PathLike[str]) -> Home:
-    """A floor plan in YAML, with any sensors that it lists, or a VirtualHome graph."""
-    return as_home(path)
-
-
-def generate(
-    out: str | PathLike[str],
-    config: str | PathLike[str] | None = None,
-    *,
-    workers: int | None = None,
-    **keys: Any,
-) -> Dataset:
-    """Do what `dwellsim generate` does. `keys` are those of a config file, and override it."""
-    settings = load_config(path := Path(config) if config else None, **keys)
-    with blaming_files(settings, path):
-        farm.generate(settings, Path(out), workers)
-    return Dataset(out)
 
 
 @dataclass(frozen=True)
@@ -102,7 +79,7 @@ class Simulation(Drawable):
         if engine is None or isinstance(engine, str):
             chosen = _engine_settings(engine, engine_keys)
             self._config |= chosen.model_dump(mode="json")
-            engine = chosen.open_engine("a Home" if isinstance(home, Home) else home, bones=bones)
+            engine = chosen.open_engine(home, bones=bones)
         self._engine = engine
         if not isinstance(home, Home):
             bedrooms = 1 if len(self.people) <= 2 else None
@@ -129,11 +106,8 @@ class Simulation(Drawable):
 
     def add_sensor(self, kind: str, **keys: Any) -> None:
         """`keys` are those of a sensor in a home file. It senses what has happened already, too."""
-        try:
-            entry = settings.SensorEntry.model_validate({"kind": kind, **keys})
-        except pydantic.ValidationError as error:
-            raise InputError(explain(error)[0]) from None
-        self.home = settings.add_sensor(self.home, entry)
+        entry = validated(SensorEntry, {"kind": kind, **keys})
+        self.home = add_sensors(self.home, [entry])
 
     def do(self, verb: str, *objects: str, resident: int = 0) -> None:
         """One step, such as do("putin", "milk", "fridge"). An impossible one raises InputError.
@@ -220,7 +194,4 @@ class Simulation(Drawable):
 def _engine_settings(engine: str | None, keys: dict[str, Any]) -> EngineSettings:
     if engine is None and (engine := os.environ.get("DWELLSIM_ENGINE")) and engine != "embedded":
         keys = {"build": os.environ.get("DWELLSIM_BUILD")} | keys
-    try:
-        return EngineSettings.model_validate({"engine": engine or "embedded", **keys})
-    except pydantic.ValidationError as error:
-        raise InputError(explain(error)[0]) from None
+    return validated(EngineSettings, {"engine": engine or "embedded", **keys})
