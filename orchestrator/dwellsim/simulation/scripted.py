@@ -91,7 +91,7 @@ class Simulation(Drawable):
         self._driver = Driver(
             home, [person.pace for person in self.people], seed=seed, engine=engine
         )
-        self._namer = NameResolver(home)
+        self._resolver = NameResolver(home)
         self._stretches: list[Trace] = []
 
     def __enter__(self) -> Self:
@@ -115,9 +115,9 @@ class Simulation(Drawable):
         One that only the simulator refuses is recorded in the `steps` table, and warned of.
         """
         self._check_resident(resident)
-        namer = self._namer.copy()
-        self.run(Script.of([namer.step(resident, verb, [(name, None) for name in objects])]))
-        self._namer = namer
+        resolver = self._resolver.copy()
+        self.run(Script.of([resolver.step(resident, verb, [(name, None) for name in objects])]))
+        self._resolver = resolver
 
     def wait(self, seconds: float, resident: int = 0) -> None:
         self._check_resident(resident)
@@ -129,10 +129,10 @@ class Simulation(Drawable):
         """Act out a script's text, lines or file. A first one that is timed sets the clock."""
         if isinstance(script, Path):
             text = read_text(script, MAX_MEGABYTES)
-            script = parse_script(text, self.home, str(script), self._namer)
+            script = parse_script(text, self.home, str(script), self._resolver)
         elif not isinstance(script, Script):
             text = script if isinstance(script, str) else "\n".join(map(str.rstrip, script))
-            script = parse_script(text, self.home, namer=self._namer)
+            script = parse_script(text, self.home, resolver=self._resolver)
         for resident in set(script.steps["resident"].tolist()):
             self._check_resident(resident)
         self._driver.skip_to(script.starts)

@@ -32,8 +32,8 @@ class EngineSettings(Section):
     engine: Literal["embedded", "unity", "virtualhome"] = "embedded"
     build: Path | None = None  # To launch. Without one, a simulator is awaited at `address`.
     address: str | None = None
-    step_timeout: float = Field(120, ge=0.01, le=3600)  # Seconds of wall-clock time.
-    start_timeout: float = Field(300, ge=0.01, le=86_400)
+    step_timeout: float = Field(default=120, ge=0.01, le=3600)  # Seconds of wall-clock time.
+    start_timeout: float = Field(default=300, ge=0.01, le=86_400)
     # Follows from `engine`. It is here to tell a manifest's reader whose paths the dataset has.
     paths_from: Literal["dwellsim", "simulator"] = "dwellsim"
 
