@@ -15,7 +15,7 @@ import dwellsim
 from dwellsim.sensors.views import build_views, distance_in_view
 from dwellsim.viewer import draw_episode, draw_home, palette
 from dwellsim.viewer.coverage import covered
-from dwellsim.viewer.heat import occupancy
+from dwellsim.viewer.heat_map import occupancy
 from dwellsim.viewer.track import stored_track
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -43,7 +43,7 @@ def test_packing_loses_nothing(rows):
 
 
 def test_a_full_page_says_which_episodes_it_left_out(view, household, monkeypatch):
-    monkeypatch.setattr(page, "MOST_EPISODE_BYTES", 1000)
+    monkeypatch.setattr(page, "MAX_EPISODE_BYTES", 1000)
     result = view(household.folder)
     index = block(result.out, "index")
     assert len(index["episodes"]) == 1
@@ -52,7 +52,7 @@ def test_a_full_page_says_which_episodes_it_left_out(view, household, monkeypatc
 
 
 def test_a_long_episode_is_cut_at_a_midnight_and_says_so(view, household, monkeypatch):
-    monkeypatch.setattr(track, "MOST_ROWS", len(household.table("events", 1)) // 2)
+    monkeypatch.setattr(track, "MAX_ROWS", len(household.table("events", 1)) // 2)
     episode = block(view(household.folder, "--episode", 1).out, "episode-0")
     end = pd.Timestamp(episode["end"], unit="ms")
     assert end == end.normalize() < pd.Timestamp("2024-01-06")
@@ -113,7 +113,7 @@ def test_bad_spans_are_refused_by_line(view, tmp_path, spans, message):
 
 
 def test_spans_as_a_spreadsheet_saves_them(tmp_path):
-    text = "My guesses\r\n\r\nLabel;Start;End\r\nNap;24.05.2020 07:00;24.05.2020 08:00\r\n;;\r\n"
+    text = "My timelines\r\n\r\nLabel;Start;End\r\nNap;24.05.2020 07:00;24.05.2020 08:00\r\n;;\r\n"
     (tmp_path / "spans.csv").write_text(text, "utf-8-sig")
     (span,) = read_spans(tmp_path / "spans.csv").itertuples()
     assert (span.resident, span.activity, span.end) == (

@@ -12,7 +12,7 @@ from dwellsim.viewer.track import Track
 
 _LEFT, _RIGHT = 110, 20
 _BAND, _ROW = 20, 14
-_MOST_TICKS = 9
+_MAX_TICKS = 9
 _TICK_SECONDS = (1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 43200)
 _TICK_DAYS = (1, 2, 7, 14, 28, 91, 364, 3640)
 
@@ -64,7 +64,7 @@ def _name_row(chart: Element, name: str, y: float) -> None:
 
 def _ticks(track: Track) -> tuple[pd.Series, str]:
     steps = [*pd.to_timedelta(_TICK_SECONDS, "s"), *pd.to_timedelta(_TICK_DAYS, "D")]
-    step = next(s for s in steps if (track.end - track.start) / s < _MOST_TICKS)
+    step = next(s for s in steps if (track.end - track.start) / s < _MAX_TICKS)
     first = track.start.ceil("D" if step.days else step)
     form = "%d %b" if step.days else "%a %H:%M" if step.seconds >= 3600 else "%H:%M:%S"
     return pd.Series(pd.date_range(first, track.end, freq=step, inclusive="left")), form

@@ -17,8 +17,8 @@ from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 
 # Unless more are asked for by number.
-USUAL_EPISODES = 12
-USUAL_RECORDED_EPISODES = 100
+DEFAULT_EPISODES = 12
+DEFAULT_RECORDED_EPISODES = 100
 
 
 def replay(
@@ -32,10 +32,9 @@ def replay(
     home: Home | str | PathLike[str] | None = None,
     recording_name: str = "recording",
 ) -> Page:
-    """The page that `dwellsim view` writes. It shows itself in a notebook.
+    """Make the page of a dataset or a recording. The arguments are those of `dwellsim.view`.
 
-    `real` goes beside each episode of a dataset. `spans` are more bands of activities, by name.
-    They and `home` belong to the recording, if there is one.
+    `spans` holds timelines by name. They and `home` belong to the recording, if there is one.
     """
     spans = spans or {}
     if isinstance(source, Recording):
@@ -44,7 +43,7 @@ def replay(
         recorded = _recorded(source, recording_name, spans, load_home(home) if home else None)
         if missing := [number for number in episodes if number not in recorded]:
             raise InputError(f"{recording_name} has no episode {missing[0]}")
-        numbers = dict.fromkeys(episodes or list(recorded)[:USUAL_RECORDED_EPISODES])
+        numbers = dict.fromkeys(episodes or list(recorded)[:DEFAULT_RECORDED_EPISODES])
         chosen = (recorded[number].excerpt(start, days) for number in numbers)
         return build_page(recording_name, chosen, len(recorded))
 
@@ -62,7 +61,7 @@ def replay(
             notes.append(f"{len(others):,} later episodes of {recording_name} are left out.")
     tracks = (
         _with_spans(stored_track(source, number, start, days), number, spans)
-        for number in dict.fromkeys(episodes or source.episodes[:USUAL_EPISODES])
+        for number in dict.fromkeys(episodes or source.episodes[:DEFAULT_EPISODES])
     )
     return build_page(Path(source.name).resolve().name, tracks, len(source.episodes), beside, notes)
 
@@ -75,17 +74,17 @@ def _recorded(
         for number, track in recorded_tracks(recording, name)
     }
     for source in spans:
-        if all(track.guesses[source].empty for track in tracks.values()):
+        if all(track.timelines[source].empty for track in tracks.values()):
             raise InputError(f"none of its activities lies within the times of {name}", source)
     return tracks
 
 
 def _with_spans(track: Track, number: int, spans: Mapping[str, pd.DataFrame]) -> Track:
-    guesses = {}
+    timelines = {}
     for source, table in spans.items():
         is_here = (table["end"] >= track.start) & (table["start"] <= track.end)
         if "episode" in table:
             is_here &= table["episode"].astype(int) == number
-        guesses[source] = table[is_here]
-    notes = [f"{source} has no activity here." for source, own in guesses.items() if own.empty]
-    return replace(track, guesses=guesses, notes=(*track.notes, *notes))
+        timelines[source] = table[is_here]
+    notes = [f"{source} has no activity here." for source, own in timelines.items() if own.empty]
+    return replace(track, timelines=timelines, notes=(*track.notes, *notes))

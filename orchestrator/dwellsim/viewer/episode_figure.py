@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from dwellsim.dataset.reader import Dataset
 from dwellsim.simulation.scripted import Simulation
 from dwellsim.viewer.chart import draw_chart
-from dwellsim.viewer.heat import SHARES, heat_layer, occupancy
+from dwellsim.viewer.heat_map import SHARES, heat_layer, occupancy
 from dwellsim.viewer.home_figure import PIXELS_PER_CM, draw_key, finish, sensor_key, side_by_side
 from dwellsim.viewer.palette import FAMILIES, HEAT
 from dwellsim.viewer.plan import draw_storey, storeys_of
@@ -25,9 +25,16 @@ def draw_episode(
     start: str | datetime | None = None,
     days: float | None = 7,
 ) -> Drawing:
-    """The plan, shaded by the time spent in each place, over the activities and the events.
+    """Draw the plan, shaded by the time spent in each place, above the activities and events.
 
-    By default it shows the first week of a dataset's first episode.
+    Args:
+        source: A simulation, or a dataset or its folder.
+        episode: The episode's number. By default it is the dataset's first.
+        start: The date or time from which to draw.
+        days: How many days to draw, or None for all.
+
+    Returns:
+        A drawing that shows itself in a notebook, and has `save(path)`.
     """
     if isinstance(source, Simulation):
         track = live_track(source).excerpt(start, days)

@@ -23,10 +23,16 @@ def draw_home(
     names: bool | None = None,
     motion: str = "pir",
 ) -> Drawing:
-    """The storeys side by side, with the sensors.
+    """Draw a home's storeys side by side, with its sensors.
 
-    `coverage` shades what the motion sensors see with every door open, under the `motion` model.
-    `names` writes the sensors' names, by default where there are few.
+    Args:
+        home: A home, or its file.
+        coverage: Shade what the motion sensors see when every door is open.
+        names: Write the sensors' names. By default they are written if there are few.
+        motion: The model of motion sensors that `coverage` assumes.
+
+    Returns:
+        A drawing that shows itself in a notebook, and has `save(path)`.
     """
     home = load_home(home)
     patches = list(covered(home, motion)) if coverage else []

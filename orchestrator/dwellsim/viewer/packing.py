@@ -10,7 +10,7 @@ import pandas as pd
 
 from dwellsim.home.model import STOREY_HEIGHT, Home
 from dwellsim.viewer.coverage import covered
-from dwellsim.viewer.heat import heat_layer, occupancy
+from dwellsim.viewer.heat_map import heat_layer, occupancy
 from dwellsim.viewer.palette import family_of
 from dwellsim.viewer.plan import draw_storey, storeys_of
 from dwellsim.viewer.svg import markup
@@ -21,7 +21,7 @@ Json = dict[str, Any]
 _SHOWN = {
     "events": ("time", "sensor", "value", "cause", "resident", "activity", "step"),
     "activities": ("start", "end", "resident", "activity"),
-    "mishaps": ("start", "end", "resident", "activity"),
+    "anomalies": ("start", "end", "resident", "activity"),
     "positions": ("time", "resident", "x", "y", "z", "heading", "posture", "room", "at_home"),
     "steps": ("start", "resident", "step", "verb", "object", "onto", "outcome", "reason", "line"),
     "states": ("time", "object_id", "state"),
@@ -32,7 +32,7 @@ _ARRAY_TYPES = {"Int8": "<i1", "Int16": "<i2", "Int32": "<i4"}
 
 
 def pack_track(track: Track) -> Json:
-    labelled = [track.tables["activities"], *track.guesses.values()]
+    labelled = [track.tables["activities"], *track.timelines.values()]
     names = {name for spans in labelled for name in spans["activity"].unique()}
     sensors = track.sensors[["sensor", "kind", "room", "place"]].astype("string").fillna("")
     return {
@@ -45,9 +45,9 @@ def pack_track(track: Track) -> Json:
         "sensors": sensors.to_dict("records"),
         "families": [(name, family_of(name).name) for name in sorted(names)],
         "tables": {name: pack_table(table, _SHOWN[name]) for name, table in track.tables.items()},
-        "guesses": [
+        "timelines": [
             (Path(name).stem, pack_table(t, _SHOWN["activities"]))
-            for name, t in track.guesses.items()
+            for name, t in track.timelines.items()
         ],
         "plan": track.home and _pack_plan(track, track.home),
     }

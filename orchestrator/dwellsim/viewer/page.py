@@ -12,11 +12,11 @@ from string import Template
 from dwellsim._base.files import write_file
 from dwellsim.recording import ACTIVE_VALUES
 from dwellsim.viewer import palette
-from dwellsim.viewer.heat import SHARES
+from dwellsim.viewer.heat_map import SHARES
 from dwellsim.viewer.packing import Json, pack_track
 from dwellsim.viewer.track import ONE_DAY, Track
 
-MOST_EPISODE_BYTES = 18_000_000  # With the scripts and styles, a page stays under 20 MB.
+MAX_EPISODE_BYTES = 18_000_000  # With the scripts and styles, a page stays under 20 MB.
 _STYLES = ("page", "stage", "timeline", "overview", "narrow")  # Later ones override.
 _FILES = files("dwellsim.viewer")
 
@@ -49,10 +49,10 @@ def build_page(
     cuts = list(beside.notes if beside else ())
     for track in tracks:
         block = _data_block(f"episode-{len(cards)}", pack_track(track))
-        if cards and len(block) + sum(map(len, blocks)) > MOST_EPISODE_BYTES:
+        if cards and len(block) + sum(map(len, blocks)) > MAX_EPISODE_BYTES:
             break
         blocks.append(block)
-        cuts += track.notes * (not cards)  # The page has each episode's; one will do to print.
+        cuts += track.notes * (not cards)  # The page shows every episode's own notes.
         cards.append(_card(track))
     if left_out := episode_count - len(cards):
         shown = f"This page holds {len(cards):,} of the {episode_count:,} episodes"

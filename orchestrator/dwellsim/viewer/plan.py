@@ -22,8 +22,8 @@ from dwellsim.home.model import (
 from dwellsim.home.walls import Wall, sides
 from dwellsim.viewer.coverage import Patch
 from dwellsim.viewer.furniture import draw_furniture, is_drawn
-from dwellsim.viewer.labels import label_room
 from dwellsim.viewer.palette import FAINT, INK, MARKS, PAPER, mark_of
+from dwellsim.viewer.room_names import name_room
 from dwellsim.viewer.svg import add, canvas, points
 
 _WALL, _OUTER_WALL = 0.1, 0.17  # Metres: across an inner wall, and outwards from a room's edge.
@@ -96,7 +96,7 @@ def draw_storey(
     for room in rooms:
         furniture = [o.footprint for o in home.contents[room.name] if is_drawn(o)]
         if not room.up:
-            label_room(svg, room, [*furniture, *taken])
+            name_room(svg, room, [*furniture, *taken])
     for number, (x, z) in marks.items():
         _draw_sensor(svg, home.sensors[number], number, x, z, names)
     _draw_caption(svg, extent, _storey_name(storey) if len(storeys_of(home)) > 1 else "")
@@ -109,7 +109,7 @@ def _rect(parent: Element, box: Rect, **style: object) -> None:
 
 
 def _wall_path(wall: Wall, ways: Sequence[Doorway]) -> str:
-    """The stretches of a wall between its doorways."""
+    """The parts of a wall between its doorways."""
     gaps = []
     for way in ways:
         line, along = (way.x, way.z) if wall.heading % 180 else (way.z, way.x)

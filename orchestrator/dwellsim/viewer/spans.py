@@ -10,7 +10,7 @@ from dwellsim.recording.table import read_table, require_filled
 from dwellsim.recording.times import parse_times
 
 MAX_MEGABYTES = 20
-MOST_BANDS = 20
+MAX_BANDS = 20
 _TITLES = {
     "activity": ("activity", "label"),
     "start": ("start", "start time", "begin"),
@@ -31,8 +31,8 @@ def read_spans(path: Path, timezone: str | None = None) -> pd.DataFrame:
     if "resident" not in spans:
         spans["resident"] = "R1"
     require_filled(spans, path, *spans.columns)
-    if spans["resident"].nunique() > MOST_BANDS:
-        raise InputError(f"names more than {MOST_BANDS} residents", path)
+    if spans["resident"].nunique() > MAX_BANDS:
+        raise InputError(f"names more than {MAX_BANDS} residents", path)
     if "episode" in spans:
         numbers = pd.to_numeric(spans["episode"], errors="coerce")
         for line in spans.index[numbers % 1 != 0]:

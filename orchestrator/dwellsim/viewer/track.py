@@ -16,12 +16,12 @@ from dwellsim.recording import Recording
 from dwellsim.recording.spans import spans_of_runs
 from dwellsim.simulation.scripted import Simulation
 
-MOST_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
+MAX_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
 ONE_DAY = pd.Timedelta(days=1)
 _SECOND = pd.Timedelta(seconds=1)
 _TABLES = ("events", "activities", "positions", "steps", "states")
 # Tables that only some datasets have, with the columns that say what happened and to whom.
-_MISHAPS = {"incidents": ("incident", "resident"), "faults": ("fault", "sensor")}
+_ANOMALIES = {"incidents": ("incident", "resident"), "faults": ("fault", "sensor")}
 # A row of these tables holds until the next one with the same key.
 _KEYS = {"events": "sensor", "positions": "resident", "states": "object_id"}
 
@@ -39,11 +39,11 @@ class Track:
     people: tuple[Persona, ...] = ()
     motion: str = "pir"
     has_clock: bool = True  # Without one, event n stands at second n.
-    guesses: dict[str, pd.DataFrame] = field(default_factory=dict)  # More activities, by source.
+    timelines: dict[str, pd.DataFrame] = field(default_factory=dict)  # By the name of their source.
     notes: tuple[str, ...] = ()
 
     def excerpt(self, start: str | datetime | None = None, days: float | None = None) -> "Track":
-        """That part of it, or as much of that part as MOST_ROWS allows."""
+        """That part of it, or as much of that part as MAX_ROWS allows."""
         if days is not None and not days > 0:
             raise InputError(f"days must be more than 0, not {days}")
         first = self.start if start is None else max(_timestamp(start), self.start)
@@ -58,8 +58,8 @@ class Track:
         )
         times = np.concatenate([_starts(table).to_numpy() for table in self.tables.values()])
         times = times[(times >= first) & (times < last)]
-        if is_too_large := len(times) > MOST_ROWS:
-            last = pd.Timestamp(np.partition(times, MOST_ROWS)[MOST_ROWS])
+        if is_too_large := len(times) > MAX_ROWS:
+            last = pd.Timestamp(np.partition(times, MAX_ROWS)[MAX_ROWS])
             last = last.normalize() if last.normalize() > first else last
         if (first, last) == (self.start, self.end):
             return self
@@ -71,7 +71,7 @@ class Track:
             start=first,
             end=last,
             tables={name: _cut(t, first, last, _KEYS.get(name)) for name, t in self.tables.items()},
-            guesses={name: _cut(spans, first, last) for name, spans in self.guesses.items()},
+            timelines={name: _cut(spans, first, last) for name, spans in self.timelines.items()},
             notes=(*self.notes, note),
         )
 
@@ -95,15 +95,15 @@ def stored_track(
     motion = read("sweep")["motion"][0] if is_swept else config.get("motion", "pir")
     title = f"episode {number}, {episode.home.name}"
     track = _simulated(title, read, episode.home, episode.people, motion)
-    mishaps = [_as_band(read(name), name) for name in _MISHAPS if name in dataset.tables]
-    bands = {"mishaps": pd.concat(mishaps, ignore_index=True)} if mishaps else {}
+    anomalies = [_as_band(read(name), name) for name in _ANOMALIES if name in dataset.tables]
+    bands = {"anomalies": pd.concat(anomalies, ignore_index=True)} if anomalies else {}
     return replace(track, tables=track.tables | bands).excerpt(start, days)
 
 
 def _near(
     batches: Iterable[pa.Table], name: str, first: pd.Timestamp, days: float | None
 ) -> Iterator[pa.Table]:
-    """At least the rows of a table that an excerpt keeps."""
+    """Every row of a table that an excerpt could keep, and few others."""
     count = 0
     for rows in batches:
         times = rows["time" if name in _KEYS else "start"].to_pandas()
@@ -114,7 +114,7 @@ def _near(
         else:
             is_kept |= rows["end"].to_pandas() >= first
         yield rows.filter(pa.array(is_kept))
-        if count > MOST_ROWS or (days and len(rows) and (times.min() - first) / ONE_DAY >= days):
+        if count > MAX_ROWS or (days and len(rows) and (times.min() - first) / ONE_DAY >= days):
             return
 
 
@@ -124,7 +124,7 @@ def live_track(simulation: Simulation) -> Track:
 
 
 def recorded_tracks(recording: Recording, title: str) -> Iterator[tuple[int, Track]]:
-    """Each unbroken stretch of a recording, with its number."""
+    """Each episode of a recording, with its number."""
     episodes = recording.events.groupby("episode", sort=False).indices
     labelled = recording.activities.groupby("episode").indices
     has_clock = recording.has_times
@@ -160,7 +160,7 @@ def _simulated(
 
 
 def _as_band(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    what, whose = (table[column].astype("string").fillna("") for column in _MISHAPS[name])
+    what, whose = (table[column].astype("string").fillna("") for column in _ANOMALIES[name])
     text = (what + ": " + whose).str.removesuffix(": ")
     return table[["start", "end"]].assign(resident=name, activity=text)
 

@@ -4,9 +4,17 @@ import { showCards, showOverview } from "viewer/overview.js";
 import { addKey, explain, openNow } from "viewer/panels.js";
 import { Plan } from "viewer/plan.js";
 import { Player } from "viewer/player.js";
-import { ODD_CAUSE } from "viewer/rows.js";
+import { SPURIOUS } from "viewer/rows.js";
 import { Timeline } from "viewer/timeline.js";
-import { index, isOddCause, markOf, openTrack, palette, readData, textAt } from "viewer/track.js";
+import {
+  index,
+  isSpuriousCause,
+  markOf,
+  openTrack,
+  palette,
+  readData,
+  textAt,
+} from "viewer/track.js";
 import { capitalised, count, DAY, HOUR, MINUTE, moment, SECOND } from "viewer/words.js";
 
 const ZOOMS = { All: Infinity, Week: 7 * DAY, Day: DAY, Hour: HOUR, Minute: MINUTE };
@@ -72,7 +80,7 @@ function skipEvent(way) {
 }
 
 /** Nothing moves at midnight, so open where someone first gets busy in the kitchen. */
-function firstSight(track) {
+function openingTime(track) {
   const { activities } = track.tables;
   const isLively = (row) =>
     track.colours.get(textAt(activities.activity, row)) === palette.families.cooking &&
@@ -98,10 +106,10 @@ function showKeys(tracks) {
     "#sensor-key",
     [...kinds].map((name) => ({ name, ...markOf(name) })),
   );
-  const causes = (tracks[0].tables.events.cause?.names ?? []).filter(isOddCause);
+  const causes = (tracks[0].tables.events.cause?.names ?? []).filter(isSpuriousCause);
   addKey("#family-key", [
     ...Object.entries(palette.families).map(([name, colour]) => ({ name, colour })),
-    ...(causes.length ? [{ name: `caused by: ${causes.join(", ")}`, ...ODD_CAUSE }] : []),
+    ...(causes.length ? [{ name: `caused by: ${causes.join(", ")}`, ...SPURIOUS }] : []),
   ]);
 }
 
@@ -120,7 +128,7 @@ async function openEpisode(number) {
   d3.select("#zooms").style("display", track.hasClock ? null : "none");
   if (!track.plan) d3.select("#every-sensor").property("checked", true);
   const extent = [d3.min(tracks, ({ start }) => start), d3.max(tracks, ({ end }) => end)];
-  const time = firstSight(track);
+  const time = openingTime(track);
   const length = track.plan || !track.hasClock ? FIRST_VIEW : DAY;
   timeline.open(tracks, extent, time - length / 3, length);
   player.open(extent, time);

@@ -5,7 +5,7 @@ import { drawStoreys } from "viewer/plan.js";
 import { index, palette } from "viewer/track.js";
 import { capitalised, count, DAY, duration, HOUR, joined, spaced } from "viewer/words.js";
 
-const MOST_ACTIVITIES = 36;
+const MAX_ACTIVITIES = 36;
 
 export function showCards(choose) {
   const cards = d3
@@ -109,7 +109,7 @@ function showActivities(parent, track, isNamed) {
     (name) => -d3.sum(totals, (total) => total.get(name)),
   );
   const longest = d3.max(totals, (total) => d3.max(total.values()));
-  const rest = names.length - MOST_ACTIVITIES;
+  const rest = names.length - MAX_ACTIVITIES;
   const unit = track.hasClock ? (isDaily ? "Mean time a day" : "Total time") : "Events";
   parent
     .append("p")
@@ -132,7 +132,7 @@ function showActivities(parent, track, isNamed) {
   const rows = table
     .append("tbody")
     .selectAll("tr")
-    .data(names.slice(0, MOST_ACTIVITIES))
+    .data(names.slice(0, MAX_ACTIVITIES))
     .join("tr");
   rows.append("th").text(spaced);
   const cells = rows

@@ -3,7 +3,7 @@
 import { count } from "viewer/words.js";
 
 const SPEEDS = [1, 5, 20, 60, 300, 1800, 10800];
-const USUAL_SPEED = 20;
+const DEFAULT_SPEED = 20;
 const LONGEST_FRAME = 250; // Milliseconds. A tab that was hidden carries on from where it was.
 
 export class Player {
@@ -15,7 +15,7 @@ export class Player {
     this.scrub = d3.select("#scrub").on("input", ({ target }) => this.seek(target.valueAsNumber));
     this.speeds = document.getElementById("speed");
     for (const speed of SPEEDS)
-      this.speeds.add(new Option(`${count(speed)}×`, speed, false, speed === USUAL_SPEED));
+      this.speeds.add(new Option(`${count(speed)}×`, speed, false, speed === DEFAULT_SPEED));
   }
 
   get speed() {

@@ -4,11 +4,11 @@ import { activityAt } from "viewer/track.js";
 import { joined, spaced } from "viewer/words.js";
 
 const HEIGHTS = { heading: 24, band: 24, room: 19, sensor: 13 };
-const MISHAP_COLOUR = "#111";
+const ANOMALY_COLOUR = "#111";
 const LANE = 3; // Within a room's row, the height of each kind of sensor after the first.
 const REACH = 6; // How many pixels a click may miss by.
-export const ODD_CAUSE = { colour: "#000", outline: "M-9-8H9L0 9z" };
-const ODD_MARK = new Path2D(ODD_CAUSE.outline);
+export const SPURIOUS = { colour: "#000", outline: "M-9-8H9L0 9z" };
+const SPURIOUS_MARK = new Path2D(SPURIOUS.outline);
 
 /** `isOpen(track, room)` says whether a room has a row for each sensor. */
 export function layOut(tracks, isOpen) {
@@ -16,7 +16,7 @@ export function layOut(tracks, isOpen) {
   for (const track of tracks) {
     if (tracks.length > 1) rows.push({ type: "heading", name: track.heading });
     rows.push(
-      ...[...track.bands, ...track.mishaps].map((band) => ({
+      ...[...track.bands, ...track.anomalies].map((band) => ({
         type: "band",
         name: band.name,
         band,
@@ -71,7 +71,7 @@ function paintBand(context, { band, top, height }, view) {
     const left = pixel(view, series.times[at]);
     const width = pixel(view, series.number("end", at)) - left;
     const name = series.text("activity", at);
-    const colour = track.colours.get(name) ?? MISHAP_COLOUR;
+    const colour = track.colours.get(name) ?? ANOMALY_COLOUR;
     context.fillStyle = colour;
     context.fillRect(
       left,
@@ -103,7 +103,7 @@ function eachVisible(series, view, paint) {
 }
 
 function paintSwitching(context, sensor, { top, height }, view) {
-  const { series, oddEvents } = sensor;
+  const { series, spuriousEvents } = sensor;
   context.fillStyle = sensor.colour;
   eachVisible(series, view, (at) => {
     const left = pixel(view, series.times[at]);
@@ -113,12 +113,12 @@ function paintSwitching(context, sensor, { top, height }, view) {
     return right;
   });
   const marks = new Path2D();
-  eachVisible(oddEvents, view, (at) => {
-    const left = pixel(view, oddEvents.times[at]);
-    if (left >= 0) marks.addPath(ODD_MARK, { a: 0.35, d: 0.35, e: left, f: top + 1 });
+  eachVisible(spuriousEvents, view, (at) => {
+    const left = pixel(view, spuriousEvents.times[at]);
+    if (left >= 0) marks.addPath(SPURIOUS_MARK, { a: 0.35, d: 0.35, e: left, f: top + 1 });
     return left + 2;
   });
-  context.fillStyle = ODD_CAUSE.colour;
+  context.fillStyle = SPURIOUS.colour;
   context.fill(marks);
 }
 

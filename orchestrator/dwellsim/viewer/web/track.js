@@ -12,7 +12,8 @@ export const palette = index.palette;
 export const markOf = (kind) =>
   Object.hasOwn(palette.marks, kind) ? palette.marks[kind] : palette.marks.other;
 
-export const isOddCause = (cause) => !["resident", "environment"].includes(cause);
+/** A pet, a visitor or a fault: what a model would wrongly put down to a resident. */
+export const isSpuriousCause = (cause) => !["resident", "environment"].includes(cause);
 
 async function unpackColumn({ data, type, names, scale, rising, first }) {
   const text = atob(data);
@@ -80,7 +81,7 @@ function buildSensors(track, described) {
   const { events } = track.tables;
   const bySensor = splitBy(events, "sensor");
   const isActive = events.value.names.map((value) => index.activeValues.includes(value));
-  const isOdd = (events.cause?.names ?? []).map(isOddCause);
+  const isSpurious = (events.cause?.names ?? []).map(isSpuriousCause);
   const readings = events.value.names.map(Number);
   return described.map(({ sensor: name, kind, room, place }) => {
     const series = bySensor.get(name) ?? new Series(events);
@@ -93,9 +94,9 @@ function buildSensors(track, described) {
       place,
       track,
       series,
-      oddEvents: new Series(
+      spuriousEvents: new Series(
         events,
-        series.rows.filter((row) => isOdd[events.cause?.[row]]),
+        series.rows.filter((row) => isSpurious[events.cause?.[row]]),
       ),
       colour: markOf(kind).colour,
       isActive: (at) => at >= 0 && isActive[code(at)],
@@ -150,10 +151,10 @@ export async function openTrack(packed, shift = 0) {
   track.sensors = buildSensors(track, packed.sensors);
   track.sensorNamed = d3.index(track.sensors, (sensor) => sensor.name);
   track.bands = buildBands(track, tables.activities, "");
-  for (const [source, spans] of packed.guesses) {
+  for (const [source, spans] of packed.timelines) {
     track.bands.push(...buildBands(track, await unpackTable(spans, shift), source));
   }
-  track.mishaps = buildBands(track, tables.mishaps, "");
+  track.anomalies = buildBands(track, tables.anomalies, "");
   track.walks = splitBy(tables.positions, "resident");
   track.scripts = splitBy(tables.steps, "resident");
   track.states = splitBy(tables.states, "object_id");

@@ -16,7 +16,7 @@ _LINE = 1.1
 _TRIES = 11  # Places along each side of the room.
 
 
-def label_room(svg: Element, room: Room, obstacles: Sequence[Rect]) -> None:
+def name_room(svg: Element, room: Room, obstacles: Sequence[Rect]) -> None:
     floor = room.bounds.grown(-0.1)
     name = textwrap.wrap(room.name, 14, max_lines=2, placeholder="…") or [""]
     area = [f"{room.bounds.area:.0f} m²"] if min(floor.width, floor.depth) > 2.2 else []
