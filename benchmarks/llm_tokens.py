@@ -20,8 +20,8 @@ from dwellsim import load_home
 from dwellsim._base.clock import DAY, MINUTE, clock_text
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
 from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.planners import PlannerSettings
 from dwellsim.behaviour.recipes import built_in_recipes
+from dwellsim.behaviour.settings import BehaviourSettings
 
 DAYS = 90
 SAMPLED_DAYS = 7  # Every day costs about the same in the paper's way.
@@ -52,7 +52,7 @@ def main(data: Path) -> None:
     household = (load_home(data / "virtualhome/apartments/scene1.json.xz"), [Persona()], 0)
     for mode, days in (("days", SAMPLED_DAYS), ("week", DAYS)):
         with FakeServer(respond) as server, tempfile.TemporaryDirectory() as folder:
-            settings = PlannerSettings(
+            settings = BehaviourSettings(
                 planner="llm", llm_writes=mode, llm=server.settings(Path(folder))
             )
             said = settings.prefetch_answers(

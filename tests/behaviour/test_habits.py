@@ -53,3 +53,24 @@ def test_an_activity_that_the_users_home_has_no_objects_for_is_refused(tmp_path)
     (tmp_path / "own.yaml").write_text("soak: {per_day: 1, needs: {seat: bench near bathtub}}")
     with pytest.raises(dwellsim.InputError, match="soak would never be done"):
         dwellsim.generate(tmp_path / "out", home=FLAT_FILE, activities=tmp_path / "own.yaml")
+
+
+def test_a_home_files_habits_apply_to_generate_together_with_rare_events(tmp_path):
+    habits = """
+recognize:
+  activities: {snack: {per_day: 0, interrupts: 0}}
+  habits:
+    - {activity: watch_tv, seats: {bed: 1}, rooms: {bedroom: 1}, needs: {}}
+    - {activity: snack, after: {enter_home: 1}}
+"""
+    (tmp_path / "home.yaml").write_text(FLAT_FILE.read_text() + habits)
+    keys = {
+        "residents": [{"age": 70, "outings": 2}],
+        "rare_events": {"tap_left_on": {"on_days": [2]}},
+    }
+    dataset = dwellsim.generate(tmp_path / "out", home=tmp_path / "home.yaml", **keys)
+    assert set(during(dataset, "activities", ["watch_tv"])["room"]) == {"bedroom"}
+    snacks, returns = (during(dataset, "activities", [n])["start"] for n in ("snack", "enter_home"))
+    assert len(snacks) > 3
+    assert all(0 < (time - returns[returns < time].max()).seconds < 1800 for time in snacks)
+    assert list(dataset.table("incidents")["incident"]) == ["tap_left_on"]

@@ -183,7 +183,6 @@ def test_an_episode_with_all_of_them_resumes_to_the_same_rows():
     [
         ({"rare_events": {"fall": {"minutes": 30}}}, "needs `per_day` or `on_days`"),
         ({"rare_events": {"fall": {"per_day": 1, "resident": "R9"}}}, "unknown resident"),
-        ({"rare_events": {"fall": 1}, "planner": "llm"}, "built-in planner"),
         (
             {"rare_events": {"missed_medicine": 1}, "residents": [{"takes_medicine": False}]},
             "takes no",

@@ -448,6 +448,24 @@ step_out:
   begin: [open front_door, stay 8s, walk outside, stay 4s, close front_door]
   end: [open front_door, stay 6s, cross front_door, stay 6s, close front_door]
 
+# --- Only in rare events
+fall:
+  rooms: {bedroom: 3, livingroom: 3, bathroom: 2.5, kitchen: 2, hall: 1, any: 0.2}
+  exertion: 0.001
+  begin: [walk room, fall 5s @0.3]
+  every: 100000
+  end: [standup]
+wander:
+  rooms: {kitchen: 3, livingroom: 3, hall: 3, entrance: 3, any: 1}
+  exertion: 0.25
+  dark: true
+  includes_walk: true
+  during:
+    stay furniture: 5
+    walk room: 5
+    open cabinet|closet|kitchencabinet|fridge, stay 4s, close cabinet|closet|kitchencabinet|fridge: 1
+  every: 20
+
 # The planner puts these between other activities, as the route requires.
 move_between_rooms: {}
 go_upstairs: {}

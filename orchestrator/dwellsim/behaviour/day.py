@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
+from dwellsim.behaviour.diary import Appointment, Diary, Item, weighted
 from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.schedule import Appointment, Diary, Item, weighted
 
 _EATEN_TOGETHER = {"lunch": 0.5, "dinner": 0.8}
 

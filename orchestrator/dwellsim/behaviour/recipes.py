@@ -94,6 +94,10 @@ class Recipe(Section):
     during: dict[_Task, _Weight] = Field({})
     every: float = Field(30, ge=5)
     end: tuple[_Task, ...] = ()
+    # Other ways to do it, each with only the keys that differ. Each person has their own shares.
+    ways: tuple["Recipe", ...] = Field((), max_length=1000)
+    weight: float = Field(1, ge=0, le=1000)  # Of this way. With 0 it is only the last resort.
+    who: str | None = None  # The one resident who does it this way.
 
     @field_validator("rooms")
     @classmethod
@@ -115,12 +119,22 @@ class Recipe(Section):
             for role, need in needs.items()
         }
 
+    def changed_by(self, changes: "Recipe") -> "Recipe":
+        """This recipe, with the keys that the other one gives."""
+        return self.model_copy(update={k: getattr(changes, k) for k in changes.model_fields_set})
+
+    def each_way(self) -> list["Recipe"]:
+        """Its other ways, as whole recipes."""
+        usual = self.model_copy(update={"ways": (), "weight": 1}) if self.ways else self
+        return [usual.changed_by(way) for way in self.ways]
+
     def words(self) -> set[str]:
         """Every name of an object that it uses, other than those that `needs` defines."""
         tasks = (*self.begin, *self.during, *self.end)
         phrases = [word for task in tasks for word in task.words]
         phrases += self.needs.values()
-        return {word for p in phrases for word in re.split(r"\|| near | or ", p)} - set(self.needs)
+        own = {word for p in phrases for word in re.split(r"\|| near | or ", p)} - set(self.needs)
+        return own.union(*(way.words() for way in self.each_way()))
 
 
 class _Recipes(RootModel[dict[str, Recipe]]):
@@ -146,14 +160,14 @@ def load_recipes(
     known = {*catalogue().kinds, *other_kinds}.union(*(r.words() for r in recipes.values()))
     for written, recipe in source.read(_Recipes).root.items():
         name = plain_key(written) if plain_key(written) in built_in_recipes() else written
-        given = {key: getattr(recipe, key) for key in recipe.model_fields_set}
-        if name not in recipes and not _WHEN & given.keys():
+        given = recipe.model_fields_set
+        if name not in recipes and not _WHEN & given:
             cause = "a new activity is never done without `per_day`, `pastime` or `interrupts`"
             raise source.error(f"{cause} ({unknown('activity', name, recipes)})", name)
         if name == "sleep" and "minutes" in given:
             cause = "sleep.minutes: each resident's `bedtime` and `wakes` set this"
             raise source.error(cause, name, "minutes")
-        recipes[name] = recipes[name].model_copy(update=given) if name in recipes else recipe
+        recipes[name] = recipes.get(name, recipe).changed_by(recipe)
         for word in sorted(recipes[name].words() - known):
             raise source.error(f"{name}: {unknown('object', word, known)}", name)
     return recipes

@@ -1,219 +1,132 @@
-"""Each resident's days as a row of timed activities."""
+"""The schedule that every planner gives, and the edits that stages make to it."""
 
-import math
-from bisect import bisect
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 from random import Random
-from typing import NamedTuple
+from typing import Protocol
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.randomness import stream
-from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.recipes import Recipe
 
 # An activity's name, start and end, and its room or None to leave that to habit.
 Planned = tuple[str, float, float, str | None]
-# An activity's name and length.
-Item = tuple[str, float]
+Schedule = list[Planned]  # One resident's, in order and without gaps.
+# An activity's name, its length, and its room or None.
+Insert = tuple[str, float, str | None]
 
-_BETWEEN_TOILET_VISITS = 125 * MINUTE
-_ATTENTION_SPAN = 45 * MINUTE
-_POTTERS = 0.5  # The chance of pottering after an activity.
-
-
-class Appointment(NamedTuple):
-    """Something that is meant to start at a time."""
-
-    time: float
-    items: Sequence[Item]
-    patience: float = 90 * MINUTE  # It is dropped if it cannot start within this.
-    firm: bool = False  # Other things make way for it.
-    room: str | None = None  # For its first item.
+_OUTING = ("leave_home", "away", "enter_home")
+_NIGHT = ("go_to_sleep", "sleep", "wake_up", "bed_to_toilet", "night_wandering", "wander")
+_PASTIMES = ("watch_tv", "relax", "read")
+_UNINTERRUPTED = (*_OUTING, *_NIGHT, "step_out", "fall", "conversation")
+_MOMENT = 6_000.0  # For getting into or out of bed.
 
 
-class Diary:
-    """Writes one resident's activities, one after another without a gap."""
+class Stage(Protocol):
+    """A change to residents' routine, which works on any planner's days."""
 
-    def __init__(
-        self,
-        person: Persona,
-        recipes: Mapping[str, Recipe],
-        appeal: Mapping[str, float],
-        seed: int,
-        resident: int,
-    ) -> None:
-        """`recipes` holds only what this resident can do in this home.
+    def edit(self, number: int, days: Sequence["Day"]) -> None:
+        """Change each resident's day. The first of an episode has the number 1."""
 
-        `appeal` scales how often each is done by choice, as opposed to meals or washing.
-        """
-        self.person, self.recipes, self._appeal = person, recipes, appeal
-        self.random = stream(seed, "diary", resident)
-        self.now = 0.0
-        self.planned: list[Planned] = []
-        self._next_toilet = 0.0
-        self.liking: dict[str, float] = {}
-        self._usual_length: dict[str, float] = {}
-        self._usual_time: dict[str, float] = {}
-        for name, recipe in recipes.items():
-            habit = stream(seed, "habit", resident, name)
-            liking = habit.lognormvariate(-0.1, 0.45) * (
-                2 if person.lifestyle in recipe.suits else 1
-            )
-            takes_part = habit.random() < recipe.share
-            length = habit.lognormvariate(0, 0.2)
-            if person.typical:
-                liking, takes_part, length = recipe.share, True, 1.0
-            length *= person.patience if recipe.pastime else 1
-            self.liking[name] = person.likes.get(name, liking * takes_part)
-            self._usual_length[name] = recipe.minutes * MINUTE * length
-            self._usual_time[name] = habit.random()
-        self._pastimes = [self._menu("pastime", hour * HOUR) for hour in range(24)]
-        self._interruptions = self._menu("interrupts")
-        self._chores = [
-            (name, math.exp(-rate))
-            for name, recipe in recipes.items()
-            if (rate := min(recipe.per_day * self.liking[name] * min(appeal[name], 2), 50))
+
+class Day:
+    """One resident's schedule from getting up to getting up again. Edits leave no gap in it."""
+
+    def __init__(self, planned: Schedule, can_do: Callable[[str], bool]) -> None:
+        self.planned, self._can_do = planned, can_do
+        self.end = planned[-1][2] if planned else 0.0
+        self.start = next((start for name, start, _, _ in planned if name not in _NIGHT), self.end)
+
+    def put(self, entry: Planned) -> None:
+        """Put an activity in place of what was planned for its time, if that can give way."""
+        name, start, end, _ = entry
+        first = bisect(self.planned, start, key=lambda planned: planned[2])
+        stop = bisect_left(self.planned, end, key=lambda planned: planned[1])
+        replaced = self.planned[first:stop]
+        is_free = not any(name in (*_OUTING, "sleep", "shower", "bathe") for name, *_ in replaced)
+        if replaced and is_free and self._can_do(name):
+            head, tail = replaced[0], replaced[-1]
+            parts = [(head[0], head[1], start, head[3]), entry, (tail[0], end, tail[2], tail[3])]
+            self.planned[first:stop] = [p for p in parts if p is entry or p[2] - p[1] > MINUTE / 2]
+
+    def interrupt(
+        self, random: Random, insert: Insert, hours: tuple[float, float] = (0, DAY)
+    ) -> float | None:
+        """Have something take the place of what was planned, at home and awake. Return when."""
+        kept = [(s, e) for name, s, e, _ in self.planned if name in ("fall", "wander")]
+        free = [
+            (start, end)
+            for name, start, end, _ in self.planned
+            if name not in _UNINTERRUPTED
+            and start + insert[1] < self.end - HOUR
+            and not any(start < high and low < start + insert[1] for low, high in kept)
         ]
-
-    def item(self, name: str) -> Item:
-        if name not in self.recipes:
-            return name, 0.0
-        # A logistic draw: nearly normal, and three times as quick.
-        draw = 0.01 + 0.98 * self.random.random()
-        return name, self._usual_length[name] * (draw / (1 - draw)) ** (
-            0.6 * self.recipes[name].spread
-        )
-
-    def around(self, time: float, looseness: float = 1.0) -> float:
-        return self.random.gauss(time, self.person.irregularity * MINUTE * looseness)
-
-    def maybe(self, name: str, chance: float) -> list[Item]:
-        """The activity, with a chance that this resident's liking for it raises or lowers."""
-        odds = chance * self.liking.get(name, 0)
-        return [self.item(name)] if self.random.random() * (odds + 1 - chance) < odds else []
-
-    def count(self, mean: float) -> int:
-        """A Poisson draw."""
-        return self._count(math.exp(-mean))
-
-    def sleep_until_morning(self, midnight: float, is_free_day: bool) -> None:
-        """Sleep from now, with this resident's trips in the night, until the day at `midnight`."""
-        person, random = self.person, self.random
-        lie_in = person.weekend_lie_in * MINUTE * is_free_day
-        strictness = 0.35 if person.works == "away" and not is_free_day else 1.0
-        wake = max(self.around(midnight + person.wakes + lie_in, strictness), self.now + 2 * HOUR)
-        trips = self.count(person.night_trips * min((wake - self.now) / (8 * HOUR), 1))
-        # A bladder takes time to fill, so trips are spread over the night.
-        bedtime, spacing = self.now, (wake - self.now) / (trips + 1)
-        for trip in range(1, trips + 1):
-            time = min(bedtime + spacing * (trip + random.uniform(-0.5, 0.5)), wake - 30 * MINUTE)
-            if time > self.now + 40 * MINUTE:
-                self.do(("sleep", time - self.now))
-                errand = [self.item("bed_to_toilet"), *self.maybe("night_wandering", 0.12)]
-                self.do(self.item("wake_up"), *errand, self.item("go_to_sleep"))
-        self.do(("sleep", max(wake - self.now, 10 * MINUTE)), self.item("wake_up"))
-
-    def chores(self, midnight: float) -> list[Appointment]:
-        """Today's share of the activities that are done so many times a day."""
-        found = []
-        for name, chance_of_none in self._chores:
-            for _ in range(self._count(chance_of_none)):
-                recipe = self.recipes[name]
-                opens, closes = recipe.hours
-                is_usual_time = self.random.random() < 0.6 * chance_of_none * (
-                    not self.person.typical
-                )
-                share = self._usual_time[name] if is_usual_time else self.random.random()
-                time = self.around(midnight + opens + share * ((closes - opens) % DAY or DAY), 0.5)
-                found.append(Appointment(time, [self.item(name) for _ in range(recipe.repeats)]))
-        return found
-
-    def keep(
-        self, appointments: list[Appointment], until: float, work: tuple[float, float]
-    ) -> None:
-        """Go through a day's appointments, and fill the time between them."""
-        appointments.sort(key=lambda appointment: appointment.time)
-        firm_times = [a.time for a in appointments if a.firm] + [until + 30 * MINUTE]
-        for appointment in appointments:
-            start = max(self.now, appointment.time)
-            if appointment.firm:
-                firm_times.pop(0)
-            else:
-                end = start + sum(length for _, length in appointment.items)
-                if end > firm_times[0] + 10 * MINUTE:
-                    continue
-            if start <= appointment.time + appointment.patience:
-                self._pass_time(start, work)
-                self.do(*appointment.items, room=appointment.room)
-                if self.random.random() < _POTTERS:
-                    self.do(self.item("potter"))
-        self._pass_time(until, work)
-
-    def do(self, *items: Item, room: str | None = None) -> None:
-        """Add activities, but for those that this home has no means for."""
-        for name, length in items:
-            if name in self.recipes:
-                self.planned.append((name, self.now, self.now + length, room))
-                self.now += length
-            if name == "toilet":
-                self._next_toilet = self.now + _BETWEEN_TOILET_VISITS * (0.5 + self.random.random())
-            room = None
-
-    def _pass_time(self, until: float, work: tuple[float, float]) -> None:
-        draw, span = self.random.random, _ATTENTION_SPAN * self.person.patience
-        while (left := until - self.now) > 0.5 * MINUTE:
-            if self.now > self._next_toilet:
-                self.do(self.item("toilet"))
-                continue
-            name = self._pick(self._pastimes[int(self.now // HOUR) % 24])
-            if work[0] < self.now < work[1] and "desk_work" in self.recipes and draw() < 0.85:
-                name = "desk_work"
-            if left < 4 * MINUTE or name is None:
-                self.do(("potter", min(left, 5 * MINUTE)))
-                continue
-            length = min(self.item(name)[1], left)
-            if (attention := span * (0.3 + 1.4 * draw())) < length - 5 * MINUTE:
-                self.do((name, attention), self.item(self._pick(self._interruptions) or "potter"))
-                length = max(min(length - attention, until - self.now), MINUTE)
-            self.do((name, max(length, MINUTE)))
-            if draw() < _POTTERS:
-                self.do(self.item("potter"))
-
-    def _menu(self, weight: str, time: float | None = None) -> tuple[list[str], list[float]]:
-        offered = {
-            name: getattr(recipe, weight) * self.liking[name] * self._appeal[name]
-            for name, recipe in self.recipes.items()
-            if getattr(recipe, weight) and (time is None or _is_open(recipe, time))
-        }
-        return list(offered), list(accumulate(offered.values()))
-
-    def _pick(self, menu: tuple[list[str], list[float]]) -> str | None:
-        names, totals = menu
-        if not totals or not totals[-1]:
+        free = [span for span in free if hours[0] <= span[0] % DAY < hours[1]] or free
+        if not free:
             return None
-        return names[bisect(totals, self.random.random() * totals[-1])]
+        time = random.choices(free, [end - start + 1 for start, end in free])[0][0]
+        self._splice(time, [insert], random)
+        return time
 
-    def _count(self, chance_of_none: float) -> int:
-        count, product = 0, self.random.random()
-        while product > chance_of_none:
-            count, product = count + 1, product * self.random.random()
-        return count
+    def get_up_at_night(self, random: Random, inserts: Sequence[Insert]) -> None:
+        """Break the longest sleep of the coming night."""
+        sleeps = [(s, e) for name, s, e, _ in self.planned if name == "sleep" and s > self.start]
+        if not sleeps:
+            return
+        start, end = max(sleeps, key=lambda span: span[1] - span[0])
+        spare = end - start - sum(length for _, length, _ in inserts) - 2 * _MOMENT
+        share = min((end - start) / 2 / (end - start - spare), 1) if spare < MINUTE else 1
+        scaled = [(name, length * share, room) for name, length, room in inserts]
+        time = start + (spare if share == 1 else (end - start) / 3) * random.uniform(0.25, 0.75)
+        up, down = ("wake_up", _MOMENT, None), ("go_to_sleep", _MOMENT, None)
+        self._splice(time, [up, *scaled, down], random)
 
+    def break_off(self, random: Random, insert: Insert) -> None:
+        """Fit something short into the middle of a longer activity."""
+        options = [
+            (start, end - insert[1])
+            for name, start, end, _ in self.planned
+            if name not in _UNINTERRUPTED and end - start > insert[1] + 4 * MINUTE
+        ]
+        if options:
+            start, end = random.choices(options, [end - start for start, end in options])[0]
+            self._splice(random.uniform(start + MINUTE, end - MINUTE), [insert], random)
 
-def _is_open(recipe: Recipe, time: float) -> bool:
-    """A pastime that names no hours is for any time at which someone is up."""
-    opens, closes = recipe.hours
-    is_within = (time - opens) % DAY < ((closes - opens) % DAY or DAY)
-    return is_within or "hours" not in recipe.model_fields_set
+    def leave_out(self, random: Random, names: Collection[str]) -> tuple[float, float] | None:
+        """Pass the time in place of these activities. Return when they would have been."""
+        planned: Schedule = []
+        gaps = []
+        for is_dropped, group in groupby(self.planned, lambda entry: entry[0] in names):
+            entries = list(group)
+            if is_dropped:
+                gaps.append((entries[0][1], entries[-1][2]))
+            planned += self._pastimes(*gaps[-1], random) if is_dropped else entries
+        self.planned = planned
+        return (gaps[0][0], gaps[-1][1]) if gaps else None
 
+    def stay_indoors(self, random: Random) -> None:
+        self.leave_out(random, (*_OUTING, "step_out", "have_guest"))
 
-def check_habits(person: Persona, recipes: Mapping[str, Recipe]) -> None:
-    for name in (*person.likes, *person.places):
-        if name not in recipes:
-            raise InputError(f"resident {person.name}: {unknown('activity', name, recipes)}")
+    def _splice(self, time: float, inserts: Sequence[Insert], random: Random) -> None:
+        # Coming in takes no planned time, and stays before what follows it.
+        planned = [(n, s, min(e, time), r) for n, s, e, r in self.planned if s < time or e == time]
+        for name, length, room in inserts:
+            planned.append((name, time, time + length, room))
+            time += length
+        rest = [(name, max(s, time), e, room) for name, s, e, room in self.planned if e > time]
+        if rest and rest[0][0] in (*_OUTING[1:], "step_out"):  # It is too late to go.
+            while rest[0][0] in (*_OUTING[1:], "step_out"):
+                del rest[0]
+            planned += self._pastimes(time, rest[0][1], random)
+        self.planned = planned + rest
 
-
-def weighted(random: Random, weights: Mapping[str, float]) -> str | None:
-    return random.choices(list(weights), list(weights.values()))[0] if weights else None
+    def _pastimes(self, time: float, end: float, random: Random) -> Schedule:
+        pastimes = [name for name in _PASTIMES if self._can_do(name)] or ["potter"]
+        breaks = [name for name in ("potter", "make_drink", "toilet") if self._can_do(name)]
+        planned: Schedule = []
+        while time < end:
+            is_break = len(planned) % 2 == 1
+            length = MINUTE * (random.uniform(1, 2) if is_break else random.uniform(20, 55))
+            name = random.choice(breaks if is_break else pastimes)
+            planned.append((name, time, min(time + length, end), None))
+            time += length
+        return planned

@@ -8,9 +8,10 @@ import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
 from dwellsim._base.compiled import Array, joined, spread
+from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.randomness import key, stream
+from dwellsim.behaviour.binding import DURING, MENU_SIZE, OWN, StepTable
 from dwellsim.behaviour.recipes import Recipe
-from dwellsim.behaviour.repertoire import DURING, MENU_SIZE, OWN, Repertoire
 from dwellsim.behaviour.schedule import Planned
 from dwellsim.behaviour.territory import Territory
 from dwellsim.engine.script import NONE, STEP, Verb
@@ -32,58 +33,84 @@ class Scriptwriter:
 
     def __init__(self, territory: Territory, recipes: Mapping[str, Recipe]) -> None:
         household, resident = territory.household, territory.resident
+        person = household.people[resident]
+        for name in (*person.likes, *person.places):
+            if name not in recipes:
+                cause = f"resident {person.name}: {unknown('activity', name, recipes)}"
+                raise InputError(cause, key=("residents", resident))
+        ways = {
+            f"{name}#{number}": way
+            for name, recipe in recipes.items()
+            for number, way in enumerate(recipe.each_way())
+        }
+        recipes = {**recipes, **ways}
+        self.labels = tuple(name.partition("#")[0] for name in recipes)
         self.rooms = {name: territory.rooms_for(name, recipe) for name, recipe in recipes.items()}
-        self._territory, self._recipes = territory, recipes
+        self.territory, self._recipes = territory, recipes
         self._random = stream(household.seed, "script", resident)
         self._generator = np.random.default_rng(key(household.seed, "steps", resident))
-        self._repertoire = Repertoire(territory, recipes, self._random)
+        self._table = StepTable(territory, recipes, self._random)
         self._numbers = {name: number for number, name in enumerate(recipes)}
         self._on_the_doorstep = {n for n, r in recipes.items() if r.at_front_door and r.minutes}
-        self._person = household.people[resident]
+        self._person = person
+        self._ways: dict[str, dict[str, float]] = {}
+        for name, way in ways.items():
+            if way.who in (None, person.name) and self.rooms[name]:
+                usual = name.partition("#")[0]
+                shares = self._ways.setdefault(usual, {usual: recipes[usual].weight})
+                shares[name] = way.weight * self._random.lognormvariate(0, 0.4)
         self._choices: dict[tuple[str, str], tuple[list[str], list[float]]] = {}
         self._steps = np.empty(0, STEP)
         self._menus = np.empty((0, MENU_SIZE), int)
         self._changes: dict[tuple[_State, str, str, bool], tuple[int, _State]] = {}
         self._state: _State = (territory.bed.room, False, False)
 
-    def write(self, planned: Sequence[Planned]) -> Array:
-        """STEP records, whose `begins` counts through the recipes."""
+    def write(self, planned: Sequence[Planned], coming_from: str | None = None) -> Array:
+        """STEP records, whose `begins` counts through `labels`."""
         if not planned:
             return np.empty(0, STEP)
+        if coming_from:
+            self._state = (coming_from, False, False)
+        planned = [self._in_own_way(*entry) for entry in planned] if self._ways else planned
         parts, rooms = self._choose(planned)
         activities = np.array([self._numbers[name] for name, _, _, _ in planned])
         starts = np.array([start for _, start, _, _ in planned])
         lengths = np.array([end for _, _, end, _ in planned]) - starts
         owner, tasks, offsets, stays = self._lay_out_tasks(parts, activities, lengths)
 
-        repertoire = self._repertoire
-        new = np.array([tuple(step) for step in repertoire.steps[len(self._steps) :]], STEP)
+        table = self._table
+        new = np.array([tuple(step) for step in table.steps[len(self._steps) :]], STEP)
         self._steps = joined(self._steps, new)
-        firsts, counts = np.array(repertoire.tasks)[tasks].T
+        firsts, counts = np.array(table.tasks)[tasks].T
         task_of_step, rows = spread(firsts, counts)
         steps = self._steps.take(rows)
-        steps["resident"] = self._territory.resident
+        steps["resident"] = self.territory.resident
         steps["start"] = (starts[owner] + offsets)[task_of_step]
         last_steps = counts.cumsum()[counts > 0] - 1
         durations = steps["duration"] * self._generator.uniform(0.6, 1.4, len(steps))
         durations[last_steps] = np.maximum(durations[last_steps], stays[counts > 0])
         steps["duration"] = durations
 
-        moods = self._generator.lognormal(-(_EXERTION_SPREAD**2) / 2, _EXERTION_SPREAD, len(tasks))
+        vigour = self._generator.lognormal(-(_EXERTION_SPREAD**2) / 2, _EXERTION_SPREAD, len(tasks))
         exertion = steps["exertion"]
         person = self._person
         is_seated = (steps["verb"] == Verb.SIT) & (exertion < _AT_REST)
         stirring = np.where(is_seated, person.fidgeting, 1)
         liveliness = person.liveliness * np.where(exertion < _ASLEEP, person.restlessness, stirring)
-        scaled = np.minimum(exertion * liveliness * moods[task_of_step], 0.85)
+        scaled = np.minimum(exertion * liveliness * vigour[task_of_step], 0.85)
         steps["exertion"] = np.where(exertion < 0, NONE, scaled)
         _mark_beginnings(steps, owner[task_of_step], activities, rooms)
         return steps
 
+    def _in_own_way(self, name: str, start: float, end: float, room: str | None) -> Planned:
+        if shares := self._ways.get(name):
+            name = self._random.choices(list(shares), list(shares.values()))[0]
+        return name, start, end, room
+
     def _choose(self, planned: Sequence[Planned]) -> tuple[Array, Array]:
         """For each activity, its room, and two parts: the way there, and the activity itself."""
-        repertoire, draw = self._repertoire, self._random.random
-        room_index = self._territory.household.home.room_index
+        table, draw = self._table, self._random.random
+        room_index = self.territory.household.home.room_index
         favourite = _FAVOURITE - 0.15 * self._person.typical
         dawn, dusk = _DAYLIGHT
         parts: list[int] = []
@@ -96,13 +123,13 @@ class Scriptwriter:
             change = (state, name, room, dawn < start % DAY < dusk)
             passage, state = self._changes.get(change) or self._change(*change)
             variant = 0 if draw() < favourite else 1 + (draw() < 0.4)
-            parts += (passage, repertoire.activity(name, room, variant))
+            parts += (passage, table.activity(name, room, variant))
             rooms.append(room_index[OUTSIDE if name in self._on_the_doorstep else room])
         self._state = state
         return np.array(parts), np.array(rooms)
 
     def _weigh(self, name: str, coming_from: str) -> tuple[list[str], list[float]]:
-        routes, nearby = self._territory.household.routes[coming_from], self._recipes[name].nearby
+        routes, nearby = self.territory.household.routes[coming_from], self._recipes[name].nearby
         rooms = self.rooms[name]
         weights = (w / (0.2 + len(routes[room])) ** (3 * nearby) for room, w in rooms.items())
         self._choices[name, coming_from] = (list(rooms), list(accumulate(weights)))
@@ -111,12 +138,12 @@ class Scriptwriter:
     def _change(self, state: _State, name: str, room: str, is_day: bool) -> tuple[int, _State]:
         """The passage from one activity to the next, and the state that it leaves."""
         recipe, (last_room, was_lit, walks_away) = self._recipes[name], state
-        is_private = room in self._territory.household.private_rooms
+        is_private = room in self.territory.household.private_rooms
         lit = (is_private or not is_day) and not recipe.dark
         behind_door = is_private if recipe.behind_door is None else recipe.behind_door
         shuts_door = behind_door and self._person.shuts_doors
         walk = NONE if walks_away else OWN if recipe.includes_walk else None
-        passage = self._repertoire.passage(last_room, room, was_lit, lit, shuts_door, walk)
+        passage = self._table.passage(last_room, room, was_lit, lit, shuts_door, walk)
         self._changes[state, name, room, is_day] = (passage, (room, lit, recipe.includes_walk_away))
         return self._changes[state, name, room, is_day]
 
@@ -124,11 +151,11 @@ class Scriptwriter:
         self, parts: Array, activities: Array, lengths: Array
     ) -> tuple[Array, Array, Array, Array]:
         """For each task: whose it is, its number, how far in it starts and its shortest stay."""
-        repertoire, generator = self._repertoire, self._generator
-        new = [menu or [0] * MENU_SIZE for menu in repertoire.menus[len(self._menus) :]]
+        table, generator = self._table, self._generator
+        new = [menu or [0] * MENU_SIZE for menu in table.menus[len(self._menus) :]]
         self._menus = np.concatenate([self._menus, np.array(new, int).reshape(-1, MENU_SIZE)])
-        part_of_slot, slots = spread(*np.array(repertoire.parts)[parts].T)
-        task, chance, comes_last = np.array(repertoire.slots)[slots].T
+        part_of_slot, slots = spread(*np.array(table.parts)[parts].T)
+        task, chance, comes_last = np.array(table.slots)[slots].T
         owner = part_of_slot // 2
         every = np.array([recipe.every * SECOND for recipe in self._recipes.values()])
         turns = np.ceil(lengths / every[activities])

@@ -94,11 +94,11 @@ class Territory:
         # Tastes follow the room, not the activity, so that one works where one studies.
         spread = 0.0 if person.typical else 0.6
         self._tastes = {room.name: random.lognormvariate(0, spread) for room in self._home.rooms}
-        self._haunts = {self._home.room(name).name: f for name, f in person.haunts.items()}
-        self._seats = self._haunts | {
+        self._room_weights = {self._home.room(name).name: f for name, f in person.haunts.items()}
+        self._pastime_weights = self._room_weights | {
             self._home.room(name).name: f for name, f in person.seats.items()
         }
-        self._lingers = {self._home.room(name).name: f for name, f in person.lingers.items()}
+        self._time_factors = {self._home.room(name).name: f for name, f in person.lingers.items()}
         self._places = person.places
 
     def rooms_for(self, activity: str, recipe: Recipe) -> dict[str, float]:
@@ -111,7 +111,7 @@ class Territory:
             return {self.bed.room: 1.0}
         if activity in self._places:
             place = self._home.room(self._places[activity]).name
-            if self.cast(recipe, place) is None:
+            if self.objects_for(recipe, place) is None:
                 needs = ", ".join(recipe.needs.values())
                 cause = f"{activity} cannot be done in {place!r}: it needs {needs}"
                 raise InputError(cause, key=("residents", self.resident, "places"))
@@ -120,25 +120,27 @@ class Territory:
         usual = {
             name: weight
             for name, weight in weights.items()
-            if weight and self.cast(recipe, name) is not None
+            if weight and self.objects_for(recipe, name) is not None
         }
         if usual:
             is_by_choice = recipe.pastime or recipe.per_day or recipe.interrupts
             for name in usual:
-                fondness = max(self._fondness(recipe, name), 1e-6) if is_by_choice else 1.0
-                usual[name] *= self._tastes[name] * fondness
+                preference = max(self._preference(recipe, name), 1e-6) if is_by_choice else 1.0
+                usual[name] *= self._tastes[name] * preference
             if recipe.steady and not self._is_typical:
                 return {self._settle(recipe, usual): 1.0}
             return usual
         # No room is of a usual kind, so any that has the objects will do.
-        able = [room for room in self._home.rooms if self.cast(recipe, room.name) is not None]
+        able = [
+            room for room in self._home.rooms if self.objects_for(recipe, room.name) is not None
+        ]
         able = [r for r in able if r.kind not in PRIVATE_ROOMS or "bathroom" in recipe.rooms]
         return {max(able, key=lambda room: room.bounds.area).name: 1.0} if able else {}
 
     def _settle(self, recipe: Recipe, weights: Mapping[str, float]) -> str:
         """The best room, if possible one whose seat is not a housemate's usual one."""
         household = self.household
-        seats = {room: (self.cast(recipe, room) or {}).get("seat") for room in weights}
+        seats = {room: (self.objects_for(recipe, room) or {}).get("seat") for room in weights}
 
         def is_free(room: str) -> bool:
             if (seat := seats[room]) is None:
@@ -151,7 +153,9 @@ class Territory:
             household.regulars.setdefault(seat.id, set()).add(self.resident)
         return best
 
-    def cast(self, recipe: Recipe, room: str, variant: int = 0) -> dict[str, HomeObject] | None:
+    def objects_for(
+        self, recipe: Recipe, room: str, variant: int = 0
+    ) -> dict[str, HomeObject] | None:
         """An object for each of an activity's needs. Variant 0 is the favourite."""
         household = self.household
         roles: dict[str, HomeObject] = {}
@@ -172,22 +176,24 @@ class Territory:
 
     def appeal(self, recipe: Recipe) -> float:
         """How much more than usual an activity is done, by the `haunts` of the rooms it suits."""
-        if not self._seats:
+        if not self._pastime_weights:
             return 1.0
         weights = {room.name: self._weight(recipe, room) for room in self._home.rooms}
-        weights = {n: w for n, w in weights.items() if w and self.cast(recipe, n) is not None}
-        total = sum(weight * self._fondness(recipe, name) for name, weight in weights.items())
+        weights = {
+            n: w for n, w in weights.items() if w and self.objects_for(recipe, n) is not None
+        }
+        total = sum(weight * self._preference(recipe, name) for name, weight in weights.items())
         return (
             total / sum(weights.values()) if weights and "rooms" in recipe.model_fields_set else 1.0
         )
 
     def lingering(self, recipe: Recipe, rooms: Mapping[str, float]) -> float:
         """How much longer than usual a task takes, by the `lingers` of its rooms."""
-        total = sum(weight * self._lingers.get(name, 1.0) for name, weight in rooms.items())
-        return 1.0 if recipe.flexible or not self._lingers else total / sum(rooms.values())
+        total = sum(weight * self._time_factors.get(name, 1.0) for name, weight in rooms.items())
+        return 1.0 if recipe.flexible or not self._time_factors else total / sum(rooms.values())
 
-    def _fondness(self, recipe: Recipe, room: str) -> float:
-        return (self._seats if recipe.pastime else self._haunts).get(room, 1.0)
+    def _preference(self, recipe: Recipe, room: str) -> float:
+        return (self._pastime_weights if recipe.pastime else self._room_weights).get(room, 1.0)
 
     def _fitting(self, need: str, room: str, roles: dict[str, HomeObject]) -> list[HomeObject]:
         kinds, _, beside = need.partition(" near ")

@@ -11,7 +11,8 @@ from pydantic import TypeAdapter
 
 from dwellsim._base.compiled import Array
 from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.rare.settings import VISITOR, Incident
+from dwellsim.behaviour.rare.incidents import Incident
+from dwellsim.behaviour.rare.settings import VISITOR
 from dwellsim.engine.script import Verb
 from dwellsim.engine.trace import Outcome, Posture, State, Trace
 from dwellsim.home.model import Home

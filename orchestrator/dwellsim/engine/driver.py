@@ -18,6 +18,8 @@ from dwellsim.engine.world import World, new_world
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation, build_navigation
 
+OUTDOORS = -2  # In `starts_at`: on the doorstep.
+
 
 class Engine(Protocol):
     home: Home | None  # A simulator's own apartment. None if it can act in any home.
@@ -58,6 +60,10 @@ class Driver:
         self.home, self.now = home, 0
         self.world = new_world(home, paces, starts_at or [NONE] * len(paces), seed)
         self.navigation = build_navigation(home)
+        doorstep = self.navigation.nodes[self.navigation.areas[-1]["first_node"]]
+        for person, at in zip(self.world.people, starts_at or (), strict=False):
+            if at == OUTDOORS:
+                person["x"], person["z"], person["room"] = doorstep[["x", "z", "room"]].item()
         self._engine = engine or EmbeddedEngine()
         self._engine.begin(home, self.world)
         self._steps = np.empty(0, STEP)

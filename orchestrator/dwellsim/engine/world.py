@@ -124,8 +124,8 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     people["seat"] = people["claims"] = people["step"] = people["activity_room"] = NONE
     people["exertion"] = NONE
     for person, at in zip(people, starts_at, strict=True):
-        room = home.room_index[home.front_door.rooms[0] if at == NONE else home.objects[at].room]
+        room = home.room_index[home.front_door.rooms[0] if at < 0 else home.objects[at].room]
         person["room"] = room
-        person["x"], person["z"] = places.rooms[room] if at == NONE else places.objects[at]
+        person["x"], person["z"] = places.rooms[room] if at < 0 else places.objects[at]
     logs = [np.zeros(_LOG_ROWS, kind) for kind in (SPAN, CHANGE, EXECUTED, ACTIVITY)]
     return World(things, people, places.seats, places.rooms, np.zeros(1, TALLY), *logs)

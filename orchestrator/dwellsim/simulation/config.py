@@ -10,8 +10,7 @@ from pydantic import Field, InstanceOf, model_validator
 
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim._base.yamlfile import Model, Section, YamlFile, overlay, validated
-from dwellsim.behaviour.planners import PlannerSettings
-from dwellsim.behaviour.rare.settings import RareSettings
+from dwellsim.behaviour.settings import BehaviourSettings
 from dwellsim.home.generator import MOST_BEDROOMS
 from dwellsim.home.model import Home
 from dwellsim.sensors.settings import SensorSettings
@@ -20,7 +19,7 @@ from dwellsim.simulation.sweep import Sweep
 from dwellsim.unity.settings import EngineSettings, scene_index
 
 
-class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
+class Config(SensorSettings, BehaviourSettings, EngineSettings):
     homes: int = Field(1, ge=1, le=10_000_000)  # With `home`: households that live there in turn.
     home: Path | InstanceOf[Home] | None = None
     bedrooms: int | None = Field(None, ge=0, le=MOST_BEDROOMS)
@@ -45,8 +44,6 @@ class Config(SensorSettings, PlannerSettings, RareSettings, EngineSettings):
             raise ValueError("`bedrooms` is for generated homes, so it cannot go with `home`")
         if bedrooms and self.is_remote:
             raise ValueError("`bedrooms` is for generated homes, and a simulator has its own")
-        if self.rare_events and self.planner != "builtin":
-            raise ValueError("`rare_events` need the built-in planner")
         if self.rare_events.slowing_gait and self.is_remote:
             raise ValueError("`slowing_gait` needs the embedded engine: a simulator sets the pace")
         return self

@@ -7,11 +7,7 @@ from typing import Any, NamedTuple
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
 from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.planners import Planner
-from dwellsim.behaviour.rare.incidents import EventfulLife
-from dwellsim.behaviour.rare.planner import RarePlanner
 from dwellsim.dataset.tables import Episode, Tables, closing_tables, incident_table, stretch_tables
-from dwellsim.engine.driver import Driver, Engine
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import Home
 from dwellsim.simulation.config import load_config
@@ -43,15 +39,6 @@ def simulate_episode(
         return run.advance(days)
 
 
-class _OrdinaryLife:
-    def __init__(self, planner: Planner, home: Home, seed: int, engine: Engine) -> None:
-        self._planner, paces = planner, [person.pace for person in planner.people]
-        self._driver = Driver(home, paces, planner.starts_at, seed, engine)
-
-    def live(self, days: int, is_last: bool) -> Trace:
-        return self._driver.run(self._planner.plan(days), self._driver.now + days * DAY, is_last)
-
-
 class EpisodeRun:
     """Iterate it for each chunk's tables. It can be pickled between chunks, and carried on."""
 
@@ -72,16 +59,11 @@ class EpisodeRun:
         config = scenario.config
         home, residents, usual_seed = scenario.household(number, self._engine.home)
         seed = usual_seed if seed is None else seed
-        self._life: _OrdinaryLife | EventfulLife
-        if rare := config.rare_events:
-            eventful = RarePlanner(rare, home, residents, scenario.recipes, seed, config.start)
-            self._life, people = EventfulLife(eventful, home, seed, self._engine), eventful.people
-        else:
-            planner = config.open_planner(
-                home, residents, scenario.recipes, seed, config.start, config.days
-            )
-            self._life, people = _OrdinaryLife(planner, home, seed, self._engine), planner.people
-        self.episode = Episode(number, home, people, seed, config.start)
+        recipes, habits = scenario.recipes, scenario.habits
+        self._life = config.open_life(
+            home, residents, recipes, seed, config.start, config.days, self._engine, habits
+        )
+        self.episode = Episode(number, home, self._life.people, seed, config.start)
         self._sensing = config.open_sensing(home, seed, config.days * DAY)
 
     def advance(self, days: int) -> Simulated:
@@ -100,7 +82,7 @@ class EpisodeRun:
             chunk = self.advance(min(self._chunk_days, self._days - self.days_done))
             tables = stretch_tables(*chunk)
             if self.days_done == self._days:
-                if isinstance(self._life, EventfulLife):
-                    tables["incidents"] = incident_table(self.episode, self._life.incidents())
+                if (incidents := self._life.incidents()) is not None:
+                    tables["incidents"] = incident_table(self.episode, incidents)
                 tables |= closing_tables(self.episode, 0, chunk.trace.end)
             yield tables

@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Discriminator, Field, Tag
+from pydantic import AfterValidator, BaseModel, Discriminator, Field, Tag, model_validator
 
 from dwellsim._base.errors import at_key
 from dwellsim._base.files import read_text
 from dwellsim._base.yamlfile import Section, YamlFile, plain_key
-from dwellsim.behaviour.persona import Persona, check_times
+from dwellsim.behaviour.habits import Habits
+from dwellsim.behaviour.persona import Persona, check_times, invent_household
 from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.home.model import Home
 from dwellsim.home.plan import FloorPlan, build_home
@@ -33,7 +34,7 @@ Residents = Annotated[
 class _Fittings(Section):
     sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
     residents: Residents | None = None
-    recognize: dict[str, Any] | None = None  # `dwellsim recognize` reads and checks this.
+    recognize: dict[str, Any] | None = None  # `read_habits` and the recogniser check this.
 
 
 class HomeFile(_Fittings, FloorPlan):
@@ -42,6 +43,17 @@ class HomeFile(_Fittings, FloorPlan):
 
 class _GraphFile(_Fittings):
     graph: Path  # A VirtualHome graph, in place of `rooms` and `doors`.
+
+
+class _HabitsFile(BaseModel):
+    recognize: Habits = Habits()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _habits_alone(cls, data: dict[str, Any]) -> dict[str, Any]:
+        section = {plain_key(key): value for key, value in data.items()}.get("recognize") or {}
+        keys = {k: value for k, value in section.items() if plain_key(k) in Habits.model_fields}
+        return {"recognize": keys}
 
 
 def load_home(home: Home | str | PathLike[str]) -> Home:
@@ -73,6 +85,18 @@ def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
         contents = source.read(HomeFile)
         named = contents.model_copy(update={"name": contents.name or path.stem})
         return home_from(named), contents.residents
+
+
+def read_habits(path: Path, home: Home, residents: int | tuple[Persona, ...] | None) -> Habits:
+    """What a home file says of its residents' habits. The other arguments are its own."""
+    if is_graph(path) or "recognize" not in read_text(path, MAX_MEGABYTES).lower():
+        return Habits()
+    source = YamlFile(path)
+    habits = source.read(_HabitsFile).recognize
+    people = invent_household(0, residents or MOST_RESIDENTS)
+    with source.at("recognize"):
+        habits.check(home, [person.name for person in people])
+    return habits
 
 
 def home_from(contents: HomeFile) -> Home:

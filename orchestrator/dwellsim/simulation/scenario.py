@@ -7,14 +7,15 @@ from pathlib import Path
 from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import key
 from dwellsim._base.yamlfile import YamlFile
+from dwellsim.behaviour.habits import Habits
 from dwellsim.behaviour.persona import Persona
-from dwellsim.behaviour.planners import Household
 from dwellsim.behaviour.recipes import load_recipes
+from dwellsim.behaviour.settings import Household
 from dwellsim.behaviour.territory import check_possible
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import Home
 from dwellsim.simulation.config import Config
-from dwellsim.simulation.homefile import check_rooms, read_home_file
+from dwellsim.simulation.homefile import check_rooms, read_habits, read_home_file
 
 
 class Scenario:
@@ -26,8 +27,10 @@ class Scenario:
         self.first_home = 0  # A stream of homes raises this, to get new ones each time round.
         home = config.home if isinstance(config.home, Home) else None
         in_file, self._residents_file = None, config.file_of("residents")
+        habits = Habits()
         if isinstance(config.home, Path) and not config.is_remote:
             home, in_file = read_home_file(config.home)
+            habits = read_habits(config.home, home, in_file)
             if isinstance(in_file, tuple) and not isinstance(config.residents, tuple):
                 self._residents_file = YamlFile(config.home)
         described = [people for people in (config.residents, in_file) if isinstance(people, tuple)]
@@ -35,7 +38,8 @@ class Scenario:
         wanted = config.residents or in_file or 1
         self.residents = self.first_residents(wanted) if isinstance(wanted, int) else wanted
         kinds = frozenset(thing.kind for thing in home.objects) if home else frozenset()
-        self.recipes = load_recipes(config.activities, kinds)
+        self.recipes = habits.applied_to(load_recipes(config.activities, kinds))
+        self.habits = habits.habits
         with self.locating_errors():
             self.home = self._fitted(home) if home else None  # None if each episode has its own.
         if self.home and not config.sweep.home:

@@ -173,3 +173,19 @@ def test_llm_options_without_the_llm_planner_are_refused(tmp_path):
     result = CliRunner().invoke(main, ["generate", "--persona", "x", "--out", str(tmp_path / "a")])
     assert result.exit_code == 2
     assert "need --planner llm" in result.stderr
+
+
+@pytest.mark.parametrize("writes", ["days", "week"])
+def test_rare_events_happen_in_days_that_a_model_wrote(generate, tmp_path, writes):
+    names = ["fall", "missed_meal", "night_wandering", "visitor"]
+    rare = {name: {"on_days": [1 + n % 2]} for n, name in enumerate(names)}
+    with (tmp_path / "config.yaml").open("a") as config:
+        config.write(f"\nllm_writes: {writes}\nrare_events: {json.dumps(rare)}")
+    with FakeServer(author) as server:
+        result = generate(server, "a", "--days", 3)
+    assert result.exit_code == 0, result.stderr
+    incidents = pd.read_parquet(tmp_path / "a" / "incidents")
+    assert sorted(incidents["incident"]) == names
+    spans = pd.read_parquet(tmp_path / "a" / "activities")
+    after = spans[spans["activity"].shift() == "fall"]
+    assert len(after) == 1 and (spans["activity"] == "sleep").sum() >= 4

@@ -1,1 +1,1 @@
-"""Rare events and slow change, worked into the built-in planner's days."""
+"""Rare events and slow change, as a stage that works with every planner."""

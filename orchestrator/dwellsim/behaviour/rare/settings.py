@@ -1,6 +1,6 @@
 """The `rare_events` of a config. docs/faults.md says what each does."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
@@ -10,16 +10,6 @@ VISITOR = "visitor"  # The name of whoever visits. Their number follows the resi
 
 _Day = Annotated[int, Field(ge=1, le=36_600)]  # The first day of an episode is 1.
 _Minutes = Annotated[float, Field(ge=1, le=720)]
-
-
-class Incident(NamedTuple):
-    """One occurrence: a row of the `incidents` table."""
-
-    name: str
-    resident: int
-    start: int
-    end: int
-    room: str | None = None
 
 
 class Occasion(Section):
@@ -73,7 +63,3 @@ class RareEvents(Toggles):
     visitor: Lasting | None = None
     staying_indoors: Spell | None = None
     slowing_gait: Gait | None = None
-
-
-class RareSettings(Section):
-    rare_events: RareEvents = RareEvents()

@@ -41,17 +41,15 @@ def leave_on(
     return steps
 
 
-def parlour(home: Home) -> Room:
+def reception_room(home: Home) -> Room:
     """Where a visitor is received."""
     best = ("livingroom", "studio", "diningroom", "kitchen")
     return min(home.rooms, key=lambda r: best.index(r.kind) if r.kind in best else len(best))
 
 
-def visit(
-    home: Home, visitor: int, span: tuple[float, float], activity: int, random: Random
-) -> list[Step]:
+def visit(home: Home, visitor: int, span: tuple[float, float], random: Random) -> list[Step]:
     """They let themselves in, sit, get up now and then, and go."""
-    door, room = home.object_index[home.front_door.object], parlour(home)
+    door, room = home.object_index[home.front_door.object], reception_room(home)
     things = [o for o in home.contents[room.name] if "SITTABLE" in o.properties]
     rooms = [home.room_index[r.name] for r in home.rooms if r.kind in ("kitchen", room.kind)]
     settle = Step(Verb.WALK, room=home.room_index[room.name], exertion=_TALKING)
@@ -59,7 +57,7 @@ def visit(
         settle = Step(Verb.SIT, home.object_index[random.choice(things).id], exertion=_TALKING)
     time, end = span
     steps = [
-        Step(Verb.OPEN, door, start=int(time), duration=8 * SECOND, begins=activity),
+        Step(Verb.OPEN, door, start=int(time), duration=8 * SECOND, begins=0),
         Step(Verb.CROSS, door, duration=3 * SECOND),
         Step(Verb.CLOSE, door),
         settle,

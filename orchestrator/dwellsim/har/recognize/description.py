@@ -9,12 +9,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, model_validator
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.yamlfile import Section, YamlFile, plain_key
+from dwellsim._base.yamlfile import YamlFile, plain_key
+from dwellsim.behaviour.habits import Habits
 from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.behaviour.recipes import MOST_ACTIVITIES, Recipe, built_in_recipes
-from dwellsim.har.recognize.habits import Habit
-from dwellsim.home.catalogue import catalogue
-from dwellsim.home.model import Home, plain
+from dwellsim.behaviour.recipes import Recipe, built_in_recipes
+from dwellsim.home.model import Home
 from dwellsim.recording import OTHER
 from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
 from dwellsim.sensors.settings import SensorSettings
@@ -23,13 +22,11 @@ from dwellsim.simulation.homefile import is_graph, read_home_file
 _DEFAULT_LABELS = "aras"
 
 
-class Facts(Section):
+class Facts(Habits):
     labels: str | None = None
     merge: dict[str, str] = Field(default={})  # The class that a class is counted as.
     separate_days: bool = False
     inverted: tuple[str, ...] = ()  # Sensors that are on while their door is shut.
-    activities: dict[str, Recipe] = Field(default={}, max_length=MOST_ACTIVITIES)
-    habits: tuple[Habit, ...] = Field(default=(), max_length=200)
     # For a language model, by the name of a sensor, a class or a resident.
     notes: dict[str, Annotated[str, Field(max_length=500)]] = Field(default={})
 
@@ -70,11 +67,7 @@ class Description:
 
     @cached_property
     def recipes(self) -> dict[str, Recipe]:
-        recipes = dict(built_in_recipes())
-        for name, changes in self.facts.activities.items():
-            given = {key: getattr(changes, key) for key in changes.model_fields_set}
-            recipes[name] = recipes.get(name, changes).model_copy(update=given)
-        return recipes
+        return self.facts.applied_to(built_in_recipes())
 
 
 def read_description(
@@ -127,9 +120,6 @@ def _check_names(description: Description, source: YamlFile) -> None:
     """Refuse a name that stands for nothing, which would silently change nothing."""
     facts, home = description.facts, description.home
     sensors = [sensor.name for sensor in home.sensors]
-    fitted = {plain(s.name): home.object(s.object) for s in home.sensors if s.object is not None}
-    objects = {*catalogue().kinds, *fitted}
-    objects.update(*((*recipe.words(), *recipe.needs) for recipe in built_in_recipes().values()))
 
     def check(what: str, given: Iterable[str], known: Collection[str], *where: str | int) -> None:
         for name in given:
@@ -140,17 +130,7 @@ def _check_names(description: Description, source: YamlFile) -> None:
     for name in facts.notes:
         subjects = [*sensors, *description.classes, *description.names]
         check("sensor, class or resident", [name], subjects, "recognize", "notes", name)
-    for name, recipe in facts.activities.items():
-        check("object", sorted(recipe.words()), objects, "recognize", "activities", name)
-    for number, habit in enumerate(facts.habits):
-        where = ("recognize", "habits", number)
-        check(
-            "activity", [habit.activity, *habit.before, *habit.after], description.recipes, *where
-        )
-        check("resident", filter(None, [habit.who]), description.names, *where)
-        check("object", [*sorted(habit.words()), *map(plain, habit.seats)], objects, *where)
-        for seat in filter(None, map(fitted.get, map(plain, habit.seats))):
-            if "SITTABLE" not in seat.properties:
-                raise source.error(f"the {seat.kind} cannot be sat on", *where)
+    with source.at("recognize"):
+        facts.check(home, description.names)
     for number, person in enumerate(description.residents):
         check("activity", person.likes, description.recipes, "residents", number)

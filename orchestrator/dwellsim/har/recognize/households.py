@@ -10,12 +10,10 @@ import pandas as pd
 from dwellsim._base.clock import DAY, DEFAULT_START, MINUTE
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import stream
-from dwellsim.behaviour.builtin import BuiltinPlanner
 from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.engine.driver import Driver
+from dwellsim.behaviour.settings import BehaviourSettings
 from dwellsim.engine.trace import Trace
 from dwellsim.har.recognize.description import Description
-from dwellsim.har.recognize.habits import Habits, activity_of
 from dwellsim.har.recognize.scoring import true_spans
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch, activations_of
 from dwellsim.recording import Recording
@@ -34,10 +32,11 @@ class Simulated(NamedTuple):
 def simulate(description: Description, seed: int, days: int) -> Simulated:
     home, random = description.home, stream(seed, "twin")
     people = [_varied(person, random) for person in invent_household(seed, description.residents)]
-    habits = Habits(description.facts.habits, description.recipes, description.names, random)
-    planner = BuiltinPlanner(home, people, habits.recipes, seed, DEFAULT_START)
-    driver = Driver(home, [person.pace for person in people], planner.starts_at, seed)
-    trace = driver.run(planner.script(habits.schedules(planner, days)), days * DAY, last=True)
+    recipes, habits = description.recipes, description.facts.habits
+    life = BehaviourSettings().open_life(
+        home, people, recipes, seed, DEFAULT_START, days, habits=habits
+    )
+    trace = life.live(days, is_last=True)
     sensed = Sensing(home, "pir", seed).feed(trace)
     sensed = sensed.compress(sensed["value"] != NUMBER)
     is_inverted = np.array([sensor.name in description.facts.inverted for sensor in home.sensors])
@@ -75,7 +74,7 @@ def _activities(trace: Trace, rooms: list[str]) -> pd.DataFrame:
         {
             "episode": 0,
             "resident": [f"R{number + 1}" for number in rows["resident"].tolist()],
-            "activity": np.array([*map(activity_of, trace.activity_names)])[rows["activity"]],
+            "activity": np.array(trace.activity_names)[rows["activity"]],
             "start": _times(rows["start"]),
             "end": _times(rows["end"]),
             "room": np.array(rooms)[rows["room"]],

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, clock_text
-from dwellsim._base.compiled import Array, joined
+from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
@@ -20,25 +20,13 @@ from dwellsim.behaviour.llm.planning.personas import describe, write_personas
 from dwellsim.behaviour.llm.planning.schedules import Day, Entry, Scheduler
 from dwellsim.behaviour.llm.planning.steps import write_activity
 from dwellsim.behaviour.llm.planning.week import WeekPlanner
+from dwellsim.behaviour.llm.planning.written import WrittenPlanner
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.territory import PRIVATE_ROOMS, Household
-from dwellsim.engine.script import NONE, STEP, Script
+from dwellsim.engine.script import NONE
 from dwellsim.engine.text import WEEKDAYS
 from dwellsim.home.model import Home
-
-
-class WrittenPlanner:
-    """Hands over days that are written already."""
-
-    def __init__(self, people: tuple[Persona, ...], script: Script) -> None:
-        self.people, self.starts_at = people, [NONE] * len(people)
-        self._script = script
-
-    def plan(self, days: int) -> Script:
-        """Everything at the first call. The driver keeps the steps until their time."""
-        script, self._script = self._script, Script(np.empty(0, STEP), strict=False)
-        return script
 
 
 class Author:
@@ -64,9 +52,8 @@ class Author:
 
     def every_day(self, days: int) -> WrittenPlanner:
         """The paper's way: the model writes every day and every step."""
-        names: dict[str, int] = {}
-        parts = []
-        for resident, schedule in enumerate(self._schedules(days)):
+        scripts, schedules = [], self._schedules(days)
+        for resident, schedule in enumerate(schedules):
             person, bed = self._people[resident], self._beds[resident]
             text = self._day_file(resident, schedule)
             grounded = self._grounder.ground(
@@ -76,12 +63,12 @@ class Author:
             self.files[f"resident{resident + 1}.report.txt"] = f"{grounded.report}\n"
             self.reports.append(grounded.report)
             steps = grounded.script.steps
-            numbers = [names.setdefault(name, len(names)) for name in grounded.script.activities]
-            steps["begins"] = np.array([*numbers, NONE])[steps["begins"]]
             steps["resident"], steps["claims"] = resident, self._claims(steps)
-            parts.append(steps)
-        # Each was rehearsed alone, so a housemate may be holding the mug that they reach for.
-        return WrittenPlanner(self._people, Script(joined(*parts), tuple(names), strict=False))
+            scripts.append(grounded.script)
+        mornings = [[day[0].start for day in schedule] for schedule in schedules]
+        return WrittenPlanner(
+            self._home, self._people, self._recipes, self._seed, scripts, mornings
+        )
 
     def one_week(self, days: int) -> WeekPlanner:
         """The model writes seven schedules, however many days there are."""
@@ -99,9 +86,7 @@ class Author:
                 ]
             self.files[f"resident{resident + 1}.week.txt"] = "\n".join(lines) + "\n"
             weeks.append(labelled)
-        return WeekPlanner(
-            self._home, self._people, weeks, self._recipes, self._seed, self._first_day
-        )
+        return WeekPlanner(self._home, self._people, weeks, self._recipes, self._seed)
 
     def _schedules(self, days: int) -> list[list[Day]]:
         def is_sleep(name: str) -> bool:

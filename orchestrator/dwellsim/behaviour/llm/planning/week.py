@@ -1,18 +1,17 @@
 """A week that a language model wrote once, lived through again and again with variations."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 from itertools import pairwise
 from statistics import median_low
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.randomness import stream
-from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.diary import Appointment, Diary, Item
 from dwellsim.behaviour.llm.planning.schedules import Day
 from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.recipes import Recipe
-from dwellsim.behaviour.schedule import Appointment, Diary, Item
-from dwellsim.engine.script import Script
+from dwellsim.behaviour.schedule import Schedule
 from dwellsim.home.model import OUTSIDE, Home
 
 _SKIPS = 0.1  # The chance of leaving out an activity that is not a meal or an outing.
@@ -21,7 +20,7 @@ _LONGEST = 2.5  # Times its usual length. A model gives the toilet all the time 
 _NOT_APPOINTMENTS = ("sleep", "go_to_sleep", "wake_up", "leave_home", "enter_home")
 
 
-class WeekPlanner:
+class WeekPlanner(Planner):
     """The built-in planner's diaries and recipes, with the model's week as their appointments."""
 
     def __init__(
@@ -31,28 +30,23 @@ class WeekPlanner:
         weeks: Sequence[Sequence[Day]],
         recipes: Mapping[str, Recipe],
         seed: int,
-        first_day: date,
     ) -> None:
-        """`weeks` has each resident's days from `first_day` on, with recipes' names."""
+        """`weeks` has each resident's days from the episode's first on, with recipes' names."""
         people = [_with_hours(person, week) for person, week in zip(people, weeks, strict=True)]
-        self._builtin = BuiltinPlanner(home, people, recipes, seed, first_day)
-        self.people, self.starts_at = self._builtin.people, self._builtin.starts_at
+        super().__init__(home, people, recipes, seed)
         self._weeks, self._seed, self._day = weeks, seed, 0
         self._diaries = []
         for resident, person in enumerate(self.people):
-            able = {name: r for name, r in recipes.items() if self._builtin.can_do(resident, name)}
+            able = {name: r for name, r in recipes.items() if self.can_do(resident, name)}
             self._diaries.append(Diary(person, able, dict.fromkeys(able, 1.0), seed, resident))
             self._sleep_until(resident, 0)
 
-    def plan(self, days: int) -> Script:
+    def schedules(self, days: int) -> list[Schedule]:
         for day in range(self._day, self._day + days):
             for resident in range(len(self._diaries)):
                 self._live(resident, day)
         self._day += days
-        schedules = [diary.planned for diary in self._diaries]
-        for diary in self._diaries:
-            diary.planned = []
-        return self._builtin.script(schedules)
+        return [diary.take() for diary in self._diaries]
 
     def _written(self, resident: int, day: int) -> Day:
         week = self._weeks[resident]

@@ -19,7 +19,7 @@ MENU_SIZE = 64
 _MOST_OBJECTS = 6  # That one word in a `during` task stands for.
 
 
-class Repertoire:
+class StepTable:
     """Numbers each run of steps (a task) and each list of tasks (a part) on first use."""
 
     def __init__(self, territory: Territory, recipes: Mapping[str, Recipe], random: Random) -> None:
@@ -98,7 +98,7 @@ class Repertoire:
         ]
 
     def _bind(self, recipe: Recipe, room: str, variant: int) -> int:
-        roles = self._territory.cast(recipe, room, variant) or {}
+        roles = self._territory.objects_for(recipe, room, variant) or {}
         tasks = (*recipe.begin, *recipe.end)
         for word in (word for task in tasks for word in task.words):
             if word not in roles and (options := self._household.matching(room, word)):
@@ -120,16 +120,16 @@ class Repertoire:
             free = [
                 word for word in task.words if word not in roles and word not in ("room", OUTSIDE)
             ]
-            casts = [roles]
+            choices = [roles]
             if free:
-                cast = roles | {w: o for w in free for o in self._household.matching(room, w)[:1]}
+                choice = roles | {w: o for w in free for o in self._household.matching(room, w)[:1]}
                 options = self._household.matching(room, free[0])
                 options = self._random.sample(options, min(len(options), _MOST_OBJECTS))
-                casts = [cast | {free[0]: option} for option in options]
-            for cast in casts:
-                if (number := self._bound(task, recipe, room, cast)) != NONE:
+                choices = [choice | {free[0]: option} for option in options]
+            for choice in choices:
+                if (number := self._bound(task, recipe, room, choice)) != NONE:
                     tasks.append(number)
-                    weights.append(weight * task.chance / len(casts))
+                    weights.append(weight * task.chance / len(choices))
         if not tasks:
             staying = Step(
                 Verb.STAY, exertion=recipe.exertion, begins=OWN, claims=self._claim(room)

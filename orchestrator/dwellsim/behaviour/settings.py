@@ -1,19 +1,24 @@
-"""Choosing a planner."""
+"""The keys of a config that say how residents behave, and the life that they give."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal
 
 from dwellsim._base.errors import DwellsimError, needs_extra
 from dwellsim._base.yamlfile import Section
 from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.habits import Habit, HabitStage
+from dwellsim.behaviour.life import Life
 from dwellsim.behaviour.llm.errors import BudgetSpentError
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.settings import LlmSettings
 from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.planner import Planner
+from dwellsim.behaviour.rare.settings import RareEvents
+from dwellsim.behaviour.rare.stage import RareEventStage, prepare_household
 from dwellsim.behaviour.recipes import Recipe
-from dwellsim.engine.script import Script
+from dwellsim.engine.driver import Engine
 from dwellsim.home.model import Home
 
 if TYPE_CHECKING:
@@ -24,19 +29,32 @@ if TYPE_CHECKING:
 Household = tuple[Home, Sequence[Persona], int]
 
 
-class Planner(Protocol):
-    people: tuple[Persona, ...]
-    starts_at: list[int]  # The object at which each resident starts.
-
-    def plan(self, days: int) -> Script:
-        """The steps of the next days. They may run on past the last midnight."""
-
-
-class PlannerSettings(Section):
+class BehaviourSettings(Section):
     planner: Literal["builtin", "llm"] = "builtin"
     llm_writes: Literal["days", "week"] = "days"
     llm: LlmSettings = LlmSettings()
     grounding: GroundingSettings = GroundingSettings()
+    rare_events: RareEvents = RareEvents()
+
+    def open_life(
+        self,
+        home: Home,
+        residents: Sequence[Persona],
+        recipes: Mapping[str, Recipe],
+        seed: int,
+        first_day: date,
+        days: int,
+        engine: Engine | None = None,
+        habits: Sequence[Habit] = (),
+    ) -> Life:
+        """One household's planner and stages. What `residents` leave out is invented."""
+        rare = self.rare_events
+        if rare:
+            residents, recipes = prepare_household(rare, residents, recipes)
+        planner = self.open_planner(home, residents, recipes, seed, first_day, days)
+        names = [person.name for person in planner.people]
+        stages = [HabitStage(habits, recipes, names, seed)] if habits else []
+        return Life(planner, stages, RareEventStage(rare, planner) if rare else None, engine)
 
     def open_planner(
         self,
