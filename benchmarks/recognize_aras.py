@@ -15,12 +15,13 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from dwellsim.har.recognize.description import read_description
 from dwellsim.har.recognize.features import Features, by_sensor
+from dwellsim.har.recognize.recognition import joined_spans
 from dwellsim.har.recognize.scoring import SCENARIOS, scenario_of, score, segments
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch, seconds
 from dwellsim.har.recognize.task import Task, prepare
-from dwellsim.har.recognize.timeline import covering, joined_spans, runs
 from dwellsim.har.recognize.twin import TwinRecogniser
 from dwellsim.recording import OTHER, Recording, read_recording
+from dwellsim.recording.timeline import covering, runs
 
 ROOT = Path(__file__).parents[1]
 STEP = 30

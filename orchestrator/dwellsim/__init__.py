@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dwellsim.har.placement.search import place
     from dwellsim.har.scoring import score
     from dwellsim.home.generator import generate_home
+    from dwellsim.recording import Recording, read_recording, read_timeline, write_timeline
     from dwellsim.simulation.generation import generate
     from dwellsim.simulation.homefile import load_home
     from dwellsim.simulation.resense import sense
@@ -29,6 +30,7 @@ __all__ = [
     "DwellsimError",
     "InputError",
     "Persona",
+    "Recording",
     "Simulation",
     "__version__",
     "check_conformance",
@@ -39,12 +41,15 @@ __all__ = [
     "install_plugin",
     "load_home",
     "place",
+    "read_recording",
+    "read_timeline",
     "run",
     "score",
     "sense",
     "serve",
     "uninstall_plugin",
     "view",
+    "write_timeline",
 ]
 
 # Loaded on first use, so that importing the package stays quick.
@@ -63,6 +68,10 @@ _MODULES = {
     "generate_home": "home.generator",
     "load_home": "simulation.homefile",
     "place": "har.placement.search",
+    "Recording": "recording",
+    "read_recording": "recording",
+    "read_timeline": "recording",
+    "write_timeline": "recording",
     "score": "har.scoring",
     "sense": "simulation.resense",
     "view": "viewer.api",

@@ -33,7 +33,7 @@ def test_reading_an_export_gives_the_same_events(dataset, tmp_path, form, labels
     )
     expected = joined_recording(episodes, 10**9).events
     assert back.events[["label", "segment"]].equals(expected[["label", "segment"]])
-    assert back.mends.report() == []
+    assert back.repairs.report() == []
     if form != "segments":
         assert kinds(back.sensors).items() <= kinds(stored).items()
 

@@ -62,17 +62,17 @@ def test_alarms_can_be_scored_against_faults(scored, eventful):
 
 def test_predictions_are_scored_by_time(scored, eventful):
     truth = eventful.table("activities")
-    assert scored(truth)["macro_f1"] == 1
-    assert scored(truth.drop(columns="end"))["macro_f1"] == 1  # Each holds until the next.
+    assert scored(truth)["macro_f1"] == 100
+    assert scored(truth.drop(columns="end"))["macro_f1"] == 100  # Each holds until the next.
     halved = truth.assign(end=truth["start"] + (truth["end"] - truth["start"]) / 2)
     sleep = scored(halved, against=["sleep"])["by_class"]["sleep"]
-    assert [sleep[n] for n in ("precision", "recall", "f1")] == pytest.approx([1, 0.5, 2 / 3])
+    assert [sleep[n] for n in ("precision", "recall", "f1")] == pytest.approx([100, 50, 200 / 3])
 
 
 def test_predictions_can_be_in_a_label_set(scored, eventful):
     sleep = eventful.table("activities").query("activity == 'sleep'").assign(activity="sleeping")
     classes = scored(sleep, labels="aruba")["by_class"]
-    assert classes["Sleeping"]["f1"] > 0.9 and classes["Relax"]["f1"] == 0
+    assert classes["Sleeping"]["f1"] > 90 and classes["Relax"]["f1"] == 0
 
 
 def test_the_command_reads_a_spreadsheet(eventful, falls, cli, tmp_path):
@@ -93,7 +93,7 @@ def test_the_command_reads_a_spreadsheet(eventful, falls, cli, tmp_path):
     [
         ("when\n1", "needs a header"),
         ("time\n2024-01-02 10:00", "needs an `episode` column"),
-        ("episode,time\n5,2024-01-02 10:00", "line 2: the dataset has no episode '5'"),
+        ("episode,time\n5,2024-01-02 10:00", "line 2: there is no episode 5"),
         ("episode,time\n0,2025-01-02 10:00", "line 2: .* is outside its episode"),
         ("episode,time\n0,soon", "line 2: 'soon' is not a date"),
         ("episode,time,activity\n0,2024-01-02 10:00,sleeep", "line 2: .*did you mean 'sleep'"),
@@ -134,3 +134,23 @@ def test_a_row_with_one_date_may_cross_midnight(scored):
     rows += "1,2024-01-02,23:00,24:00,sleep"
     in_full = "episode,start,end,activity\n0,2024-01-02 23:00,2024-01-03 06:00,sleep\n"
     assert scored(rows) == scored(in_full + "1,2024-01-02 23:00,2024-01-03 00:00,sleep")
+
+
+def test_a_table_is_scored_like_its_file(scored, eventful, falls):
+    truth = eventful.table("activities").iloc[::2]
+    assert score(eventful, truth) == scored(truth)
+    alarms = falls[["episode"]].assign(time=falls["start"] + MINUTE)
+    assert score(eventful, alarms) == scored(alarms)
+
+
+def test_a_timeline_is_scored_against_a_real_recording(cli, tmp_path):
+    marks = {1: "Sleep begin", 5: "Sleep end", 6: "Cook begin", 7: "Cook end"}
+    lines = (f"2024-01-01 0{hour}:00:00 M1 ON {mark}\n" for hour, mark in marks.items())
+    (tmp_path / "log").write_text("".join(lines))
+    rows = ["00:00,03:00,sleep", "03:00,04:00,no_data", "04:00,06:00,Read", "06:00,09:00,Cook"]
+    text = "".join(f"\n2024-01-01,{row}" for row in rows)
+    (tmp_path / "said.csv").write_text(f"date,start,end,activity{text}")
+    result = json.loads(cli("score", tmp_path / "log", tmp_path / "said.csv", "--json").stdout)
+    f1 = {name: scores["f1"] for name, scores in result["by_class"].items()}
+    assert f1 == pytest.approx({"Sleep": 200 / 3, "Cook": 100})
+    assert result["unscored"] == ["Read"]

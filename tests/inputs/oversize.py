@@ -20,16 +20,14 @@ from dwellsim.behaviour.llm.templates import Prompts
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine import text
 from dwellsim.evaluation.saved import load_model
-from dwellsim.har.answers import read_answers
 from dwellsim.har.recognize.description import read_description
 from dwellsim.har.recognize.task import prepare
 from dwellsim.home.navigation import build_navigation
-from dwellsim.recording import read_recording, read_sensor_table
+from dwellsim.recording import read_recording, read_sensor_table, read_timeline
 from dwellsim.recording.labels import load_label_set
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.homefile import read_home_file
 from dwellsim.twin import build_twin
-from dwellsim.viewer.spans import read_spans
 from dwellsim.wearable.bvh import read_bvh
 from dwellsim.wearable.imu import Device
 
@@ -55,10 +53,6 @@ def twin(path):
 
 def labels(path):
     load_label_set(str(path))
-
-
-def answers(path):
-    read_answers(path, dataset=None)
 
 
 def walkable(path):
@@ -264,13 +258,7 @@ CASES = {
     "recording.zip": (read_recording, crowded_archive, "20,000 files"),
     "large_labels.txt": (labels, larger_than(1), "1 MB"),
     "classes.txt": (labels, repeated(501, "class #\n"), "500 classes"),
-    "answers.csv": (answers, larger_than(200), "200 MB"),
-    "spans.csv": (read_spans, larger_than(20), "20 MB"),
-    "bands.csv": (
-        read_spans,
-        repeated(21, "R#,a,1,2\n", "resident,activity,start,end\n"),
-        "20 res",
-    ),
+    "timeline.csv": (read_timeline, larger_than(200), "200 MB"),
     "rate": (*call(Device, rate=1001), "1000 Hz"),
     "large.bvh": (read_bvh, larger_than(200), "200 MB"),
     "deep.bvh": (read_bvh, repeated(5000, "JOINT j#\n{\n", SKELETON), "1000 joints"),

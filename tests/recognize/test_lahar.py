@@ -8,8 +8,8 @@ from tests.behaviour.llm.fake_server import FakeServer, failure
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.har.recognize.lahar import LaharRecogniser
 from dwellsim.har.recognize.pairs import event_pairs
+from dwellsim.har.recognize.recognition import NOBODY, UNANSWERED
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
-from dwellsim.har.recognize.timeline import NOBODY, UNANSWERED
 
 TIME = r"D\d+ [\d:]{8}"
 

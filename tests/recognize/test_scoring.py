@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from dwellsim.har.recognize.recognition import NOBODY, UNANSWERED
 from dwellsim.har.recognize.scoring import right_cause, score, segments
 from dwellsim.har.recognize.stretches import Stretch
-from dwellsim.har.recognize.timeline import NOBODY, UNANSWERED, without_overlaps
+from dwellsim.recording.timeline import without_overlaps
 
 NO_ACTIVATIONS = pd.DataFrame({"sensor": [], "start": [], "end": []})
 OUT, SLEEP, TV, WC = "Going Out", "Sleeping", "Watching TV", "Toileting"

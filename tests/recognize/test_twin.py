@@ -14,8 +14,8 @@ from dwellsim.har.recognize.features import Features, Intervals
 from dwellsim.har.recognize.households import simulate
 from dwellsim.har.recognize.scoring import SCENARIOS, scenario_of, segments
 from dwellsim.har.recognize.task import prepare
-from dwellsim.har.recognize.timeline import covering
 from dwellsim.recording import read_recording
+from dwellsim.recording.timeline import covering
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

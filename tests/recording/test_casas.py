@@ -37,7 +37,7 @@ def test_an_outer_activity_goes_on_after_a_nested_one(tmp_path):
         "M004": "motion",
         "T002": "temperature",
     }
-    assert recording.mends.report() == []
+    assert recording.repairs.report() == []
 
 
 def test_slips_and_repeats_are_mended_and_reported(tmp_path):
@@ -45,14 +45,14 @@ def test_slips_and_repeats_are_mended_and_reported(tmp_path):
     lines = lines.replace("OPEN", "OPENv").splitlines()
     mended = read(tmp_path, "\r\n".join(["Aruba log", "", *lines[:5], *lines[1:5], *lines[5:]]))
     pd.testing.assert_frame_equal(mended.events, read(tmp_path, CLEAN).events)
-    assert mended.mends.counts["repeated lines dropped"] == 4
-    assert mended.mends.first["mistyped values corrected"] == "log.txt, line 4"
+    assert mended.repairs.counts["repeated lines dropped"] == 4
+    assert mended.repairs.first["mistyped values corrected"] == "log.txt, line 4"
 
 
 def test_a_begin_without_an_end_stops_at_the_next_mark(tmp_path):
     recording = read(tmp_path, CLEAN.replace(" Sleeping end", "").replace("CLOSE", "CLOSE Eat end"))
     assert recording.events["label"].tolist() == LABELS[:5] + ["Other"] * 4
-    assert sum(recording.mends.counts.values()) == 2
+    assert sum(recording.repairs.counts.values()) == 2
 
 
 def test_the_csv_release_has_quoted_marks_and_named_places(tmp_path):
@@ -113,7 +113,7 @@ def test_the_slips_that_public_parsers_correct(tmp_path, sensor, slips, meant):
 def test_a_mark_outlives_the_unreadable_value_beside_it(tmp_path):
     recording = read(tmp_path, CLEAN.replace("M003 ON Bed", "M003 O Bed"))
     assert recording.events["label"].tolist() == LABELS[:2] + LABELS[3:]
-    assert recording.mends.first == {"events without a readable value dropped": "log.txt, line 3"}
+    assert recording.repairs.first == {"events without a readable value dropped": "log.txt, line 3"}
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_a_mark_outlives_the_unreadable_value_beside_it(tmp_path):
 def test_another_spelling_gives_the_same_events(tmp_path, clean, typed):
     recording = read(tmp_path, CLEAN.replace(clean, typed))
     pd.testing.assert_frame_equal(recording.events, read(tmp_path, CLEAN).events)
-    assert recording.mends.report() == []
+    assert recording.repairs.report() == []
 
 
 def test_two_residents_activities_may_cross(tmp_path):
@@ -218,7 +218,7 @@ def test_lines_keep_their_numbers_in_a_long_log(tmp_path):
     stamps = pd.date_range("2010-11-04", periods=60_000, freq="s")
     lines = [f"{stamp} M003 ON" for stamp in stamps]
     lines[50_000], lines[59_000] = lines[50_000] + "c", lines[59_000][:22]
-    assert read(tmp_path, "\n".join(lines)).mends.first == {
+    assert read(tmp_path, "\n".join(lines)).repairs.first == {
         "incomplete lines dropped": "log.txt, line 59001",
         "mistyped values corrected": "log.txt, line 50001",
     }
@@ -227,7 +227,7 @@ def test_lines_keep_their_numbers_in_a_long_log(tmp_path):
 def test_a_strange_state_is_kept_and_reported(tmp_path):
     recording = read(tmp_path, CLEAN + "2010-11-04 06:00:00 M003 TAMPER\n")
     assert recording.events["value"].iloc[-1] == "TAMPER"
-    assert recording.mends.first == {"unknown states kept as written": "log.txt, line 10"}
+    assert recording.repairs.first == {"unknown states kept as written": "log.txt, line 10"}
 
 
 def test_a_name_matches_its_table_however_its_accents_are_stored(saved):

@@ -63,7 +63,7 @@ def test_an_aras_day_that_disagrees_with_its_readme_is_refused(saved, readme, da
 
 def test_a_gap_between_aras_days_is_reported_and_a_second_copy_refused(saved, tmp_path):
     saved(DAY, "DAY_1.txt"), saved(DAY, "DAY_3.txt")
-    assert list(read_recording(tmp_path).mends.counts.values()) == [2 * 86_400 - 4]
+    assert list(read_recording(tmp_path).repairs.counts.values()) == [2 * 86_400 - 4]
     saved(DAY, "DAY_3.txt.bak")
     with pytest.raises(InputError, match="second file for that day"):
         read_recording(tmp_path)

@@ -23,7 +23,7 @@ def test_every_public_recording_is_read_whole(shared_data, path, events, sensors
     assert len(recording.events) == events
     assert len(recording.sensors) == sensors
     assert len(recording.classes) == classes
-    assert sum(recording.mends.counts.values()) == mended
+    assert sum(recording.repairs.counts.values()) == mended
 
 
 def test_an_archive_of_two_homes_asks_for_one(shared_data):

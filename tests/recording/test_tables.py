@@ -90,7 +90,7 @@ def test_home_assistant_entities_are_not_all_motion_sensors(saved):
     recording = read_recording(saved(text), timezone="UTC")
     assert recording.sensors["kind"].tolist() == list(kinds.values())
     assert recording.events["value"].tolist()[:3] == ["HEAT", "0", "12"]
-    assert recording.mends.report() == []
+    assert recording.repairs.report() == []
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 import dwellsim
 from dwellsim.viewer import draw_episode, draw_home, page, replay, track
 from dwellsim.viewer.packing import pack_table
-from dwellsim.viewer.spans import read_spans
 
 LOG = "time,sensor,value\n2020-05-04 07:00,M1,ON\n2020-05-04 09:00,M1,OFF\n"
 HEADER = "resident,activity,start,end\n"
@@ -112,17 +111,6 @@ def test_bad_spans_are_refused_by_line(view, tmp_path, spans, message):
     assert message in result.stderr
 
 
-def test_spans_as_a_spreadsheet_saves_them(tmp_path):
-    text = "My timelines\r\n\r\nLabel;Start;End\r\nNap;24.05.2020 07:00;24.05.2020 08:00\r\n;;\r\n"
-    (tmp_path / "spans.csv").write_text(text, "utf-8-sig")
-    (span,) = read_spans(tmp_path / "spans.csv").itertuples()
-    assert (span.resident, span.activity, span.end) == (
-        "R1",
-        "Nap",
-        pd.Timestamp("2020-05-24 08:00"),
-    )
-
-
 def test_a_page_is_not_written_into_a_table(view, household):
     result = view(household.folder, out=household.folder / "events" / "page.html", exit_code=2)
     assert "is inside the input" in result.output
@@ -160,4 +148,4 @@ def test_spans_find_their_episode_or_are_said_to_have_none(view, household, tmp_
     assert "no activity" not in view(household.folder, "--spans", spans, "--episode", 1).stderr
     assert "spans.csv has no activity" in view(household.folder, "--spans", spans).stderr
     spans.write_text(spans.read_text().replace("1.0", "first"))
-    assert "line 2: 'first'" in view(household.folder, "--spans", spans, exit_code=2).stderr
+    assert "episode 'first'" in view(household.folder, "--spans", spans, exit_code=2).stderr

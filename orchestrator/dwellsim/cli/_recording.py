@@ -23,13 +23,9 @@ recording_options = together(
 
 
 def load_recording(path: Path, sensors: Path | None, timezone: str | None) -> "Recording":
-    """Read a recording, and say on standard error what had to be mended."""
     from dwellsim.recording import read_recording
 
-    recording = read_recording(path, sensors, timezone)
-    for line in recording.mends.report():
-        click.echo(f"mended: {line}", err=True)
-    return recording
+    return read_recording(path, sensors, timezone)
 
 
 def load_labelled(

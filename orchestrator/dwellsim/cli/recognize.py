@@ -12,8 +12,8 @@ from dwellsim.cli._options import json_option, writes
 from dwellsim.cli._recording import labels_option, load_recording, recording_options
 
 if TYPE_CHECKING:
+    from dwellsim.har.recognize.recognition import Recognition
     from dwellsim.har.recognize.task import Task
-    from dwellsim.har.recognize.timeline import Recognition
 
 
 def _days(context: click.Context, option: click.Parameter, text: str | None) -> range | None:
@@ -73,10 +73,11 @@ def command(
     from dwellsim.dataset.manifest import is_dataset
     from dwellsim.dataset.reader import Dataset
     from dwellsim.har.recognize.description import read_description
+    from dwellsim.har.recognize.recognition import named_timeline
     from dwellsim.har.recognize.report import score_text
     from dwellsim.har.recognize.scoring import right_cause, score, segments
     from dwellsim.har.recognize.task import dataset_recording, prepare
-    from dwellsim.har.recognize.timeline import write_timelines
+    from dwellsim.recording.timeline import write_timeline
 
     if method != "lahar" and (llm or labelled_segments):
         raise InputError("--labelled-segments and the --llm options go with --method lahar")
@@ -97,7 +98,7 @@ def command(
         recognition = _with_twin(task, seed)
     else:
         recognition = _with_lahar(task, labelled_segments, llm)
-    write_timelines(recognition.spans, description.names, out)
+    write_timeline(named_timeline(recognition.spans, description.names), out)
     names = ", ".join(description.names)
     click.echo(f"wrote {len(recognition.spans):,} activities of {names} to {out}", err=True)
 
@@ -121,8 +122,8 @@ def _with_twin(task: "Task", seed: int) -> "Recognition":
 def _with_lahar(task: "Task", labelled_segments: bool, options: dict[str, Any]) -> "Recognition":
     from dwellsim.behaviour.llm.client import Llm
     from dwellsim.har.recognize.lahar import LaharRecogniser
+    from dwellsim.har.recognize.recognition import UNANSWERED
     from dwellsim.har.recognize.scoring import segments
-    from dwellsim.har.recognize.timeline import UNANSWERED
 
     stretches = task.stretches
     if labelled_segments:

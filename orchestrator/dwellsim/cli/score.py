@@ -1,17 +1,14 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dwellsim.cli._options import json_option, opens_dataset, timezone_option
-
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
+from dwellsim.cli._options import json_option, timezone_option
 
 
 @click.command("score")
-@click.argument("dataset", metavar="DIR", type=Path)
+@click.argument("source", metavar="DIR|REAL", type=Path)
 @click.argument("answers", metavar="CSV", type=Path)
 @click.option("--against", help="What counts, such as fall,dead.  [default: all but faults]")
 @click.option(
@@ -22,16 +19,19 @@ if TYPE_CHECKING:
 @click.option("--labels", metavar="SET", help="The label set that predictions are in.")
 @timezone_option
 @json_option
-@opens_dataset("dataset")
-def command(dataset: "Dataset", answers: Path, as_json: bool, **options: Any) -> None:
-    """Score your system's alarms or predicted activities against a dataset.
+@click.option("--partial", is_flag=True, help="Read only the whole episodes of a dataset.")
+def command(source: Path, answers: Path, partial: bool, as_json: bool, **options: Any) -> None:
+    """Score your system's predicted activities, or its alarms.
+
+    The truth is a dataset or, for activities, a labelled real recording.
 
     The CSV has the columns `episode` and `time`. Predictions also have `activity`, and alarms
     may have `alarm`, the incident that each is about.
     """
+    from dwellsim.dataset.reader import Dataset
     from dwellsim.har.scoring import score
 
-    result = score(dataset, answers, **options)
+    result = score(Dataset(source, partial=True) if partial else source, answers, **options)
     if as_json:
         click.echo(json.dumps(result, indent=2))
     elif "by_class" in result:
@@ -44,10 +44,12 @@ def _print_classes(result: dict[str, Any]) -> None:
     click.echo(f"{'activity':28}{'hours':>9}{'precision':>11}{'recall':>8}{'F1':>7}")
     for name, row in result["by_class"].items():
         click.echo(
-            f"{name:28}{row['hours']:9.1f}{row['precision']:11.3f}"
-            f"{row['recall']:8.3f}{row['f1']:7.3f}"
+            f"{name:28}{row['hours']:9.1f}{row['precision']:11.1f}"
+            f"{row['recall']:8.1f}{row['f1']:7.1f}"
         )
-    click.echo(f"Macro-F1: {result['macro_f1']:.3f}")
+    if result["unscored"]:
+        click.echo(f"Not scored, since the recording lacks them: {', '.join(result['unscored'])}")
+    click.echo(f"Macro-F1: {result['macro_f1']:.1f}")
 
 
 def _print_alarms(result: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -20,7 +20,7 @@ from dwellsim.evaluation.lesson import Lesson
 from dwellsim.evaluation.recogniser import Learner
 from dwellsim.evaluation.trees import Trees
 from dwellsim.evaluation.vocabulary import in_vocabulary_of
-from dwellsim.har.scores import Confusion, confusion, summarise
+from dwellsim.har.metrics import Confusion, confusion, f1_by_class, overall_scores
 from dwellsim.recording import Recording
 
 # Makes labelled data from the training folds, without labels or segments, and a seed.
@@ -147,3 +147,17 @@ def _predictors(lesson: Lesson, plan: Plan) -> Iterator[tuple[str, Predictor]]:
             for model in sorted(wanted):
                 schedule = tdost.PAPER if model == name else tdost.CONVERGED
                 yield model, partial(network.predict, schedule=schedule)
+
+
+def summarise(by_seed: Sequence[Sequence[Confusion]], classes: Sequence[str]) -> dict[str, Any]:
+    """Means over folds and seeds; `_sd` is the standard deviation of the seeds' means."""
+    scores = [[overall_scores(matrix) for matrix in folds] for folds in by_seed]
+    summary: dict[str, Any] = {}
+    for name in scores[0][0]:
+        means = [np.mean([fold[name] for fold in folds]) for folds in scores]
+        summary[name] = round(float(np.mean(means)), 2)
+        summary[f"{name}_sd"] = round(float(np.std(means, ddof=1)), 2) if len(means) > 1 else None
+    pooled = np.sum([matrix for folds in by_seed for matrix in folds], axis=0)
+    summary["f1_by_class"] = dict(zip(classes, f1_by_class(pooled).round(2).tolist(), strict=True))
+    summary["confusion"] = pooled.tolist()
+    return summary

@@ -24,7 +24,7 @@ from dwellsim.evaluation.lesson import Lesson
 from dwellsim.evaluation.opinion import Material
 from dwellsim.evaluation.recogniser import Recogniser, unlike_neighbours
 from dwellsim.evaluation.vocabulary import in_vocabulary_of
-from dwellsim.har.scores import event_scores
+from dwellsim.har.metrics import event_scores
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import run_numbers

@@ -7,7 +7,6 @@ from dwellsim.dataset.recordings import episode_recordings, joined_recording
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
 from dwellsim.recording.model import run_numbers
-from dwellsim.recording.names import words
 
 MAX_EVENTS = 3_000_000  # Of a larger dataset, the first episodes are used.
 
@@ -21,9 +20,7 @@ def labels_for(real: Recording, name: str | None) -> LabelSet | None:
 
 def in_classes_of(real: Recording, labels: LabelSet) -> Recording:
     """The recording's labels in the set's spelling, and merged where the set merges them."""
-    known = labels.merged | {name: name for name in labels.names} | {labels.other: OTHER}
-    by_words = {words(name): merged for name, merged in known.items()}
-    renamed = {name: by_words.get(words(name), name) for name in real.classes}
+    renamed = {name: labels.class_of(name) for name in real.classes}
     events = real.events.assign(label=real.events["label"].map(renamed))
     if len(set(renamed.values())) < len(renamed):
         events["segment"] = run_numbers(events["episode"], events["label"])

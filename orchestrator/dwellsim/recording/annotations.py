@@ -10,32 +10,32 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from dwellsim.recording.cleaning import label_speller
 from dwellsim.recording.columns import recoded, spread
-from dwellsim.recording.mending import label_speller
-from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Mends
+from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Repairs
 from dwellsim.recording.spans import resident_in, spans_of_runs
 
 _TASKS = r"\d+ \d+( \d+ \d+)*"
 
 Mark = tuple[str, bool]  # An activity, and whether it begins.
-Stretch = tuple[int, int, str]  # An activity's first row, its last row and its name.
+Bout = tuple[int, int, str]  # An activity's first row, its last row and its name.
 
 
 def read_annotations(
-    annotations: pd.Series, times: pd.Series, path: Path, mends: Mends
+    annotations: pd.Series, times: pd.Series, path: Path, repairs: Repairs
 ) -> tuple[pd.Series, pd.DataFrame]:
     texts = list(annotations.unique())
     has_tasks = annotations.isin([text for text in texts if re.fullmatch(_TASKS, text)])
     if has_tasks.mean() > 0.5:
-        mends.add_lines(
+        repairs.add_lines(
             "unreadable resident and task numbers ignored", path, times.index[~has_tasks]
         )
         return _read_tasks(annotations[has_tasks].astype("str"), times)
-    return _read_marks(annotations, texts, times, path, mends)
+    return _read_marks(annotations, texts, times, path, repairs)
 
 
 def _read_marks(
-    annotations: pd.Series, texts: list[str], times: pd.Series, path: Path, mends: Mends
+    annotations: pd.Series, texts: list[str], times: pd.Series, path: Path, repairs: Repairs
 ) -> tuple[pd.Series, pd.DataFrame]:
     """An inner activity covers the outer one, which goes on when the inner one ends."""
     spell, pattern = label_speller(), _mark_pattern(texts)
@@ -48,20 +48,20 @@ def _read_marks(
                 (spell(name.strip().rstrip(" =")), edge.lower() != "end") for name, edge in edges
             ]
     bare = recoded(annotations, lambda text: OTHER if text in marks else spell(text))
-    stretches = _paired(annotations, marks, path, mends)
-    stretches = [stretch for stretch in stretches if stretch[2] != OTHER]
-    names = list(dict.fromkeys([OTHER, *(name for _, _, name in stretches), *bare.cat.categories]))
+    bouts = _paired(annotations, marks, path, repairs)
+    bouts = [bout for bout in bouts if bout[2] != OTHER]
+    names = list(dict.fromkeys([OTHER, *(name for _, _, name in bouts), *bare.cat.categories]))
     codes = {name: code for code, name in enumerate(names)}
     painted = np.zeros(len(bare), np.intp)
-    for first, last, name in stretches:
+    for first, last, name in bouts:
         painted[first : last + 1] = codes[name]
     own = bare.cat.set_categories(names).cat.codes.to_numpy()
     is_inner = (own > 0) & (own != painted)
     spans = spans_of_runs(
         pd.DataFrame({"time": times, "label": spread(names, own * is_inner, times.index)})
     )
-    if stretches:
-        table = pd.DataFrame(stretches, columns=["start", "end", "activity"])
+    if bouts:
+        table = pd.DataFrame(bouts, columns=["start", "end", "activity"])
         table[["start", "end"]] = times.to_numpy()[table[["start", "end"]]]
         table = table.assign(episode=0, resident=table["activity"].map(resident_in))
         spans = pd.concat([table[ACTIVITY_COLUMNS], spans])
@@ -75,11 +75,11 @@ def _mark_pattern(texts: list[str]) -> re.Pattern[str]:
 
 
 def _paired(
-    annotations: pd.Series, marks: dict[str, list[Mark]], path: Path, mends: Mends
-) -> list[Stretch]:
+    annotations: pd.Series, marks: dict[str, list[Mark]], path: Path, repairs: Repairs
+) -> list[Bout]:
     """The activities in the order in which they begin."""
     rows = np.flatnonzero(annotations.isin(marks))
-    stretches, never_ended, never_begun = [], [], []
+    bouts, never_ended, never_begun = [], [], []
     begun: dict[str, int] = {}
     for row, text in zip(rows.tolist(), annotations.iloc[rows], strict=True):
         for name, begins in marks[text]:
@@ -88,17 +88,17 @@ def _paired(
                     never_ended.append((begun[name], name))
                 begun[name] = row
             elif name in begun:
-                stretches.append((begun.pop(name), row, name))
+                bouts.append((begun.pop(name), row, name))
             else:
                 never_begun.append(row)
     never_ended = sorted(never_ended + [(row, name) for name, row in begun.items()])
     next_marks = np.append(rows, len(annotations))
     for row, name in never_ended:
-        stretches.append((row, next_marks[np.searchsorted(rows, row, side="right")] - 1, name))
+        bouts.append((row, next_marks[np.searchsorted(rows, row, side="right")] - 1, name))
     lines = annotations.index[[row for row, _ in never_ended]]
-    mends.add_lines("activities with no end closed at the next mark", path, lines)
-    mends.add_lines("end marks with no begin ignored", path, annotations.index[never_begun])
-    return sorted(stretches)
+    repairs.add_lines("activities with no end closed at the next mark", path, lines)
+    repairs.add_lines("end marks with no begin ignored", path, annotations.index[never_begun])
+    return sorted(bouts)
 
 
 def _read_tasks(annotations: pd.Series, times: pd.Series) -> tuple[pd.Series, pd.DataFrame]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import spread
-from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Mends, Recording
+from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Recording, Repairs
 from dwellsim.recording.names import FINE_KINDS
 from dwellsim.recording.sensor_table import describe_sensors
 from dwellsim.recording.sources import Source
@@ -47,10 +47,10 @@ def aras_days(sources: list[Source]) -> list[Source]:
     return days if days and re.search(f"(?m)^{_NUMBERS}$", days[0].read()[:5000]) else []
 
 
-def read_aras(days: list[Source], mends: Mends) -> Recording:
+def read_aras(days: list[Source], repairs: Repairs) -> Recording:
     readme = days[0].beside("readme")
     legend = _read_legend(readme.read(), readme.path) if readme else _Legend()
-    seconds, columns, values, end, count = _changes(days, legend, mends)
+    seconds, columns, values, end, count = _changes(days, legend, repairs)
     times = legend.first_day + seconds * _SECOND
     spans = []
     for column in np.unique(columns[columns >= count]):
@@ -90,7 +90,7 @@ def _read_legend(text: str, path: Path) -> _Legend:
 
 
 def _changes(
-    days: list[Source], legend: _Legend, mends: Mends
+    days: list[Source], legend: _Legend, repairs: Repairs
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int16], int, int]:
     """The second, column and new value of each change; the last second; the number of sensors."""
     found, previous, end = [], None, None
@@ -106,7 +106,7 @@ def _changes(
         if end is not None and start < end:
             raise InputError("is a second file for that day", day.path)
         gap = 0 if end is None else start - end
-        mends.add("missing seconds, in which nothing changes", f"{day.path.name}, line 1", gap)
+        repairs.add("missing seconds, in which nothing changes", f"{day.path.name}, line 1", gap)
         rows, columns = np.nonzero(np.diff(grid, axis=0, prepend=previous))
         found.append((start + lines[rows], columns, grid[rows, columns]))
         previous, end = grid[-1:], start + length

@@ -23,9 +23,9 @@ import pyarrow.compute as pc
 
 from dwellsim._base.errors import InputError
 from dwellsim.recording.annotations import read_annotations
+from dwellsim.recording.cleaning import clean_values, drop_repeated_blocks, is_value
 from dwellsim.recording.columns import Codes, blocks, recoded, spread
-from dwellsim.recording.mending import drop_repeated_blocks, is_value, mend_values
-from dwellsim.recording.model import SENSOR_COLUMNS, Mends, Recording
+from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs
 from dwellsim.recording.names import FINE_KINDS, room_and_place, words
 from dwellsim.recording.sensor_table import describe_sensors
 from dwellsim.recording.times import parse_times
@@ -45,22 +45,24 @@ class _Message(NamedTuple):
     value: str = ""
     annotation: str = ""
     kind: str = ""
-    whereabouts: str = ""
+    location: str = ""
 
 
 def is_casas(text: str) -> bool:
     return bool(_EVENT.search(text, 0, 5000))
 
 
-def read_casas(text: str, path: Path, mends: Mends, timezone: str | None) -> Recording:
-    events, messages = _read_lines(text, path, mends)
+def read_casas(text: str, path: Path, repairs: Repairs, timezone: str | None) -> Recording:
+    events, messages = _read_lines(text, path, repairs)
     events["time"] = parse_times(events["time"], path, timezone)
-    sensors = _told_sensors(messages)
-    events = drop_repeated_blocks(mend_values(_rejoined(events), path, mends), path, mends)
+    sensors = _stated_sensors(messages)
+    events = drop_repeated_blocks(clean_values(_rejoined(events), path, repairs), path, repairs)
     events["sensor"] = recoded(events["sensor"], lambda text: _name_and_kind(text)[0])
-    events["label"], spans = read_annotations(events.pop("annotation"), events["time"], path, mends)
+    events["label"], spans = read_annotations(
+        events.pop("annotation"), events["time"], path, repairs
+    )
     goes_back = events["time"].diff() < pd.Timedelta(0)
-    mends.add_lines("lines out of time order", path, events.index[goes_back])
+    repairs.add_lines("lines out of time order", path, events.index[goes_back])
     return Recording(events, sensors, spans)
 
 
@@ -93,7 +95,7 @@ def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
     return events.assign(annotation=recoded(notes, str)).drop(marked.index[doubled])
 
 
-def _read_lines(text: str, path: Path, mends: Mends) -> tuple[pd.DataFrame, list[_Message]]:
+def _read_lines(text: str, path: Path, repairs: Repairs) -> tuple[pd.DataFrame, list[_Message]]:
     """The events, indexed by line, and the distinct messages."""
     sample = _EVENT.findall(text, 0, 20_000)
     separator = next((s for s in ";," if median(line.count(s) for line in sample) >= 2), None)
@@ -109,7 +111,7 @@ def _read_lines(text: str, path: Path, mends: Mends) -> tuple[pd.DataFrame, list
     damaged = stamps.index[first:][is_damaged[first:]]
     if not is_event.any() or len(damaged) > max(1, _MAX_DAMAGED * is_event.sum()):
         raise InputError(_EXPECTED, path, int(damaged[0]) if len(damaged) else None)
-    mends.add_lines("incomplete lines dropped", path, damaged)
+    repairs.add_lines("incomplete lines dropped", path, damaged)
     events = pd.DataFrame({"time": stamps if is_event.all() else stamps[is_event]})
     for name in ("sensor", "value", "annotation"):
         texts = [getattr(message, name) for message in messages]
@@ -164,21 +166,21 @@ class _Layout:
         kind = after.pop(0).removeprefix(_TYPE) if self.has_types and after else ""
         annotation = re.sub(r"^'(?=[=+\-@])", "", " ".join(filter(None, after)))
         if self.value_at == 3:
-            whereabouts = " ".join(name for name in names[1:] if name != "Ignore")
-            return _Message(names[0], value, annotation, kind, whereabouts)
+            location = " ".join(name for name in names[1:] if name != "Ignore")
+            return _Message(names[0], value, annotation, kind, location)
         return _Message("_".join(names).replace(" ", "_"), value, annotation, kind)
 
 
-def _told_sensors(messages: list[_Message]) -> pd.DataFrame:
+def _stated_sensors(messages: list[_Message]) -> pd.DataFrame:
     rows = {}
-    for text, value, _, stated, whereabouts in messages:
+    for text, value, _, stated, location in messages:
         sensor, kind = _name_and_kind(text)
         kind = kind or stated
         # "OutsideDoor" is an area: a sensor there that says ON and OFF senses motion.
         if not kind and sensor.startswith("OutsideDoor") and value in ("ON", "OFF"):
             kind = "motion"
         kind = "illuminance" if kind == "LightSensor" else kind
-        if (kind or whereabouts) and sensor not in rows:
-            room, place = room_and_place(whereabouts)
-            rows[sensor] = (sensor, kind, room or words(whereabouts.partition(" ")[0]), place)
+        if (kind or location) and sensor not in rows:
+            room, place = room_and_place(location)
+            rows[sensor] = (sensor, kind, room or words(location.partition(" ")[0]), place)
     return describe_sensors(pd.DataFrame(list(rows.values()), columns=SENSOR_COLUMNS), FINE_KINDS)

@@ -17,7 +17,7 @@ from dwellsim.behaviour.persona import TimeOfDay
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.home.catalogue import catalogue
 from dwellsim.recording import OTHER
-from dwellsim.recording.mending import UNLABELLED
+from dwellsim.recording.cleaning import UNLABELLED
 from dwellsim.recording.names import words
 
 MAX_CLASSES = 500
@@ -86,6 +86,11 @@ class LabelSet(Section):
         groups = self.merge or {name: (name,) for name in self.classes}
         into = {part: name for name in self.names for part in groups[name]}
         return {name: into.get(name, OTHER) for name in self.classes}
+
+    def class_of(self, label: str) -> str:
+        """A real recording's label in this set's spelling, and merged where the set merges it."""
+        known = self.merged | {name: name for name in self.names} | {self.other: OTHER}
+        return {words(name): merged for name, merged in known.items()}.get(words(label), label)
 
 
 class _Cue(Section):

@@ -16,7 +16,7 @@ ACTIVITY_COLUMNS = ["episode", "resident", "activity", "start", "end"]
 
 
 @dataclass
-class Mends:
+class Repairs:
     """What a reader put right: how often, and where each kind of fault was first seen."""
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -44,7 +44,7 @@ class Recording:
     """Sensor events with what is known about the sensors and the residents' activities.
 
     `events` has, in time order within an episode:
-        episode   numbers each unbroken stretch; most real recordings have only episode 0
+        episode   numbers each unbroken recording; most real recordings have only episode 0
         time      local wall-clock time, or NaT throughout where the format has none
         sensor    a name in `sensors`
         value     ON, OFF, OPEN, CLOSE, another state in capitals, or a number as text
@@ -55,21 +55,24 @@ class Recording:
     ...), `room` and `place` (what it is on or watches, such as "fridge" or "lounge chair").
     Room and place are "" where unknown.
 
-    `activities` has `episode`, `resident` (R1, R2, ...), `activity`, `start` and `end`, without
-    the unlabelled time. It is empty where there are no times.
+    `activities` is the timeline of the labelled time. It is empty where there are no times.
+
+    `repairs` counts the slips that the reader put right.
     """
 
     events: pd.DataFrame
     sensors: pd.DataFrame
     activities: pd.DataFrame = field(default_factory=no_activities)
-    mends: Mends = field(default_factory=Mends)
+    repairs: Repairs = field(default_factory=Repairs)
 
     @property
     def has_times(self) -> bool:
+        """False for a table of segments."""
         return bool(self.events["time"].notna().any())
 
     @property
     def classes(self) -> list[str]:
+        """The labels that occur, "Other" among them."""
         return sorted(self.events["label"].unique())
 
     def unlabelled(self) -> "Recording":
@@ -91,7 +94,7 @@ class Recording:
         return replace(self, events=events, activities=spans)
 
     def switching(self) -> "Recording":
-        """Without the readings that are numbers, which keep a clock of their own."""
+        """Only the on and off events. Numeric readings come on a timer, whatever people do."""
         return self.select(self.events["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES]).to_numpy())
 
     def in_first_half(self) -> NDArray[np.bool_]:
@@ -101,6 +104,7 @@ class Recording:
         return np.asarray(rank < (rank.max() + 1) // 2)
 
     def halves(self) -> tuple["Recording", "Recording"]:
+        """The events for which `in_first_half` holds, and the rest."""
         first = self.in_first_half()
         return self.select(first), self.select(~first)
 

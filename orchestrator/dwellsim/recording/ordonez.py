@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
+from dwellsim.recording.cleaning import label_speller
 from dwellsim.recording.columns import blocks
-from dwellsim.recording.mending import label_speller
-from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Mends, Recording, no_activities
+from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Recording, Repairs, no_activities
 from dwellsim.recording.sensor_table import describe_sensors
 from dwellsim.recording.sources import Source
 from dwellsim.recording.spans import shared_labels
@@ -23,10 +23,10 @@ def is_ordonez(text: str) -> bool:
     return bool(_HEADER.search(text, 0, 2000))
 
 
-def read_ordonez(source: Source, mends: Mends) -> Recording:
+def read_ordonez(source: Source, repairs: Repairs) -> Recording:
     if source.stem.endswith("_adls"):
         raise InputError("has only the activities; name the _Sensors file", source.path)
-    firings = _read_intervals(source, ["place", "kind", "room"], mends)
+    firings = _read_intervals(source, ["place", "kind", "room"], repairs)
     in_many_rooms = firings.groupby("place")["room"].transform("nunique") > 1
     firings["sensor"] = firings["place"].mask(
         in_many_rooms, firings["place"] + "_" + firings["room"]
@@ -39,23 +39,23 @@ def read_ordonez(source: Source, mends: Mends) -> Recording:
             "value": np.tile(["ON", "OFF"], len(firings)),
         }
     )
-    spans = _read_activities(source, mends)
+    spans = _read_activities(source, repairs)
     # Times are whole seconds, and an activity holds its last second.
     inclusive = spans.assign(end=spans["end"] + pd.Timedelta(seconds=1)) if len(spans) else spans
     events["label"] = shared_labels(events["time"].to_numpy(), inclusive)
     return Recording(events, describe_sensors(firings.drop_duplicates("sensor")), spans)
 
 
-def _read_activities(sensors: Source, mends: Mends) -> pd.DataFrame:
+def _read_activities(sensors: Source, repairs: Repairs) -> pd.DataFrame:
     source = sensors.beside(sensors.stem.removesuffix("_sensors") + "_adls")
     if source is None:
         return no_activities()
-    spans = _read_intervals(source, ["activity"], mends)
+    spans = _read_intervals(source, ["activity"], repairs)
     spans["activity"] = spans["activity"].map(label_speller())
     return spans.assign(episode=0, resident="R1")[ACTIVITY_COLUMNS][spans["activity"] != OTHER]
 
 
-def _read_intervals(source: Source, columns: list[str], mends: Mends) -> pd.DataFrame:
+def _read_intervals(source: Source, columns: list[str], repairs: Repairs) -> pd.DataFrame:
     text = "".join(blocks(source.read())).replace('"', "")
     header = _HEADER.search(text)
     first = text.count("\n", 0, header.start()) + 1 if header else 0
@@ -77,7 +77,7 @@ def _read_intervals(source: Source, columns: list[str], mends: Mends) -> pd.Data
     for edge in ("start", "end"):
         table[edge] = parse_times(table[edge], source.path, None)
     backward = table["end"] < table["start"]
-    mends.add_lines(
+    repairs.add_lines(
         "intervals that end before they start dropped", source.path, table.index[backward]
     )
     return table[~backward]

@@ -5,14 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.columns import recoded
-from dwellsim.recording.mending import (
+from dwellsim.recording.cleaning import (
+    clean_values,
     drop_repeated_blocks,
     in_time_order,
     label_speller,
-    mend_values,
 )
-from dwellsim.recording.model import OTHER, Mends, Recording, no_activities, run_numbers
+from dwellsim.recording.columns import recoded
+from dwellsim.recording.model import OTHER, Recording, Repairs, no_activities, run_numbers
 from dwellsim.recording.names import FINE_KINDS
 from dwellsim.recording.sensor_table import SENSOR_TITLES, describe_sensors
 from dwellsim.recording.spans import spans_of_runs
@@ -33,7 +33,7 @@ _TITLES = {
 }
 
 
-def read_plain(text: str, path: Path, mends: Mends, timezone: str | None) -> list[Recording]:
+def read_plain(text: str, path: Path, repairs: Repairs, timezone: str | None) -> list[Recording]:
     """One recording for each episode in the file; none where it has no such header."""
     table = read_table(text, path, _TITLES, ["sensor", "value"])
     if table is None:
@@ -53,11 +53,11 @@ def read_plain(text: str, path: Path, mends: Mends, timezone: str | None) -> lis
         segments = run_numbers(table["segment"])
         if len(mixed := table.index[run_numbers(table["segment"], table["label"]) != segments]):
             raise InputError("the label changes inside a segment", path, int(mixed[0]))
-    table = mend_values(table, path, mends)
+    table = clean_values(table, path, repairs)
     if "episode" not in table or table["episode"].nunique() == 1:
-        return [_episode(table, path, mends)]
+        return [_episode(table, path, repairs)]
     episodes = table.groupby("episode", sort=False, observed=True)
-    return [_episode(events, path, mends) for _, events in episodes]
+    return [_episode(events, path, repairs) for _, events in episodes]
 
 
 def _require_alike(column: pd.Series, path: Path) -> None:
@@ -81,13 +81,13 @@ def _times(table: pd.DataFrame, path: Path, timezone: str | None) -> pd.Series:
     return pd.Series(pd.NaT, table.index, dtype="datetime64[us]")
 
 
-def _episode(events: pd.DataFrame, path: Path, mends: Mends) -> Recording:
+def _episode(events: pd.DataFrame, path: Path, repairs: Repairs) -> Recording:
     sensors = describe_sensors(events[~events["sensor"].duplicated()], FINE_KINDS)
     if "kind" not in events:
         sensors["kind"] = ""
     if events["time"].isna().all():
         return Recording(events, sensors, no_activities())
-    events = in_time_order(drop_repeated_blocks(events, path, mends))
+    events = in_time_order(drop_repeated_blocks(events, path, repairs))
     if "resident" not in events or (events["resident"] == "").all():
         return Recording(events, sensors, spans_of_runs(events))
     people = events[events["resident"] != ""].groupby("resident", observed=True)

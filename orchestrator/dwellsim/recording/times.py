@@ -12,6 +12,7 @@ from dwellsim._base.errors import InputError, unknown
 _ZONE = r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _YEAR_LAST = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b"
 _PAST_THE_HOUR = r"^(.*?\d):([0-5]\d(?::[0-5]\d(?:\.\d+)?)?)(.*)$"
+_MIDNIGHT = r"[ T]24:00(?::00)?$"
 _UNIX = r"\d{9,10}(?:\.\d+)?|\d{12,13}"
 
 
@@ -37,6 +38,18 @@ def parse_times(texts: pd.Series, path: Path, timezone: str | None) -> pd.Series
     if timezone not in (zones := available_timezones()):
         raise InputError(unknown("time zone", timezone, zones))
     return times.dt.tz_convert(ZoneInfo(timezone)).dt.tz_localize(None).dt.as_unit("us")
+
+
+def parse_spans(table: pd.DataFrame, path: Path, timezone: str | None) -> dict[str, pd.Series]:
+    """The table's `start` and any `end`. A `date` is the start's, so a row may cross midnight."""
+    edges, day = {}, pd.Timedelta(days=1)
+    for edge in table.filter(["start", "end"]):
+        texts = table["date"] + " " + table[edge] if "date" in table else table[edge]
+        times = parse_times(texts.str.replace(_MIDNIGHT, " 00:00", regex=True), path, timezone)
+        edges[str(edge)] = times.mask(texts.str.contains(_MIDNIGHT), times + day)
+    if "date" in table and "end" in table:
+        edges["end"] = edges["end"].mask(edges["end"] < edges["start"], edges["end"] + day)
+    return edges
 
 
 def _parse_plain_iso(texts: pd.Series, kind: pa.DataType) -> pd.Series:

@@ -10,13 +10,12 @@ from dwellsim._base.files import PathLike, writing
 from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording, read_recording
+from dwellsim.recording import Recording, read_recording, read_timeline
 from dwellsim.simulation.homefile import load_home
-from dwellsim.viewer.contents import replay
+from dwellsim.viewer.contents import EVERY_EPISODE, replay
 from dwellsim.viewer.episode_figure import draw_episode
 from dwellsim.viewer.home_figure import draw_home
 from dwellsim.viewer.page import Page
-from dwellsim.viewer.spans import read_spans
 from dwellsim.viewer.svg import DRAWING_SUFFIXES, Drawing
 
 _HOME_SUFFIXES = {".yaml", ".yml", ".json"}
@@ -63,9 +62,6 @@ def view(
     if suffix not in (None, *_PAGE_SUFFIXES, *DRAWING_SUFFIXES):
         raise InputError("must end in .html, .svg or .png", out)
 
-    def recording(given: Recording | PathLike) -> Recording:
-        return given if isinstance(given, Recording) else read_recording(given, sensors, timezone)
-
     shown: Page | Drawing
     with writing(out, reads=[source, real, home, sensors, *spans], force=force):
         if isinstance(source, str | os.PathLike):
@@ -81,12 +77,14 @@ def view(
             shown = draw_episode(source, *episodes, start=start, days=7 if days is None else days)
         else:
             shown = replay(
-                source if isinstance(source, Dataset) else recording(source),
+                source
+                if isinstance(source, Dataset)
+                else read_recording(source, sensors, timezone),
                 episodes=episodes,
                 start=start,
                 days=days,
-                real=None if real is None else recording(real),
-                spans={str(path): read_spans(Path(path), timezone) for path in spans},
+                real=None if real is None else read_recording(real, sensors, timezone),
+                spans={str(path): read_timeline(path, timezone, EVERY_EPISODE) for path in spans},
                 home=home,
                 recording_name=_name_of(source if real is None else real),
             )

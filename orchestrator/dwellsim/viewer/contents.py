@@ -19,6 +19,8 @@ from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 # Unless more are asked for by number.
 DEFAULT_EPISODES = 12
 DEFAULT_RECORDED_EPISODES = 100
+MOST_BANDS = 20
+EVERY_EPISODE = -1  # In a timeline whose file names none.
 
 
 def replay(
@@ -82,9 +84,11 @@ def _recorded(
 def _with_spans(track: Track, number: int, spans: Mapping[str, pd.DataFrame]) -> Track:
     timelines = {}
     for source, table in spans.items():
+        if table["resident"].nunique() > MOST_BANDS:
+            raise InputError(f"names more than {MOST_BANDS} residents", source)
         is_here = (table["end"] >= track.start) & (table["start"] <= track.end)
         if "episode" in table:
-            is_here &= table["episode"].astype(int) == number
+            is_here &= table["episode"].astype(int).isin([number, EVERY_EPISODE])
         timelines[source] = table[is_here]
     notes = [f"{source} has no activity here." for source, own in timelines.items() if own.empty]
     return replace(track, timelines=timelines, notes=(*track.notes, *notes))

@@ -15,15 +15,15 @@ from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.har.recognize.context import context_of
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.pairs import event_pairs
-from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
-from dwellsim.har.recognize.timeline import (
+from dwellsim.har.recognize.recognition import (
     NOBODY,
     UNANSWERED,
     Recognition,
     joined_recognitions,
     joined_spans,
-    without_overlaps,
 )
+from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
+from dwellsim.recording.timeline import without_overlaps
 
 PAIRS_A_CHUNK, ACTIONS_A_CHUNK = 20, 15
 _SLACK = 1800  # Seconds by which an activity may reach beyond the actions that show it.

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.compiled import Array
+from dwellsim.har.metrics import f1_score, percent
 from dwellsim.har.recognize.description import Description
+from dwellsim.har.recognize.recognition import UNANSWERED
 from dwellsim.har.recognize.stretches import Stretch, seconds
-from dwellsim.har.recognize.timeline import UNANSWERED, covering, runs
-from dwellsim.har.scores import f1_of
 from dwellsim.recording import OTHER, Recording
+from dwellsim.recording.timeline import covering, runs
 
 SCENARIOS = ("single", "multi")
 
@@ -130,9 +131,9 @@ def _figures(pieces: _Pieces, classes: list[str]) -> dict[str, Any]:
     true, predicted = true_by.any(axis=1), predicted_by.any(axis=1)
     hits, support, claimed = lengths @ (true & predicted), lengths @ true, lengths @ predicted
     present = np.flatnonzero(support)
-    f1 = f1_of(hits, support, claimed)
+    f1 = f1_score(hits, support, claimed)
     own_hits = true_by & predicted_by
-    own_f1 = f1_of(*(lengths @ flags.sum(axis=1) for flags in (own_hits, true_by, predicted_by)))
+    own_f1 = f1_score(*(lengths @ flags.sum(axis=1) for flags in (own_hits, true_by, predicted_by)))
     # Who did it is an open question where one resident did it and one was said to.
     disputed = (true_by.sum(axis=1) == 1) & (predicted_by.sum(axis=1) == 1)
     rightly = own_hits.any(axis=1)[disputed]
@@ -145,8 +146,8 @@ def _figures(pieces: _Pieces, classes: list[str]) -> dict[str, Any]:
         "right_resident": _mean(100 * rightly, lengths[disputed.nonzero()[0]]),
         "classes": {
             classes[k + 1]: {
-                "precision": round(float(100 * hits[k] / max(claimed[k], 1)), 2),
-                "recall": round(float(100 * hits[k] / support[k]), 2),
+                "precision": round(float(percent(hits[k], claimed[k])), 2),
+                "recall": round(float(percent(hits[k], support[k])), 2),
                 "f1": round(float(f1[k]), 2),
                 "seconds": int(support[k]),
             }

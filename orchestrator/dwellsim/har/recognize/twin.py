@@ -13,15 +13,10 @@ from dwellsim.har.recognize.features import Features, by_sensor, width
 from dwellsim.har.recognize.households import Simulated, simulate
 from dwellsim.har.recognize.network import Network
 from dwellsim.har.recognize.quirks import with_quirks
+from dwellsim.har.recognize.recognition import Recognition, joined_recognitions, joined_spans
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
-from dwellsim.har.recognize.timeline import (
-    Recognition,
-    covering,
-    joined_recognitions,
-    joined_spans,
-    runs,
-)
 from dwellsim.recording import OTHER
+from dwellsim.recording.timeline import covering, runs
 
 STEP = 10  # Seconds for which a class is decided.
 _HOUSEHOLDS, _DAYS = 48, 12

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dwellsim.recording.columns import readings, spread
-from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Mends, run_numbers
+from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Repairs, run_numbers
 from dwellsim.recording.names import MEASURING_KINDS, kind_in
 
 UNLABELLED = {"", "other", "others", "other_activity", "idle", "none", "unlabelled", "unlabeled"}
@@ -40,7 +40,7 @@ def is_value(text: str) -> bool:
     return _is_sound(_spelled(text))
 
 
-def mend_values(events: pd.DataFrame, path: Path, mends: Mends) -> pd.DataFrame:
+def clean_values(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
     """Correct slips such as ONc and OF by what else the sensor says. Hopeless ones become ""."""
     codes, pairs = readings(events)
     spelled = [(sensor, _spelled(value)) for sensor, value in pairs]
@@ -53,7 +53,7 @@ def mend_values(events: pd.DataFrame, path: Path, mends: Mends) -> pd.DataFrame:
         _fault(old, new, said[name]) for (name, old), new in zip(spelled, mended, strict=True)
     ]
     for fault in filter(None, dict.fromkeys(faults)):
-        mends.add_lines(fault, path, events.index[(np.array(faults) == fault)[codes]])
+        repairs.add_lines(fault, path, events.index[(np.array(faults) == fault)[codes]])
     return events.assign(value=spread(mended, codes, events.index))
 
 
@@ -100,14 +100,14 @@ def _meant(value: str, measures: bool, mostly_sound: bool) -> str:
     return "" if mostly_sound and len(value) <= 2 else value
 
 
-def drop_repeated_blocks(events: pd.DataFrame, path: Path, mends: Mends) -> pd.DataFrame:
-    """Drop stretches that go back in time to say again what the file already said."""
+def drop_repeated_blocks(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
+    """Drop runs of lines that go back in time to say again what the file already said."""
     if events["time"].is_monotonic_increasing:
         return events
     goes_back = events["time"] < events["time"].cummax()
     seen = events.duplicated(["time", "sensor", "value"])
     repeated = seen & goes_back.groupby(run_numbers(seen)).transform("any")
-    mends.add_lines("repeated lines dropped", path, events.index[repeated])
+    repairs.add_lines("repeated lines dropped", path, events.index[repeated])
     return events[~repeated]
 
 
