@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from dwellsim.behaviour.llm.planning.planner import Author
 
 # An episode's home, what is known of its residents, and its seed.
-Household = tuple[Home, Sequence[Persona], int]
+HouseholdOutline = tuple[Home, Sequence[Persona], int]
 
 
 class BehaviourSettings(Section):
@@ -79,7 +79,7 @@ class BehaviourSettings(Section):
 
     def prefetch_answers(
         self,
-        households: Iterable[Household],
+        households: Iterable[HouseholdOutline],
         recipes: Mapping[str, Recipe],
         first_day: date,
         days: int,
@@ -106,7 +106,7 @@ class BehaviourSettings(Section):
     def _write(
         self,
         llm: "Llm",
-        household: Household,
+        household: HouseholdOutline,
         recipes: Mapping[str, Recipe],
         first_day: date,
         days: int,

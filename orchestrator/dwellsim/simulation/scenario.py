@@ -10,7 +10,7 @@ from dwellsim._base.yamlfile import YamlFile
 from dwellsim.behaviour.habits import Habits
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import load_recipes
-from dwellsim.behaviour.settings import Household
+from dwellsim.behaviour.settings import HouseholdOutline
 from dwellsim.behaviour.territory import check_possible
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import Home
@@ -49,7 +49,7 @@ class Scenario:
         """What is known of that many residents. Those who are described come first."""
         return (*self._described, *[Persona()] * count)[:count]
 
-    def household(self, episode: int, scene: Home | None = None) -> Household:
+    def household(self, episode: int, scene: Home | None = None) -> HouseholdOutline:
         """`scene` is the home of the episode's engine, if that has been opened."""
         config, episode = self.config, episode % self.config.homes  # A sweep repeats its homes.
         seed = key(config.seed, "episode", self.first_home + episode)
