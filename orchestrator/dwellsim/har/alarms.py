@@ -83,7 +83,7 @@ def _above_usual_rate(before: Array, during: Array, opens: int, start: int, end:
     k, waited = np.arange(1, len(firsts) + 1), during[firsts] - start + 1
     chance = betainc(k, len(np.unique(before // HOUR)) + 1, waited / (waited + start - opens))
     if not len(significant := firsts[chance < _SIGNIFICANCE / (k * (k + 1))]):
-        return significant
+        return np.asarray(significant)
     expected = round(len(before) * (end - start) / (start - opens))
     return np.arange(significant[0], len(during))[: max(len(during) - expected, 1)]
 

@@ -101,7 +101,7 @@ def _recorded_bounds(recording: Recording) -> pd.DataFrame:
         raise InputError("the recording has no labelled times to score against")
     edges = (recording.activities.rename(columns={edge: "time"}) for edge in ("start", "end"))
     times = pd.concat(table[["episode", "time"]] for table in (recording.events, *edges))
-    return times.groupby("episode")["time"].agg(start="min", end="max")
+    return times.groupby("episode").agg(start=("time", "min"), end=("time", "max"))
 
 
 def _read_answers(
@@ -129,14 +129,16 @@ def _in_episodes(
             raise InputError(f"needs an `episode` column: there are {len(bounds)}", path)
         rows = rows.assign(episode=bounds.index[0])
     for line in rows.index[~rows["episode"].isin(bounds.index)]:
-        raise InputError(f"there is no episode {rows['episode'][line]:g}", path, path and line)
+        raise InputError(
+            f"there is no episode {rows['episode'][line]:g}", path, line if path else None
+        )
     opens, closes = (rows["episode"].map(bounds[edge]) for edge in ("start", "end"))
     is_outside = (rows["start"] > closes) | (
         rows.get("start" if is_strict else "end", rows["start"]) < opens
     )
-    for line in rows.index[is_outside & (is_strict or is_outside.all())]:
+    for line in rows.index[is_outside & bool(is_strict or is_outside.all())]:
         cause = f"is outside its episode, which runs from {opens[line]} to {closes[line]}"
-        raise InputError(f"{rows['start'][line]} {cause}", path, path and line)
+        raise InputError(f"{rows['start'][line]} {cause}", path, line if path else None)
     return rows[rows["start"] <= closes]
 
 
@@ -163,7 +165,7 @@ def _score_timeline(
     if len(unscored) and (isinstance(source, Dataset) or not spelled.isin(known).any()):
         hint = " (classes of a label set need --labels; title alarms' names `alarm`)" * (not labels)
         cause = unknown("activity", unscored.iloc[0], known) + hint
-        raise InputError(cause, path, path and unscored.index[0])
+        raise InputError(cause, path, unscored.index[0] if path else None)
     opens, closes = (predicted["episode"].map(bounds[edge]) for edge in ("start", "end"))
     edges = {edge: predicted[edge].clip(opens, closes) for edge in ("start", "end")}
     timelines = [

@@ -40,7 +40,7 @@ TITLES: Titles = {
     "reason": ("reason",),
     "confidence": ("confidence",),
 }
-_DEFAULTS = {"episode": 0, "resident": "R1", "reason": "", "confidence": np.nan}
+_DEFAULTS: dict[str, Any] = {"episode": 0, "resident": "R1", "reason": "", "confidence": np.nan}
 _TYPES = {"episode": "int64", "start": "M8[us]", "end": "M8[us]", "confidence": "float64"}
 
 
