@@ -5,18 +5,18 @@ from hypothesis import strategies as st
 from scipy.signal import periodogram
 
 from dwellsim._base.errors import InputError
+from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record
 from dwellsim.wearable.mount import PLACEMENTS, Mount
 from dwellsim.wearable.moves import MOVES
-from dwellsim.wearable.performance import Performance
 from dwellsim.wearable.skeleton import BONES
 
 PLANS = st.lists(st.tuples(st.sampled_from(list(MOVES)), st.floats(0.2, 6)), min_size=1, max_size=6)
 
 
 def wear(plan, placement="belt", body=None):
-    return record(Performance.of(body or Body(), plan), PLACEMENTS[placement], Device.ideal())
+    return record(Animation.of(body or Body(), plan), PLACEMENTS[placement], Device.ideal())
 
 
 def steps_a_second(activity, body):
@@ -55,12 +55,12 @@ def test_a_lying_body_is_level():
 
 @pytest.mark.parametrize(("activity", "sign"), [("upstairs", 1), ("downstairs", -1)])
 def test_stairs_rise_and_fall(activity, sign):
-    hips = Performance.of(Body(), [(activity, 10)]).track("hips", np.linspace(0, 10, 500))
+    hips = Animation.of(Body(), [(activity, 10)]).track("hips", np.linspace(0, 10, 500))
     assert 2 < sign * (hips.position[-1, 1] - hips.position[0, 1]) < 5
 
 
 def test_a_standing_body_has_its_feet_on_the_floor_and_its_left_on_the_left():
-    standing = Performance.of(Body(height=1.6), [("standing", 1)])
+    standing = Animation.of(Body(height=1.6), [("standing", 1)])
     place = {bone: standing.track(bone, np.array([0, 0.02])).position[0] for bone in BONES}
     assert 0 < place["left_foot"][1] < 0.12
     assert 1.3 < place["head"][1] < 1.5
@@ -69,7 +69,7 @@ def test_a_standing_body_has_its_feet_on_the_floor_and_its_left_on_the_left():
 
 @given(PLANS, st.sampled_from(BONES), st.integers(0, 99))
 def test_no_change_of_move_makes_a_bone_jump(plan, bone, seed):
-    motion = Performance.of(Body.random(seed), plan)
+    motion = Animation.of(Body.random(seed), plan)
     track = motion.track(bone, np.arange(0, motion.seconds, 0.005))
     assert np.linalg.norm(np.diff(track.position, axis=0), axis=1).max() < 0.005 * 15
     assert np.abs(track.rotation @ track.rotation.swapaxes(1, 2) - np.eye(3)).max() < 1e-9
@@ -93,6 +93,6 @@ def test_the_seed_picks_the_style():
 
 def test_unknown_names_get_a_suggestion():
     with pytest.raises(InputError, match="did you mean 'upstairs'"):
-        Performance.of(Body(), [("up stairs", 1)])
+        Animation.of(Body(), [("up stairs", 1)])
     with pytest.raises(InputError, match="did you mean 'left_hand'"):
-        record(Performance.of(Body(), [("walking", 1)]), Mount("LeftHand"), Device())
+        record(Animation.of(Body(), [("walking", 1)]), Mount("LeftHand"), Device())

@@ -8,12 +8,12 @@ from scipy.spatial.transform import Rotation
 
 from dwellsim._base.errors import InputError
 from dwellsim.engine.trace import Poses
+from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.bvh import read_bvh
 from dwellsim.wearable.clip import UNITY_BONES, Clip, Loop, find_bones
 from dwellsim.wearable.imu import Device, G, record
 from dwellsim.wearable.mount import PLACEMENTS, Mount
-from dwellsim.wearable.performance import Performance
 from dwellsim.wearable.skeleton import BONES
 
 IDEAL = Device.ideal()
@@ -190,7 +190,7 @@ def as_unity(motion):
 
 @pytest.mark.parametrize("placement", ["phone", "watch", "belt"])
 def test_unity_poses_read_like_the_body_that_made_them(placement):
-    body = Performance.of(Body(seed=3), [("standing", 2), ("walking", 6)])
+    body = Animation.of(Body(seed=3), [("standing", 2), ("walking", 6)])
     clip = Clip.from_unity(as_unity(body))
     device = Device.ideal(60, cutoff=6)
     ours, theirs = (record(m, PLACEMENTS[placement], device).values[:450] for m in (body, clip))
@@ -202,7 +202,7 @@ def test_unity_poses_read_like_the_body_that_made_them(placement):
 
 
 def test_an_action_that_begins_lying_needs_another_to_show_the_rig():
-    lying, standing = (as_unity(Performance.of(Body(), [(m, 1)])) for m in ("lying", "standing"))
+    lying, standing = (as_unity(Animation.of(Body(), [(m, 1)])) for m in ("lying", "standing"))
     with pytest.raises(InputError, match="pass `standing`"):
         Clip.from_unity(lying)
     values = record(Clip.from_unity(lying, standing), PLACEMENTS["belt"], IDEAL).values

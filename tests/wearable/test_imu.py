@@ -10,11 +10,11 @@ from scipy.spatial.transform import Rotation
 
 from dwellsim._base.errors import InputError
 from dwellsim.wearable import imu
+from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record, stream
 from dwellsim.wearable.motion import Track
 from dwellsim.wearable.mount import PLACEMENTS, Mount
-from dwellsim.wearable.performance import Performance
 
 ANGLES = st.tuples(*[st.floats(-360, 360)] * 3)
 BONE, IDEAL = Mount("bone"), Device.ideal()
@@ -124,7 +124,7 @@ def test_a_loose_sensor_follows_slow_movement_and_rattles_with_fast():
 @pytest.mark.parametrize("rate", [1, 20, 50, 128])
 def test_chunks_join_without_a_seam(monkeypatch, rate):
     plan = [("walking", 41), ("sitting", 9), ("lying", 60), ("upstairs", 70), ("fallen", 20)]
-    arguments = Performance.of(Body(), plan), PLACEMENTS["phone"], Device(rate)
+    arguments = Animation.of(Body(), plan), PLACEMENTS["phone"], Device(rate)
     monkeypatch.setattr(imu, "_CHUNK", 10**6)
     whole = record(*arguments)
     monkeypatch.setattr(imu, "_CHUNK", 500)

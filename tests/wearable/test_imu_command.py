@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
+import dwellsim
 from dwellsim._base.files import write_file
 from dwellsim.cli import main
 from dwellsim.wearable import output
@@ -86,3 +87,10 @@ def test_evaluate_prints_one_json_value(shared_data):
     report = json.loads(result.stdout)
     assert [len(run["tested_on"]) for run in report["runs"]] == [6, 6, 6]
     assert report["summary"][0].keys() >= {"accuracy", "precision", "recall", "f1", "auc"}
+
+
+def test_the_python_call_gives_the_commands_rows(tmp_path):
+    synthesize("--activity walking:3 --placement belt --rate 20 --seed 4", tmp_path / "a.parquet")
+    signal = dwellsim.synthesize_imu("walking:3", dwellsim.Wearable("belt", rate=20), seed=4)
+    pd.testing.assert_frame_equal(signal.to_pandas(), pd.read_parquet(tmp_path / "a.parquet"))
+    assert signal.save(tmp_path / "b.csv") == 60

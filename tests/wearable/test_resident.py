@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from dwellsim import Simulation, generate_home
 from dwellsim.cli import main
 from dwellsim.engine.trace import SPAN, Posture
+from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record
 from dwellsim.wearable.mount import PLACEMENTS
-from dwellsim.wearable.performance import Performance
-from dwellsim.wearable.resident import timeline
+from dwellsim.wearable.resident import move_plan
 
 SECOND = pd.Timedelta(seconds=1)
 
@@ -82,7 +82,7 @@ def test_turning_right_is_a_negative_rate_about_up():
     spans = np.zeros(2, SPAN)
     spans["start"], spans["end"], spans["heading"] = (0, 5000), (5000, 10000), (330, 60)
     spans["posture"] = Posture.STANDING
-    readings = record(Performance(Body(), timeline(spans)), PLACEMENTS["belt"], Device.ideal())
+    readings = record(Animation(Body(), move_plan(spans)), PLACEMENTS["belt"], Device.ideal())
     assert np.degrees(readings.values[:, 4].sum() / 50) == pytest.approx(-90, abs=10)
 
 

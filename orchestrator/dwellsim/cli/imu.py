@@ -1,16 +1,48 @@
 import json
-from datetime import datetime
+from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dwellsim._base.errors import InputError
-from dwellsim.cli._options import TIME, opens_dataset, writes
-from dwellsim.cli._wearing import Wearing, wearing_options
+import dwellsim
+from dwellsim.cli._options import TIME, json_option, opens_dataset, together, writes
 
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
+_XYZ: dict[str, Any] = {"type": float, "nargs": 3, "metavar": "X Y Z"}
+_PAIR: dict[str, Any] = {"type": float, "nargs": 2, "metavar": "M/S2 RAD/S"}
+_shared_options = together(
+    click.option(
+        "--out",
+        required=True,
+        type=click.Path(dir_okay=False, readable=False, path_type=Path),
+        help="CSV, or Parquet if the name ends in .parquet.",
+    ),
+    click.option("--seed", type=click.IntRange(0), default=0, help="Picks style and noise."),
+    click.option("--rate", default=50.0, show_default=True, help="In Hz."),
+    click.option("--placement", help="phone (the default), watch, belt, chest, wrist or knee."),
+    click.option("--bone", help="Any bone, in place of a placement; with the bone's own axes."),
+    click.option("--offset", **_XYZ, help="Metres from the bone's joint: left, up, forward."),
+    click.option("--turn", **_XYZ, help="Degrees about the sensor's x, then y, then z."),
+    click.option("--slack", type=float, help="0 is strapped tight, 1 is loose in a pocket."),
+    click.option(
+        "--cutoff",
+        type=float,
+        help="Of the low-pass.  [default: 0.4 x rate, at most 20 Hz, or 6 Hz for a clip]",
+    ),
+    click.option("--noise", **_PAIR, help="Standard deviation.  [default: 0.02 0.003]"),
+    click.option("--bias", **_PAIR, help="Standard deviation.  [default: 0.06 0.005]"),
+    click.option("--range", **_PAIR, help="[default: 78.5 34.9, or 8 g and 2000°/s]"),
+    click.option("--ideal", is_flag=True, help="No noise, bias, range or slack, unless given."),
+    writes("out"),
+)
+
+
+def _write(job: Callable[..., "dwellsim.ImuSignal"], out: Path, options: dict[str, Any]) -> None:
+    keys = [field.name for field in fields(dwellsim.Wearable)]
+    sensor = dwellsim.Wearable(**{key: options.pop(key) for key in keys})
+    rows = job(sensor=sensor, **options).save(out)
+    click.echo(f"wrote {rows:,} samples to {out}", err=True)
 
 
 @click.group("imu")
@@ -36,44 +68,12 @@ def command() -> None:
 @click.option("--unit", type=float, help="The clip's unit in metres.  [default: from --height]")
 @click.option("--height", default=1.75, show_default=True, help="In metres.")
 @click.option("--pace", default=1.0, show_default=True, help="A multiple of the usual speed.")
-@wearing_options
-@writes("out")
-def synthesize(
-    activities: tuple[str, ...],
-    clip: Path | None,
-    seconds: float | None,
-    unit: float | None,
-    height: float,
-    pace: float,
-    **options: Any,
-) -> None:
+@_shared_options
+def synthesize(out: Path, **options: Any) -> None:
     """Act out activities, or play a clip, and write what a worn sensor reads.
 
     The columns are time,ax,ay,az,gx,gy,gz in s, m/s² with gravity, and rad/s."""
-    from dwellsim.wearable import bvh, imu, output
-    from dwellsim.wearable.body import Body
-    from dwellsim.wearable.clip import Loop
-    from dwellsim.wearable.motion import Motion
-    from dwellsim.wearable.performance import Performance
-
-    wearing = Wearing(**options)
-    if bool(activities) == bool(clip):
-        raise InputError("give either --activity or --clip")
-    if seconds is not None and not seconds > 0:
-        raise InputError(f"--seconds must be more than 0, not {seconds:g}")
-    body = Body(height, pace, wearing.seed)
-    motion: Motion
-    if clip:
-        if pace != 1:
-            raise InputError("--pace is for activities; a clip keeps its own")
-        recorded = bvh.read_bvh(clip, height, unit)
-        motion = Loop(recorded, seconds or recorded.seconds)
-    elif unit is not None:
-        raise InputError("--unit is for a clip")
-    else:
-        motion = Performance.of(body, [_timed(text, seconds or 60) for text in activities])
-    chunks = imu.stream(motion, wearing.mount(), wearing.device(), wearing.seed)
-    wearing.write(map(output.table, chunks), motion.seconds)
+    _write(dwellsim.synthesize_imu, out, options)
 
 
 @command.command()
@@ -82,43 +82,15 @@ def synthesize(
 @click.option("--resident", help="A name, needed where there are several.")
 @click.option("--start", type=TIME, metavar="TIME", help="Such as '2024-01-01 07:30'.")
 @click.option("--end", type=TIME, metavar="TIME")
-@wearing_options
-@writes("out")
+@_shared_options
 @opens_dataset("dataset")
-def record(
-    dataset: "Dataset",
-    episode: int | None,
-    resident: str | None,
-    start: datetime | None,
-    end: datetime | None,
-    **options: Any,
-) -> None:
+def record(out: Path, **options: Any) -> None:
     """Put a sensor on a resident of a dataset, and write what it reads while they are at home.
 
     The columns are those of `synthesize`, with `time` on the dataset's clock, and then the labels
     move, activity and step.
     """
-    from dwellsim.wearable.resident import Wearer
-
-    wearing = Wearing(**options)
-    if episode is None:
-        episode, *others = dataset.episodes
-        if others:
-            raise InputError(
-                f"has episodes {episode} to {others[-1]}; give --episode", dataset.name
-            )
-    wearer = Wearer(dataset.episode(episode), dataset.trace(episode), resident)
-    since, until = wearer.seconds_between(start, end)
-    tables = wearer.tables(wearing.mount(), wearing.device(), wearing.seed, start, end)
-    wearing.write(tables, until - since)
-
-
-def _timed(text: str, default: float) -> tuple[str, float]:
-    name, _, seconds = text.partition(":")
-    try:
-        return name.strip().lower(), float(seconds or default)
-    except ValueError:
-        raise InputError(f"--activity takes NAME or NAME:SECONDS, not {text[:60]!r}") from None
+    _write(dwellsim.record_imu, out, options)
 
 
 @command.command()
@@ -153,32 +125,16 @@ def _timed(text: str, default: float) -> tuple[str, float]:
 )
 @click.option("--gyroscope", is_flag=True, help="Use it as well as the accelerometer.")
 @click.option("--tuning", is_flag=True, help="Score the tuning people and not the test folds.")
-@click.option("--json", "as_json", is_flag=True, help="Print the summary and every run as JSON.")
-def evaluate(
-    real: Path,
-    placement: str | None,
-    people: tuple[int, ...],
-    conditions: tuple[str, ...],
-    seeds: int,
-    bodies: int,
-    steps: int,
-    gyroscope: bool,
-    tuning: bool,
-    as_json: bool,
-) -> None:
+@json_option
+def evaluate(as_json: bool, **options: Any) -> None:
     """Score a CNN on unseen people, trained with and without synthetic data.
 
     REAL is the folder of MotionSense or of DSADS.
     """
-    from dwellsim.wearable import evaluation, mount, recordings
-
-    windows, placement = recordings.read(real, placement)
-    protocol = evaluation.Protocol(people, conditions, seeds, bodies, steps, gyroscope, tuning)
-    runs = evaluation.evaluate(windows, mount.placement(placement), protocol)
-    summary = evaluation.summarise(runs)
+    result = dwellsim.evaluate_imu(**options)
     if as_json:
-        tables = {"summary": summary, "runs": runs}
+        tables = {"summary": result.summary, "runs": result.runs}
         rows = {name: json.loads(table.to_json(orient="records")) for name, table in tables.items()}
-        click.echo(json.dumps({"placement": placement, **rows}))
+        click.echo(json.dumps({"placement": result.placement, **rows}))
     else:
-        click.echo(summary.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
+        click.echo(result.summary.to_string(index=False, float_format="{:.1f}".format, na_rep="-"))

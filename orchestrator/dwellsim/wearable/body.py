@@ -56,18 +56,20 @@ class Body:
     def style(self, name: str) -> Style:
         move = MOVES[name]
         rng = np.random.default_rng([self.seed, *name.encode()])
-        rest, harmonics = _textbook(name)
+        rest, harmonics = _mean_pattern(name)
         variety = per_channel(**move.variety)
         if (gait := move.gait) is None:
             return Style(rest, variety, harmonics[:, :0])
 
         size = self.height / HEIGHT
-        haste = self.pace * np.exp(2 * gait.spread * np.clip(rng.normal(), -2, 2))
-        # A pendulum's rate goes with the root of its length. Half of any haste is cadence.
-        strides = gait.strides * np.sqrt(haste / size)
-        harmonics = harmonics * _quirks(rng) * haste**0.4 + _landings(gait, strides, haste, rng)
+        tempo = self.pace * np.exp(2 * gait.spread * np.clip(rng.normal(), -2, 2))
+        # A pendulum's rate goes with the root of its length. Half of any tempo is cadence.
+        strides = gait.strides * np.sqrt(tempo / size)
+        harmonics = harmonics * _individual_variation(rng) * tempo**0.4 + _landings(
+            gait, strides, tempo, rng
+        )
         harmonics = harmonics[:, _ORDERS * strides <= HIGHEST_HZ]
-        speed = gait.speed * haste * np.sqrt(size)
+        speed = gait.speed * tempo * np.sqrt(size)
         climb, unsteady = gait.climb * strides / gait.strides, gait.unsteady * rng.uniform(0.4, 1.4)
         return Style(rest, variety, harmonics, strides, speed, climb, unsteady)
 
@@ -83,7 +85,7 @@ def _unit(name: str) -> float:
 
 
 @cache
-def _textbook(name: str) -> tuple[Floats, Harmonics]:
+def _mean_pattern(name: str) -> tuple[Floats, Harmonics]:
     """A move's mean pose and harmonics, before anybody's style."""
     move: Move = MOVES[name]
     curves = {name: _stride(move.pose.get(name, 0)) * _unit(name) for name in TRUNK + LIMBS}
@@ -112,7 +114,7 @@ def _displacement(acceleration: Floats, strides: float) -> Harmonics:
     return -_harmonics(acceleration) / (2 * np.pi * strides * _ORDERS) ** 2
 
 
-def _quirks(rng: np.random.Generator) -> Harmonics:
+def _individual_variation(rng: np.random.Generator) -> Harmonics:
     """Factors that resize each curve and bend its shape, the finer detail the more."""
     shape = (len(CHANNELS), len(_ORDERS))
     size = np.exp(0.2 * rng.normal(size=(len(CHANNELS), 1)))
@@ -120,10 +122,10 @@ def _quirks(rng: np.random.Generator) -> Harmonics:
     return np.asarray(size * np.exp(bend))
 
 
-def _landings(gait: Gait, strides: float, haste: float, rng: np.random.Generator) -> Harmonics:
+def _landings(gait: Gait, strides: float, tempo: float, rng: np.random.Generator) -> Harmonics:
     """The shock of each footfall: a short ringing in the leg, and a weaker one in the trunk."""
     harmonics = np.zeros((len(CHANNELS), len(_ORDERS)), complex)
-    strength = gait.impact * haste * np.exp(0.4 * rng.normal())
+    strength = gait.impact * tempo * np.exp(0.4 * rng.normal())
     for axis, share in (("y", 1), ("z", rng.uniform(0.4, 1))):
         seconds = (_PHASES - rng.normal(-0.025, 0.02)) % 1 / strides
         ringing = np.exp(-seconds / rng.uniform(0.05, 0.12)) * np.sin(

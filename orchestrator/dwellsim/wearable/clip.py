@@ -88,7 +88,7 @@ class Clip:
 
 
 class Loop:
-    """A Motion that lasts `seconds`. If the clip is shorter, it repeats the stretch between two
+    """A Motion that lasts `seconds`. If the clip is shorter, it repeats the part between two
     moments with the same pose, such as a whole number of strides."""
 
     def __init__(self, clip: Clip, seconds: float) -> None:

@@ -40,7 +40,7 @@ class Device:
             raise InputError(
                 f"the cutoff must be from 0.1 Hz to 49% of the rate, not {self.cutoff:g}"
             )
-        if not all(0 <= size < math.inf for size in self.noise + self.bias):
+        if not all(0 <= size < math.inf for size in (*self.noise, *self.bias)):
             raise InputError("noise and bias must be finite and not negative")
         force, spin = self.limit
         # Data sheets give the range in g and °/s. Read in our units, it would clip gravity itself.
@@ -97,7 +97,7 @@ def stream(
     rng = np.random.default_rng([seed, *mount.bone.encode(), 1])
     noise, bias, limit = np.repeat([device.noise, device.bias, device.limit], 3, axis=1)
     bias = bias * rng.normal(size=6)
-    fit = _Fit(mount.slack, rate, rng)
+    fit = _LooseFit(mount.slack, rate, rng)
     end = math.ceil(until * rate - 1e-6)
     for first in range(math.ceil(since * device.rate - 1e-6) * every, end, size):
         last = min(first + size, end)
@@ -141,7 +141,7 @@ def _with_ends(values: Floats) -> Floats:
     return np.pad(values, [(0, 0), (2, 2)], "edge")
 
 
-class _Fit:
+class _LooseFit:
     """A loose sensor is a mass on a damped spring: it lags, rings, and rocks as it does so."""
 
     def __init__(self, slack: float, rate: float, rng: np.random.Generator) -> None:

@@ -13,11 +13,11 @@ from dwellsim.dataset.tables import Episode
 from dwellsim.engine.trace import Posture, Trace
 from dwellsim.engine.tracing import MOVING
 from dwellsim.wearable import output
+from dwellsim.wearable.animation import Animation, MovePlan
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, stream
 from dwellsim.wearable.mount import Mount
 from dwellsim.wearable.moves import MOVES
-from dwellsim.wearable.performance import Performance, Timeline
 
 _STEEP = 0.2  # A walk that climbs more than this for each metre is on stairs.
 _LONG_STAY = 60  # After a step that lasts so many seconds, people shift or turn over.
@@ -43,7 +43,7 @@ class Wearer:
 
         adult = Body.random(key(episode.seed, "body", person.name))
         body = Body(min(adult.height, 0.78 + 0.06 * person.age), seed=adult.seed)
-        self.motion = Performance(body, timeline(self._spans))
+        self.motion = Animation(body, move_plan(self._spans))
 
     def tables(
         self,
@@ -58,7 +58,7 @@ class Wearer:
         The trace does not say what people do away from home, so those times have no rows.
         """
         since, until = self.seconds_between(start, end)
-        moves, move = np.unique(self.motion.timeline.move, return_inverse=True)
+        moves, move = np.unique(self.motion.plan.move, return_inverse=True)
         starts = self._midnight + self._spans["start"]
         own = key(self.motion.body.seed, seed)
         for readings in stream(self.motion, mount, device, own, since, until):
@@ -91,7 +91,7 @@ class Wearer:
         return since, until
 
 
-def timeline(spans: Array) -> Timeline:
+def move_plan(spans: Array) -> MovePlan:
     """One resident's spans. A home's axes are left-handed, as Unity's are, so x is mirrored."""
     seconds = (spans["end"] - spans["start"]) / 1000
     place, goal = (
@@ -111,7 +111,7 @@ def timeline(spans: Array) -> Timeline:
     shifts = np.zeros(len(spans), bool)
     shifts[steps[1:]] = np.diff(start[steps]) > _LONG_STAY
     falling = (move == "fallen") & (spans["exertion"] == MOVING)
-    return Timeline(
+    return MovePlan(
         seconds=start[-1] + seconds[-1],
         start=start,
         move=move,

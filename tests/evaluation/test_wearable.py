@@ -4,19 +4,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dwellsim._base.errors import InputError
-from dwellsim.wearable import evaluation, recordings
-from dwellsim.wearable.crowd import crowd
-from dwellsim.wearable.evaluation import Protocol, evaluate, score, split, summarise
+from dwellsim.evaluation.wearable import datasets, protocol
+from dwellsim.evaluation.wearable.datasets import ACTIVITIES
+from dwellsim.evaluation.wearable.protocol import Protocol, evaluate, score, split, summarise
+from dwellsim.evaluation.wearable.synthetic import synthetic_windows
 from dwellsim.wearable.imu import G
 from dwellsim.wearable.mount import PLACEMENTS
-from dwellsim.wearable.recordings import ACTIVITIES, Windows
 
 PHONE = PLACEMENTS["phone"]
 
 
 @pytest.fixture(scope="module")
 def motionsense(shared_data):
-    return recordings.read(shared_data / "wearable" / "motionsense")[0]
+    return datasets.read(shared_data / "wearable" / "motionsense")[0]
 
 
 @given(st.sets(st.integers(0, 99), min_size=4))
@@ -28,17 +28,18 @@ def test_everybody_is_either_tuned_on_or_in_one_test_fold(people):
 
 
 def test_no_model_trains_on_a_person_that_it_is_tested_on(monkeypatch):
-    real, checked = crowd(PHONE, 8, seed=9), []
+    real, checked = synthetic_windows(PHONE, 8, seed=9), []
 
     class Spy:
-        def __init__(self, sources, *settings):
-            self.seen = {window.tobytes() for source in sources for window in source.values}
+        def fit(self, windows, *labels):
+            self.seen = {window.tobytes() for window in windows}
+            return self
 
-        def probabilities(self, windows):
-            checked.append(self.seen.isdisjoint(window.tobytes() for window in windows.values))
-            return np.eye(6)[windows.activity]
+        def predict_proba(self, windows):
+            checked.append(self.seen.isdisjoint(window.tobytes() for window in windows))
+            return np.full((len(windows), 6), 1 / 6)
 
-    monkeypatch.setattr(evaluation, "Classifier", Spy)
+    monkeypatch.setattr(protocol, "Cnn", lambda *settings: Spy())
     runs = evaluate(real, PHONE, Protocol(seeds=2, bodies=1))
     assert checked == [True] * 2 * 3 * (3 + 5 + 5)
     assert (runs.trained_on.map(len) == runs.people).all()
@@ -47,17 +48,17 @@ def test_no_model_trains_on_a_person_that_it_is_tested_on(monkeypatch):
 
 
 def test_scores_match_a_worked_example():
-    test = Windows(np.zeros((4, 6, 1)), np.array([0, 0, 0, 1]), np.zeros(4))
+    test = np.array([0, 0, 0, 1])
     first = np.array([0.9, 0.8, 0.3, 0.4])
     scores = score(test, np.column_stack([first, 1 - first, np.zeros((4, 4))]))
     assert scores == pytest.approx(
-        {"accuracy": 3 / 4, "precision": 3 / 4, "recall": 5 / 6, "f1": 11 / 15, "auc": 2 / 3}
+        {"accuracy": 75, "precision": 75, "recall": 500 / 6, "f1": 1100 / 15, "auc": 200 / 3}
     )
 
 
 def test_raw_windows_lack_gravity():
     for raw, force in ((True, 0), (False, G)):
-        windows = crowd(PHONE, 2, seed=0, raw=raw)
+        windows = synthetic_windows(PHONE, 2, seed=0, raw=raw)
         sitting = windows.values[windows.activity == ACTIVITIES.index("sitting"), :3]
         assert np.linalg.norm(sitting, axis=1).mean() == pytest.approx(force, abs=0.3)
 
@@ -72,7 +73,7 @@ def test_raw_windows_lack_gravity():
 )
 def test_an_impossible_protocol_is_refused(protocol, message):
     with pytest.raises(InputError, match=message):
-        evaluate(crowd(PHONE, 4, seed=0), PHONE, protocol)
+        evaluate(synthetic_windows(PHONE, 4, seed=0), PHONE, protocol)
 
 
 def test_motionsense_is_read_in_our_units(motionsense):
@@ -83,7 +84,7 @@ def test_motionsense_is_read_in_our_units(motionsense):
 
 
 def test_dsads_is_read_without_its_padding(shared_data):
-    windows, placement = recordings.read(shared_data / "wearable" / "dsads")
+    windows, placement = datasets.read(shared_data / "wearable" / "dsads")
     assert placement == "knee"
     assert len(windows.person) == 8 * 6 * 15 - 2 * 2 * 3
     assert np.median(windows.values[:, 0]) == pytest.approx(-9.5, abs=0.5)
@@ -92,9 +93,9 @@ def test_dsads_is_read_without_its_padding(shared_data):
 def test_a_damaged_dataset_is_named(tmp_path):
     (tmp_path / "walking.npz").write_bytes(b"PK\x03\x04 cut short")
     with pytest.raises(InputError, match=r"walking\.npz: cannot be read as MotionSense"):
-        recordings.read(tmp_path)
+        datasets.read(tmp_path)
 
 
 def test_synthetic_data_alone_teaches_the_network_real_activities(motionsense):
     protocol = Protocol([0], ["synthetic+augmented"], seeds=1, bodies=60, steps=200, tuning=True)
-    assert evaluate(motionsense, PHONE, protocol).accuracy.item() > 0.75
+    assert evaluate(motionsense, PHONE, protocol).accuracy.item() > 75

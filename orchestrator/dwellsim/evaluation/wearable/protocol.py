@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
 from dwellsim._base.errors import InputError, needs_extra, unknown
-from dwellsim.wearable.crowd import crowd
-from dwellsim.wearable.mount import Mount
-from dwellsim.wearable.network import Classifier, Values
-from dwellsim.wearable.recordings import ACTIVITIES, Windows
+from dwellsim._base.files import PathLike
+from dwellsim.evaluation.wearable.cnn import Cnn, Labels
+from dwellsim.evaluation.wearable.datasets import Windows, read
+from dwellsim.evaluation.wearable.synthetic import synthetic_windows
+from dwellsim.har.base import Probabilities
+from dwellsim.har.metrics import confusion, overall_scores, percent
+from dwellsim.wearable.mount import PLACEMENTS, Mount
 
 with needs_extra("har"):
-    from sklearn import metrics
+    from sklearn.metrics import roc_auc_score
 
 FOLDS = 3
 METRICS = ["accuracy", "precision", "recall", "f1", "auc"]
@@ -29,14 +33,69 @@ CONDITIONS = {
 
 
 @dataclass(frozen=True)
+class ImuEvaluation:
+    """The result of `evaluate_imu`. Scores are in per cent.
+
+    Attributes:
+        placement: Where the real people wore the sensor.
+        summary: A row for each number of people and condition, with means over folds and seeds.
+        runs: A row for each seed and fold as well, with the people trained and tested on.
+    """
+
+    placement: str
+    summary: pd.DataFrame
+    runs: pd.DataFrame
+
+
+def evaluate_imu(
+    real: PathLike,
+    placement: str | None = None,
+    *,
+    people: Sequence[int] = (),
+    conditions: Sequence[str] = (),
+    seeds: int = 3,
+    bodies: int = 300,
+    steps: int = 600,
+    gyroscope: bool = False,
+    tuning: bool = False,
+) -> ImuEvaluation:
+    """Score a CNN on real people that it has not seen, trained with and without synthetic data.
+
+    Args:
+        real: The folder of MotionSense or of DSADS.
+        placement: DSADS's unit: "knee" (the default), "wrist" or "chest".
+        people: Numbers of real people to train on. By default 0, 2 and all but the test fold.
+        conditions: Any of "real", "augmented", "raw", "synthetic" and "synthetic+augmented".
+            By default all.
+        seeds: How often to repeat everything.
+        bodies: Synthetic people for each activity.
+        steps: Batches to train on.
+        gyroscope: Use it as well as the accelerometer.
+        tuning: Score the tuning people and not the test folds.
+
+    Returns:
+        The scores of every run, and their means.
+
+    Example:
+        >>> dwellsim.evaluate_imu("motionsense", people=[0]).summary  # doctest: +SKIP
+    """
+    windows, placement = read(Path(real), placement)
+    protocol = Protocol(people, conditions, seeds, bodies, steps, gyroscope, tuning)
+    runs = evaluate(windows, PLACEMENTS[placement], protocol)
+    return ImuEvaluation(placement, summarise(runs), runs)
+
+
+@dataclass(frozen=True)
 class Protocol:
-    people: Sequence[int] = ()  # numbers of real people to train on; by default 0, 2 and the most
-    conditions: Sequence[str] = ()  # by default all
+    """The settings of `evaluate_imu`."""
+
+    people: Sequence[int] = ()
+    conditions: Sequence[str] = ()
     seeds: int = 3
     bodies: int = 300
     steps: int = 600
     gyroscope: bool = False
-    tuning: bool = False  # score the tuning people and not the test folds
+    tuning: bool = False
 
 
 def split(people: Sequence[int]) -> tuple[list[int], list[list[int]]]:
@@ -92,7 +151,11 @@ def _one_seed(
     seed: int,
 ) -> Iterator[dict[str, object]]:
     kinds = {CONDITIONS[name][0] for _, name in cells}
-    synthetic = {kind: crowd(mount, protocol.bodies, seed, kind == "raw") for kind in kinds if kind}
+    synthetic = {
+        kind: synthetic_windows(mount, protocol.bodies, seed, kind == "raw")
+        for kind in kinds
+        if kind
+    }
     channels = 6 if protocol.gyroscope else 3
     for count, name in cells:
         kind, augment = CONDITIONS[name]
@@ -106,20 +169,23 @@ def _one_seed(
             if count or model is None:  # With no real people, one model serves every fold.
                 sources = [real.of(trained)] if count else []
                 sources += [synthetic[kind]] if kind else []
-                model = Classifier(sources, channels, augment, protocol.steps, seed)
+                model = Cnn(channels, augment, protocol.steps, seed).fit(
+                    np.concatenate([source.values for source in sources]),
+                    np.concatenate([source.activity for source in sources]),
+                    np.repeat(range(len(sources)), [len(source.values) for source in sources]),
+                )
             test = real.of(tested)
             run = {"people": count, "condition": name, "seed": seed, "fold": fold}
-            scores = score(test, model.probabilities(test))
+            scores = score(test.activity, model.predict_proba(test.values))
             yield {**run, "trained_on": trained, "tested_on": tested, **scores}
 
 
-def score(test: Windows, probabilities: Values) -> dict[str, float]:
-    """All but accuracy are unweighted means over the activities that the windows hold."""
-    present, guesses = np.unique(test.activity), probabilities.argmax(axis=1)
-    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
-        test.activity, guesses, labels=present, average="macro", zero_division=0
-    )
-    truth = np.eye(len(ACTIVITIES))[test.activity]
-    auc = metrics.roc_auc_score(truth[:, present], probabilities[:, present])
-    values = (np.mean(guesses == test.activity), precision, recall, f1, auc)
+def score(truth: Labels, probabilities: Probabilities) -> dict[str, float]:
+    """In per cent. All but accuracy are unweighted means over the classes that truly occur."""
+    classes, present = probabilities.shape[1], np.unique(truth)
+    matrix = confusion(truth, probabilities.argmax(axis=1), classes)
+    overall = overall_scores(matrix)
+    precision, recall = (percent(matrix.diagonal(), matrix.sum(axis))[present] for axis in (0, 1))
+    auc = 100 * roc_auc_score(np.eye(classes)[truth][:, present], probabilities[:, present])
+    values = overall["accuracy"], precision.mean(), recall.mean(), overall["macro_f1"], auc
     return dict(zip(METRICS, map(float, values), strict=True))

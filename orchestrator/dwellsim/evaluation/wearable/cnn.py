@@ -1,14 +1,16 @@
 """A small 1D CNN that names the activity in a window. Needs the `har` extra."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from dwellsim._base.errors import needs_extra
+from dwellsim.evaluation.wearable.datasets import ACTIVITIES
+from dwellsim.har.base import Classifier, Probabilities
 from dwellsim.wearable.imu import G
-from dwellsim.wearable.recordings import ACTIVITIES, Windows
 
 with needs_extra("har"):
     import torch
@@ -18,47 +20,51 @@ _BATCH = 64
 _CROP = 120  # Training sees a random 6 s of each window, which makes few windows go further.
 _TURN = 0.35  # radians about each axis; 0.2 and 0.5 did equally well on the tuning people
 _SCALE = np.array([G] * 3 + [3.0] * 3, np.float32)[:, None]
-Values = NDArray[np.float32]
+Values = NDArray[np.float32]  # window, channel, time
+Labels = NDArray[np.int64]
 
 
-class Classifier:
+@dataclass
+class Cnn(Classifier[Values]):
     """Trains for a fixed number of steps, whatever the amount of data, and keeps the last."""
 
-    def __init__(
-        self, sources: Sequence[Windows], channels: int, augment: bool, steps: int, seed: int
-    ) -> None:
-        """Every batch draws equally from each source, and evenly from the activities."""
-        self._channels = channels
-        rng = np.random.default_rng(seed)
+    channels: int = 3  # 6 adds the gyroscope
+    augment: bool = False
+    steps: int = 600
+    seed: int = 0
+
+    def fit(self, inputs: Values, labels: Labels, /, source: Labels | None = None) -> Self:
+        """Every batch draws equally from each source of windows, and evenly from the classes."""
+        rng = np.random.default_rng(self.seed)
         with torch.random.fork_rng():
-            torch.manual_seed(seed)
-            self._layers = _layers(channels + 1)
-        optimiser = torch.optim.AdamW(self._layers.parameters(), weight_decay=0.05, fused=True)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=steps)
-        draws = [_draw(source, (steps, _BATCH // len(sources)), rng) for source in sources]
-        for step in range(steps):
-            picks = [(source, drawn[step]) for source, drawn in zip(sources, draws, strict=True)]
-            values = np.concatenate([source.values[rows] for source, rows in picks])
-            labels = np.concatenate([source.activity[rows] for source, rows in picks])
-            start = rng.integers(values.shape[-1] - _CROP + 1)
-            values = values[..., start : start + _CROP]
-            scores = self._scores(_rotate_and_jitter(values, rng) if augment else values)
-            loss = nn.functional.cross_entropy(scores, torch.tensor(labels), label_smoothing=0.05)
+            torch.manual_seed(self.seed)
+            self.layers_ = _layers(self.channels + 1)
+        optimiser = torch.optim.AdamW(self.layers_.parameters(), weight_decay=0.05, fused=True)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=self.steps)
+        source = 0 * labels if source is None else source
+        groups = [np.flatnonzero(source == number) for number in np.unique(source)]
+        shape = self.steps, _BATCH // len(groups)
+        for rows in np.hstack([group[_draw(labels[group], shape, rng)] for group in groups]):
+            start = rng.integers(inputs.shape[-1] - _CROP + 1)
+            values, truth = inputs[rows, :, start : start + _CROP], torch.tensor(labels[rows])
+            scores = self._scores(_rotate_and_jitter(values, rng) if self.augment else values)
+            loss = nn.functional.cross_entropy(scores, truth, label_smoothing=0.05)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
             optimiser.step()
             schedule.step()
-        self._layers.eval()
+        self.layers_.eval()
+        return self
 
-    def probabilities(self, windows: Windows) -> Values:
+    def predict_proba(self, inputs: Values, /) -> Probabilities:
         with torch.no_grad():
-            return self._scores(windows.values).softmax(dim=1).numpy()
+            return self._scores(inputs).softmax(dim=1).numpy().astype(float)
 
     def _scores(self, values: Values) -> torch.Tensor:
-        values = (values / _SCALE)[:, : self._channels]
+        values = (values / _SCALE)[:, : self.channels]
         # The size of the acceleration is an input too: it is the same however the sensor is turned.
         size = np.linalg.norm(values[:, :3], axis=1, keepdims=True)
-        scores: torch.Tensor = self._layers(torch.tensor(np.hstack([values, size])))
+        scores: torch.Tensor = self.layers_(torch.tensor(np.hstack([values, size])))
         return scores
 
 
@@ -72,8 +78,8 @@ def _layers(channels: int) -> nn.Sequential:
     )
 
 
-def _draw(source: Windows, shape: tuple[int, int], rng: np.random.Generator) -> NDArray[np.int64]:
-    weights = 1 / np.bincount(source.activity)[source.activity]
+def _draw(labels: Labels, shape: tuple[int, int], rng: np.random.Generator) -> Labels:
+    weights = 1 / np.bincount(labels)[labels]
     return rng.choice(len(weights), shape, p=weights / weights.sum())
 
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dwellsim.evaluation.wearable.datasets import ACTIVITIES, RATE, SAMPLES, SECONDS, Trial, Windows
+from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, acceleration, measure, record
 from dwellsim.wearable.motion import Floats, Motion
 from dwellsim.wearable.mount import Mount
-from dwellsim.wearable.performance import Performance
-from dwellsim.wearable.recordings import ACTIVITIES, RATE, SAMPLES, SECONDS, Trial, Windows
 
 _WINDOWS_EACH = 2
 
 
-def crowd(mount: Mount, bodies: int, seed: int, raw: bool = False) -> Windows:
+def synthetic_windows(mount: Mount, bodies: int, seed: int, raw: bool = False) -> Windows:
     """Windows of every activity, from so many bodies for each.
 
     `raw` gives the unprocessed signal: differences of world positions, with no gravity, filter or
@@ -26,7 +26,7 @@ def crowd(mount: Mount, bodies: int, seed: int, raw: bool = False) -> Windows:
         for person in range(bodies):
             for activity in ACTIVITIES:
                 own = int(rng.integers(2**31))
-                motion = Performance.of(Body.random(own), _plan(activity, rng))
+                motion = Animation.of(Body.random(own), _plan(activity, rng))
                 worn = mount.as_worn(own)
                 values = (
                     _raw(motion, worn) if raw else record(motion, worn, Device(RATE), own).values

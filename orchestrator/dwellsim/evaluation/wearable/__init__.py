@@ -1,0 +1,1 @@
+"""Measuring what synthetic IMU data is worth on real people."""
