@@ -10,6 +10,7 @@ from dwellsim._base.version import __version__
 if TYPE_CHECKING:
     from dwellsim.behaviour.persona import Persona
     from dwellsim.dataset.reader import Dataset
+    from dwellsim.evaluation.wearable.protocol import ImuEvaluation, evaluate_imu
     from dwellsim.har.placement.search import place
     from dwellsim.har.scoring import score
     from dwellsim.home.generator import generate_home
@@ -24,17 +25,23 @@ if TYPE_CHECKING:
     from dwellsim.unity.plugin.doctor import check_plugin
     from dwellsim.unity.plugin.install import install_plugin, uninstall_plugin
     from dwellsim.viewer.api import view
+    from dwellsim.wearable.api import Wearable, record_imu, synthesize_imu
+    from dwellsim.wearable.output import ImuSignal
 
 __all__ = [
     "Dataset",
     "DwellsimError",
+    "ImuEvaluation",
+    "ImuSignal",
     "InputError",
     "Persona",
     "Recording",
     "Simulation",
+    "Wearable",
     "__version__",
     "check_conformance",
     "check_plugin",
+    "evaluate_imu",
     "generate",
     "generate_home",
     "ground",
@@ -43,10 +50,12 @@ __all__ = [
     "place",
     "read_recording",
     "read_timeline",
+    "record_imu",
     "run",
     "score",
     "sense",
     "serve",
+    "synthesize_imu",
     "uninstall_plugin",
     "view",
     "write_timeline",
@@ -75,6 +84,9 @@ _MODULES = {
     "score": "har.scoring",
     "sense": "simulation.resense",
     "view": "viewer.api",
+    **dict.fromkeys(("Wearable", "record_imu", "synthesize_imu"), "wearable.api"),
+    "ImuSignal": "wearable.output",
+    **dict.fromkeys(("ImuEvaluation", "evaluate_imu"), "evaluation.wearable.protocol"),
 }
 
 
