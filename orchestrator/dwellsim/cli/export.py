@@ -26,11 +26,11 @@ if TYPE_CHECKING:
 @opens_dataset("dataset")
 def command(dataset: "Dataset", form: str, labels: str | None, out: Path) -> None:
     """Write a dataset in the format and classes of a public one."""
-    from dwellsim.dataset.export import export
-    from dwellsim.recording.labels import load_label_set
-
-    label_set = load_label_set(labels) if labels else None
-    counts = export(dataset, form, label_set, out)
-    if label_set and (empty := [name for name in label_set.names if name not in counts]):
+    result = dataset.export(form, out, labels)
+    if empty := [name for name, count in result.segments.items() if not count]:
         click.echo(f"note: no events in these classes: {', '.join(empty)}", err=True)
-    click.echo(f"Wrote {out}: {counts.total():,} segments in {len(counts)} classes")
+    if result.left_out:
+        what = "readings that are numbers" if form == "aras" else "events past a segment's 100th"
+        click.echo(f"note: this format has no place for {result.left_out:,} {what}", err=True)
+    found = +result.segments
+    click.echo(f"Wrote {out}: {found.total():,} segments in {len(found)} classes")

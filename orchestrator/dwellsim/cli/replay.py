@@ -23,22 +23,17 @@ if TYPE_CHECKING:
 @click.option("--topic", default="dwellsim", help="Events go to TOPIC/episode/sensor.")
 @opens_dataset("dataset")
 def command(
-    dataset: "Dataset", speed: float | None, mqtt: str | None, topic: str, **options: Any
+    dataset: "Dataset", mqtt: str | None, topic: str, **options: Any
 ) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
-    from dwellsim.dataset.playback import Lines, play
+    from dwellsim.dataset.playback import Lines, Playback
 
-    if speed is not None and not speed > 0:
-        raise InputError("--speed must be above 0")
-    if (options["start"] or datetime.min) >= (options["end"] or datetime.max):
-        raise InputError("--from must come before --until")
-    for number in options["episodes"]:
-        dataset.times(number)  # It refuses an unknown episode before anything is sent.
+    playback = Playback(dataset, **options)
     if mqtt is None:
-        count = play(dataset, Lines(sys.stdout), speed=speed, **options)
+        count = playback.play(Lines(sys.stdout))
     else:
         with needs_extra("mqtt"):
             from dwellsim.dataset.mqtt import Broker
         with Broker(mqtt, topic) as broker:
-            count = play(dataset, broker, speed=speed, **options)
+            count = playback.play(broker)
     click.echo(f"Played {count:,} events", err=True)

@@ -2,18 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
-from dwellsim._base.errors import InputError
+from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import replacing
-from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import episode_recordings
+from dwellsim.dataset.recordings import by_episode, labelled_chunks
 from dwellsim.recording import OTHER, Recording, writers
 from dwellsim.recording.aras_writer import write_aras
-from dwellsim.recording.columns import recoded
+from dwellsim.recording.columns import joined, recoded
 from dwellsim.recording.labels import LabelSet
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 _TABLES = {
     "csv": writers.plain_table,
@@ -21,60 +26,95 @@ _TABLES = {
     "tdost": writers.tdost_table,
 }
 _CASAS_SUFFIXES = {"casas": ".txt", "casas-csv": ".csv"}
+_FORMATS = (*_TABLES, *_CASAS_SUFFIXES, "aras")
 
 
-def export(dataset: Dataset, form: str, labels: LabelSet | None, out: Path) -> Counter[str]:
-    """Write `out` whole or not at all, and return the number of segments of each class.
+@dataclass
+class Exported:
+    """What an export holds.
 
-    A table holds all episodes. The other formats have no place for an episode's number, so with
-    several episodes `out` is a folder with an entry for each.
+    Attributes:
+        segments: The number of segments of each class, and 0 for a class that never occurs.
+        events: The number of events in the dataset.
+        left_out: How many of them the format has no place for. In `aras` these are readings that
+            are numbers, and in `tdost` all after the hundredth of a segment.
     """
-    several = len(dataset.episodes) > 1
-    counts: Counter[str] = Counter()
-    episodes = _counted(episode_recordings(dataset, labels, by_cause=form == "csv"), counts)
+
+    segments: Counter[str] = field(default_factory=Counter)
+    events: int = 0
+    left_out: int = 0
+
+
+def export(dataset: "Dataset", form: str, labels: LabelSet | None, out: Path) -> Exported:
+    if form not in _FORMATS:
+        raise InputError(unknown("format", form, _FORMATS))
+    if not dataset.count("events"):
+        raise InputError("holds no events", dataset.name)
+    result = Exported(Counter(dict.fromkeys(labels.names if labels else (), 0)))
+    chunks = _counted(labelled_chunks(dataset, labels, by_cause=form == "csv"), result)
     with replacing(out) as staged:
+
+        def place(episode: int) -> Path:
+            """Only a table has a column for the episode, so other formats need a file for each."""
+            name = f"episode-{episode}{_CASAS_SUFFIXES.get(form, '')}"
+            return staged / name if len(dataset.episodes) > 1 else staged
+
         if form in _TABLES:
-            _write_table(episodes, form, labels.other if labels else OTHER, staged)
+            rows = _write_table(chunks, form, labels.other if labels else OTHER, staged)
+            result.left_out = result.events - rows
+        elif form == "aras":
+            for episode, own in by_episode(chunks):
+                result.left_out += write_aras(own, labels.names if labels else None, place(episode))
         else:
-            for episode in episodes:
-                name = f"episode-{episode.events['episode'].iloc[0]}{_CASAS_SUFFIXES.get(form, '')}"
-                _write_episode(episode, form, labels, staged / name if several else staged)
-        if not counts:
-            raise InputError("holds no events", dataset.name)
-    return counts
+            place(0).parent.mkdir(exist_ok=True)
+            for chunk in _whole_segments(chunks):
+                for episode, lines in writers.casas_logs(chunk, commas=form == "casas-csv"):
+                    with place(episode).open("ab") as file:
+                        file.write(lines)
+    return result
 
 
-def _counted(episodes: Iterable[Recording], counts: Counter[str]) -> Iterator[Recording]:
-    for episode in episodes:
-        firsts = np.flatnonzero(np.diff(episode.events["segment"], prepend=-1))
-        counts.update(episode.events["label"].iloc[firsts].tolist())
-        yield episode
+def _counted(chunks: Iterable[Recording], result: Exported) -> Iterator[Recording]:
+    latest = -1
+    for chunk in chunks:
+        segments = chunk.events["segment"].to_numpy()
+        counts = chunk.events["label"][np.diff(segments, prepend=latest) != 0].value_counts()
+        result.segments.update({str(name): count for name, count in counts.items() if count})
+        result.events, latest = result.events + len(segments), segments[-1]
+        yield chunk
 
 
-def _write_table(episodes: Iterable[Recording], form: str, other: str, path: Path) -> None:
-    segments, header = 0, True
+def _write_table(chunks: Iterable[Recording], form: str, other: str, path: Path) -> int:
+    rows = 0
     with path.open("wb") as file:
-        for episode in episodes:
-            for piece in writers.pieces(episode):
-                table = _TABLES[form](piece)
-                table["label"] = recoded(
-                    table["label"], lambda name: other if name == OTHER else name
-                )
-                if "segment" in table:
-                    table["segment"] += segments
-                file.write(writers.csv_bytes(table, header=header))
-                header = False
-            segments += episode.events["segment"].iloc[-1] + 1
+        for chunk in _whole_segments(chunks) if form == "tdost" else chunks:
+            table = _TABLES[form](chunk)
+            if other != OTHER:
+                table["label"] = recoded(table["label"], lambda n: other if n == OTHER else n)
+            file.write(writers.csv_bytes(table, header=not rows))
+            rows += len(table)
+    return rows
 
 
-def _write_episode(episode: Recording, form: str, labels: LabelSet | None, path: Path) -> None:
-    if form == "aras":
-        path.mkdir(parents=True)
-        classes = labels.names if labels else sorted(episode.activities["activity"].unique())
-        write_aras(episode, classes, path)
-    else:
-        path.parent.mkdir(exist_ok=True)
-        with path.open("wb") as file:
-            ids = writers.casas_ids(episode)
-            for piece in writers.pieces(episode):
-                file.write(writers.casas_bytes(piece, ids, commas=form == "casas-csv"))
+def _whole_segments(chunks: Iterable[Recording]) -> Iterator[Recording]:
+    """Hold back each chunk's last segment, which may go on in the next."""
+    held: list[Recording] = []
+    for chunk in chunks:
+        segments = chunk.events["segment"].to_numpy()
+        first, last = np.searchsorted(segments, [segments[0] + 1, segments[-1]])
+        if last:
+            yield _joined([*held, replace(chunk, events=chunk.events[:first])])
+            held = []
+        if first < last:
+            yield replace(chunk, events=chunk.events[first:last])
+        held.append(replace(chunk, events=chunk.events[last:]))
+    yield _joined(held)
+
+
+def _joined(chunks: list[Recording]) -> Recording:
+    columns = {}
+    for name, column in chunks[0].events.items():
+        parts = [chunk.events[name] for chunk in chunks]
+        is_text = column.dtype == "category"
+        columns[name] = joined(parts) if is_text else pd.concat(parts, ignore_index=True)
+    return replace(chunks[0], events=pd.DataFrame(columns))

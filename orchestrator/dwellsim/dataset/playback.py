@@ -4,14 +4,17 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple, Protocol, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TextIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dwellsim._base.clock import SECOND
-from dwellsim.dataset.reader import Dataset
+from dwellsim._base.errors import InputError
+
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
 
 _REPORTED = ("episode", "time", "sensor", "kind", "room", "value")
 _TRUTH = ("cause", "resident", "activity")
@@ -42,53 +45,72 @@ class Lines:
         time.sleep(seconds)
 
 
-def play(
-    dataset: Dataset,
-    sink: Sink,
-    episodes: Sequence[int] = (),
-    speed: float | None = None,
-    start: datetime | None = None,
-    end: datetime | None = None,
-    truth: bool = False,
-    clock: Callable[[], float] = time.monotonic,
-) -> int:
-    """Send the episodes in turn, and return how many events that was.
+class Playback:
+    """Episodes in turn. `Dataset.replay` describes the settings, which are checked at once."""
 
-    `speed` is simulated seconds a second; without it nothing waits. Each event is timed from its
-    episode's first, so a slow sink causes no lasting lag.
-    """
-    count = 0
-    for number in episodes or dataset.episodes:
-        began: tuple[float, int] | None = None
-        for rows in _rows(dataset, number, start, end, (*_REPORTED, *_TRUTH * truth)):
-            times = rows["time"].cast(pa.int64()).to_numpy()
-            sensors, texts = rows["sensor"].cast(pa.string()).to_pylist(), _as_json(rows)
-            began = began or (clock(), int(times[0]))
-            due = began[0] + (times - began[1]) / (SECOND * (speed or np.inf))
-            sent = 0
-            while sent < len(rows):
-                now = clock()
-                if (ready := int(np.searchsorted(due, now, side="right"))) > sent:
-                    sink.send(Messages(number, sensors[sent:ready], texts[sent:ready]))
-                    sent = ready
-                else:
-                    sink.wait(min(float(due[sent]) - now, 3600))
-            count += sent
-    return count
+    def __init__(
+        self,
+        dataset: "Dataset",
+        episodes: Sequence[int] = (),
+        speed: float | None = None,
+        start: datetime | str | None = None,
+        end: datetime | str | None = None,
+        truth: bool = False,
+    ) -> None:
+        self._start, self._end = _time(start) or datetime.min, _time(end) or datetime.max
+        if speed is not None and not speed > 0:
+            raise InputError("--speed must be above 0")
+        if self._start >= self._end:
+            raise InputError("--from must come before --until")
+        for number in episodes:
+            dataset.times(number)  # It refuses an unknown episode.
+        self._dataset, self._episodes = dataset, episodes or dataset.episodes
+        self._speed, self._columns = speed or np.inf, (*_REPORTED, *_TRUTH * truth)
+
+    def events(self) -> Iterator[dict[str, Any]]:
+        due = self._due(time.sleep, time.monotonic)
+        return (json.loads(text) for messages in due for text in messages.texts)
+
+    def play(self, sink: Sink, clock: Callable[[], float] = time.monotonic) -> int:
+        """Send every event, and return how many that was."""
+        count = 0
+        for messages in self._due(sink.wait, clock):
+            sink.send(messages)
+            count += len(messages.texts)
+        return count
+
+    def _due(self, wait: Callable[[float], None], clock: Callable[[], float]) -> Iterator[Messages]:
+        """Each event is timed from its episode's first, so a slow reader causes no lasting lag."""
+        for number in self._episodes:
+            began: tuple[float, int] | None = None
+            for rows in self._rows(number):
+                times = rows["time"].cast(pa.int64()).to_numpy()
+                sensors, texts = rows["sensor"].cast(pa.string()).to_pylist(), _as_json(rows)
+                began = began or (clock(), int(times[0]))
+                due, sent = began[0] + (times - began[1]) / (SECOND * self._speed), 0
+                while sent < len(rows):
+                    now = clock()
+                    if (ready := int(np.searchsorted(due, now, side="right"))) > sent:
+                        yield Messages(number, sensors[sent:ready], texts[sent:ready])
+                        sent = ready
+                    else:
+                        wait(min(float(due[sent]) - now, 3600))
+
+    def _rows(self, episode: int) -> Iterator[pa.Table]:
+        edges = np.array([self._start, self._end], "datetime64[ms]")
+        for rows in self._dataset.batches("events", episode, self._columns):
+            first, stop = np.searchsorted(rows["time"].to_numpy(), edges)
+            for row in range(first, stop, _AT_ONCE):
+                yield rows[row : min(row + _AT_ONCE, stop)]
+            if stop < len(rows):
+                return
 
 
-def _rows(
-    dataset: Dataset,
-    episode: int,
-    start: datetime | None,
-    end: datetime | None,
-    columns: Sequence[str],
-) -> Iterator[pa.Table]:
-    for rows in dataset.batches("events", episode, columns):
-        rows = rows.filter(pc.field("time") >= start) if start else rows
-        rows = rows.filter(pc.field("time") < end) if end else rows
-        for first in range(0, len(rows), _AT_ONCE):
-            yield rows.slice(first, _AT_ONCE)
+def _time(given: datetime | str | None) -> datetime | None:
+    try:
+        return datetime.fromisoformat(given) if isinstance(given, str) else given
+    except ValueError:
+        raise InputError(f"{given!r} is not a time such as '2024-01-03 07:00'") from None
 
 
 def _as_json(rows: pa.Table) -> list[str]:

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -26,6 +27,11 @@ from dwellsim.engine.trace import UNLABELLED, Trace
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from dwellsim.dataset.export import Exported
+    from dwellsim.recording import Recording
+    from dwellsim.recording.labels import LabelSet
+    from dwellsim.recording.windows import Windows
 
 
 @dataclass(frozen=True)
@@ -212,6 +218,126 @@ class Dataset:
         states, positions = self.arrow("states", number), self.batches("positions", number)
         return sensed_stretches(self.episode(number), self.times(number), names, states, positions)
 
+    def recordings(self, labels: "LabelSet | PathLike | None" = None) -> Iterator["Recording"]:
+        """Give each episode in the shape of a real recording, one at a time.
+
+        Args:
+            labels: A built-in label set's name, or a file of class names or rules. By default the
+                classes are dwellsim's own activities.
+
+        Returns:
+            A labelled `Recording` for each episode that has events.
+
+        Example:
+            >>> recording = next(dwellsim.Dataset("homes").recordings("aruba"))
+        """
+        from dwellsim.dataset.recordings import labelled_chunks, whole_episodes
+
+        return whole_episodes(labelled_chunks(self, _label_set(labels)))
+
+    def windows(
+        self,
+        seconds: float | None = None,
+        *,
+        events: int | None = None,
+        step: float | None = None,
+        labels: "LabelSet | PathLike | None" = None,
+        resident: str | None = None,
+        sensors: Sequence[str] | None = None,
+        batch_size: int | None = None,
+    ) -> "Windows | Iterator[Windows]":
+        """Cut the events into labelled windows, to train a model on.
+
+        The columns are the same for every home, and for `Recording.windows`, so a model that is
+        trained here can be used on a real recording.
+
+        Args:
+            seconds: The length of a time slot. The default is 60, unless `events` is given.
+            events: The number of events in a window, in place of `seconds`.
+            step: From one window's start to the next, in the same unit. By default a window's length.
+            labels: A built-in label set's name, or a file of class names or rules. By default the
+                classes are dwellsim's own activities.
+            resident: Label with this resident's activity, such as "R1". By default the activity
+                that began last in the home is the label, as in CASAS.
+            sensors: Give each of these named sensors its own columns, in place of the columns for
+                types of room. This suits a twin, whose sensors have the real ones' names.
+            batch_size: Give this many windows at a time, so that memory stays flat.
+
+        Returns:
+            `Windows`, which unpacks as `X, y, groups`. With `batch_size`, an iterator of them.
+
+        Example:
+            >>> dataset = dwellsim.Dataset("homes")
+            >>> X, y, groups = dataset.windows(60, labels="aruba")
+            >>> for X, y, groups in dataset.windows(events=30, step=1, batch_size=1024):
+            ...     pass
+        """
+        from dwellsim.dataset.recordings import by_episode, labelled_chunks
+        from dwellsim.recording.windows import Windowing, windows
+
+        label_set = _label_set(labels)
+        classes = label_set.names if label_set else self._names("activities", "activity")
+        if sensors and not {*sensors} & {*(known := self._names("sensors", "sensor"))}:
+            raise InputError(unknown("sensor", sensors[0], known), self.name)
+        windowing = Windowing(classes, seconds, events, step, resident, sensors)
+        return windows(by_episode(labelled_chunks(self, label_set)), windowing, batch_size)
+
+    def export(
+        self,
+        format: str,
+        out: PathLike,
+        labels: "LabelSet | PathLike | None" = None,
+        force: bool = False,
+    ) -> "Exported":
+        """Write the events in the format and the classes of a public dataset.
+
+        Args:
+            format: "csv", "segments", "tdost", "casas", "casas-csv" or "aras".
+            out: The file to write. It is a folder for "aras", and for CASAS with several homes.
+            labels: A built-in label set's name, or a file of class names or rules. By default the
+                classes are dwellsim's own activities.
+            force: Replace a file that dwellsim did not write, or that was edited.
+
+        Returns:
+            The number of `segments` of each class, of `events`, and of events `left_out`.
+
+        Example:
+            >>> exported = dwellsim.Dataset("homes").export("casas", "aruba.txt", labels="aruba")
+        """
+        from dwellsim.dataset.export import export
+
+        with writing(out, reads=[self.folder], force=force):
+            return export(self, format.lower(), _label_set(labels), Path(out))
+
+    def replay(
+        self,
+        episodes: Sequence[int] = (),
+        *,
+        speed: float | None = None,
+        start: datetime | str | None = None,
+        end: datetime | str | None = None,
+        truth: bool = False,
+    ) -> Iterator[dict[str, Any]]:
+        """Play the events back one by one, as a hub would report them.
+
+        Args:
+            episodes: The episodes to play. By default, each in turn.
+            speed: Simulated seconds a second, so 1 is real time. By default nothing waits.
+            start: Begin at this time, such as "2024-01-03 07:00".
+            end: Stop before this time.
+            truth: Add each event's `cause`, `resident` and `activity`.
+
+        Returns:
+            The messages of `dwellsim replay`, as dictionaries, each when it is due.
+
+        Example:
+            >>> for event in dwellsim.Dataset("homes").replay(end="2024-01-01 08:00"):
+            ...     sensor, value = event["sensor"], event["value"]
+        """
+        from dwellsim.dataset.playback import Playback
+
+        return Playback(self, episodes, speed, start, end, truth).events()
+
     def save(self, out: PathLike) -> "Dataset":
         """Write the dataset to a new folder.
 
@@ -236,6 +362,10 @@ class Dataset:
     def _numbers(self) -> set[int]:
         return set(self.episodes)
 
+    def _names(self, table: str, column: str) -> list[str]:
+        found = (rows[column].unique() for rows in self.batches(table, columns=[column]))
+        return sorted({name for some in found for name in some.to_pylist()})
+
     def _index(self, name: str) -> tuple[pa.Schema, list[Batch]]:
         if name not in self._indexes:
             if name not in self.tables:
@@ -252,3 +382,9 @@ class Dataset:
                 rows = rows.unify_dictionaries().combine_chunks()
             self._latest[name] = batch, rows
         return rows
+
+
+def _label_set(labels: "LabelSet | PathLike | None") -> "LabelSet | None":
+    from dwellsim.recording.labels import LabelSet, load_label_set  # Imports pandas, which is slow.
+
+    return labels if labels is None or isinstance(labels, LabelSet) else load_label_set(str(labels))

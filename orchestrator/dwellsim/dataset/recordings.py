@@ -1,82 +1,88 @@
 """A dataset's episodes as labelled recordings, like those of real homes."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
-from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.tables import Tables, with_plain_text
-from dwellsim.recording import OTHER, Recording
-from dwellsim.recording.labelling import labelled
+from dwellsim.recording import Recording
+from dwellsim.recording.columns import as_text, coded
+from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
-from dwellsim.recording.spans import shared_labels
 
-_COLUMNS = {
-    "events": ["episode", "time", "sensor", "value"],
-    "activities": ["episode", "resident", "activity", "start", "end", "room"],
-    "sensors": ["episode", "sensor", "kind", "room", "object"],
-    "episodes": ["episode", "personas"],
-}
+if TYPE_CHECKING:
+    from dwellsim.dataset.reader import Dataset
+
+_EVENTS_AT_ONCE = 150_000
+_EVENTS = ["episode", "time", "sensor", "kind", "room", "value"]
+_ACTIVITIES = ["episode", "resident", "activity", "start", "end", "room"]
 
 
-def episode_recordings(
-    dataset: Dataset, labels: LabelSet | None, *, by_cause: bool = False
+def labelled_chunks(
+    dataset: "Dataset", labels: LabelSet | None, by_cause: bool = False
 ) -> Iterator[Recording]:
-    """Each episode that has events, one at a time.
+    """All events in order, in chunks that hold many short episodes or a part of a long one.
 
+    Text columns are categorical. A sensor's name means something else in each home, so events have
+    their `kind` and `room`, and `sensors` has an `episode`. Segments are numbered throughout.
     With `by_cause`, an event has the `resident` who caused it, and that resident's own label.
     """
-    wanted = _COLUMNS | {"events": _COLUMNS["events"] + ["resident", "activity"] * by_cause}
-    for number in dataset.episodes:
-        tables = {name: dataset.table(name, number, columns) for name, columns in wanted.items()}
-        if len(tables["events"]):
-            yield _recording(tables, labels)
+    columns = _EVENTS + ["resident", "activity"] * by_cause
+    latest, segment = None, -1
+    for episodes in _ranges(dataset):
+        read = partial(_event_chunks, dataset, episodes, columns)
+        events = cache(lambda read=read: list(read())) if len(episodes) > 1 else read
+        households = _Households(_table(dataset, "episodes", episodes, ["episode", "personas"]))
+        truth = households.numbered(_table(dataset, "activities", episodes, _ACTIVITIES))
+        annotation = Annotation(truth, labels, events)
+        sensors = _table(dataset, "sensors", episodes, ["episode", *SENSOR_COLUMNS[:3], "object"])
+        sensors = sensors.rename(columns={"object": "place"})
+        for chunk in events():
+            if by_cause:
+                chunk["label"] = annotation.by_cause(chunk, households.numbers(chunk))
+                del chunk["activity"]
+            else:
+                chunk["label"] = annotation.shared(chunk)
+            episode, label = chunk["episode"].to_numpy(), chunk["label"].array
+            changes = (np.diff(episode) != 0) | (np.diff(label.codes) != 0)
+            segments = segment + np.append(latest != (episode[0], label[0]), changes).cumsum()
+            chunk["segment"] = segments
+            latest, segment = (episode[-1], label[-1]), segments[-1]
+            yield Recording(chunk, sensors, annotation.activities)
 
 
-def chunks_recording(chunks: Sequence[Tables], labels: LabelSet | None) -> Recording:
-    """An episode straight from the simulator, without a folder in between."""
-    tables = {}
-    for name, columns in _COLUMNS.items():
-        parts = [chunk[name].select(columns) for chunk in chunks if name in chunk]
-        tables[name] = with_plain_text(pa.concat_tables(parts)).to_pandas()
-    return _recording(tables, labels)
+def by_episode(chunks: Iterable[Recording]) -> Iterator[tuple[int, Iterator[Recording]]]:
+    """Each episode's number, and its own chunks."""
+
+    def cut(chunk: Recording) -> Iterator[tuple[int, Recording]]:
+        episodes = chunk.events["episode"].to_numpy()
+        for first, stop in pairwise([0, *(np.flatnonzero(np.diff(episodes)) + 1), len(episodes)]):
+            number = int(episodes[first])
+            sensors, spans = _rows_of(chunk.sensors, number), _rows_of(chunk.activities, number)
+            yield number, Recording(chunk.events[first:stop], sensors, spans)
+
+    parts = (part for chunk in chunks for part in cut(chunk))
+    for number, own in groupby(parts, key=lambda part: part[0]):
+        yield number, (chunk for _, chunk in own)
 
 
-def _recording(tables: dict[str, pd.DataFrame], labels: LabelSet | None) -> Recording:
-    people = json.loads(tables["episodes"]["personas"].iloc[0])
-    residents = {person["name"]: f"R{number}" for number, person in enumerate(people, start=1)}
-    spans = tables["activities"].fillna({"room": ""})
-    spans["resident"] = spans["resident"].map(residents)
-    sensors = tables["sensors"].rename(columns={"object": "place"})[SENSOR_COLUMNS].fillna("")
-    recording = labelled(Recording(tables["events"], sensors, spans), labels)
-    return _by_cause(recording, spans, residents) if "resident" in recording.events else recording
-
-
-def _by_cause(recording: Recording, truth: pd.DataFrame, residents: dict[str, str]) -> Recording:
-    """Events that nobody caused keep the home's shared label."""
-    events = recording.events.fillna({"resident": ""})
-    label = events["label"].where(events["resident"] == "", OTHER).to_numpy(object)
-    times = events["time"].to_numpy("datetime64[ms]", copy=True)
-    for name, number in residents.items():
-        own = (events["resident"] == name).to_numpy()
-        # A sensor's OFF can come after the end of the activity that caused it.
-        for activity, spans in truth[truth["resident"] == number].groupby("activity"):
-            rows = np.flatnonzero(
-                own & (events["activity"] == activity).to_numpy(bool, False, False)
-            )
-            start, end = (spans[edge].to_numpy(times.dtype) for edge in ("start", "end"))
-            cause = (np.searchsorted(start, times[rows], "right") - 1).clip(0)
-            times[rows] = times[rows].clip(start[cause], end[cause] - np.timedelta64(1, "ms"))
-        spans = recording.activities[recording.activities["resident"] == number]
-        label[own] = shared_labels(times[own], spans)
-    events = events.drop(columns="activity").assign(label=pd.array(label, "str"))
-    return replace(recording, events=events.assign(segment=run_numbers(events["label"])))
+def whole_episodes(chunks: Iterable[Recording]) -> Iterator[Recording]:
+    """Each episode in the shape of a real recording."""
+    for _, own in by_episode(chunks):
+        parts = list(own)
+        tables = [_plain(part.events.drop(columns=["kind", "room"])) for part in parts]
+        events = pd.concat(tables, ignore_index=True)
+        events["segment"] -= events["segment"][0]
+        yield Recording(events, _plain(parts[0].sensors[SENSOR_COLUMNS]), _plain(parts[0].activities))
 
 
 def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recording:
@@ -95,6 +101,82 @@ def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recordin
     table = pd.concat((part.events for part in parts), ignore_index=True)
     table["segment"] = run_numbers(table["episode"], table["segment"])
     return Recording(table, sensors, pd.concat((p.activities for p in parts), ignore_index=True))
+
+
+class _Households:
+    """Which resident a name is, which depends on the episode."""
+
+    def __init__(self, episodes: pd.DataFrame) -> None:
+        self._episodes = episodes["episode"].to_numpy()
+        self._names = [
+            [person["name"] for person in json.loads(people)] for people in episodes["personas"]
+        ]
+
+    def numbers(self, table: pd.DataFrame) -> Array:
+        """For each row: a resident's number from 1, 0 for anyone else, or -1 for nobody."""
+        codes, names = coded(table["resident"])
+        column = {name: code for code, name in enumerate(names)}
+        numbers = np.zeros((len(self._episodes), len(names)), np.int8)
+        numbers[:, column[""]] = -1
+        for row, household in enumerate(self._names):
+            for number, name in enumerate(household, start=1):
+                if name in column:
+                    numbers[row, column[name]] = number
+        found: Array = numbers[np.searchsorted(self._episodes, table["episode"].to_numpy()), codes]
+        return found
+
+    def numbered(self, activities: pd.DataFrame) -> pd.DataFrame:
+        """The residents' rows, with R1, R2 and so on for their names."""
+        numbers = self.numbers(activities)
+        names = pd.Index([f"R{number + 1}" for number in range(max(map(len, self._names)))])
+        activities["resident"] = pd.Categorical.from_codes(numbers.clip(0) - 1, names)
+        return activities if numbers.min(initial=1) > 0 else activities[numbers > 0]
+
+
+def _ranges(dataset: "Dataset") -> Iterator[range]:
+    numbers = dataset.episodes
+    size = _EVENTS_AT_ONCE * len(numbers) // (dataset.count("events") + 1)
+    size = min(max(size, 1), MAX_EPISODES)
+    for _, group in groupby(numbers, key=lambda number: number // size):
+        own = list(group)
+        yield range(own[0], own[-1] + 1)
+
+
+def _table(dataset: "Dataset", name: str, episodes: range, columns: list[str]) -> pd.DataFrame:
+    return _frame(list(dataset.batches(name, episodes, columns)))
+
+
+def _frame(tables: list[pa.Table]) -> pd.DataFrame:
+    frame: pd.DataFrame = pa.concat_tables(tables).to_pandas(use_threads=False, split_blocks=True)
+    return frame
+
+
+def _event_chunks(dataset: "Dataset", episodes: range, columns: list[str]) -> Iterator[pd.DataFrame]:
+    waiting, rows = [], 0
+    for batch in dataset.batches("events", episodes, columns):
+        waiting.append(batch)
+        if (rows := rows + len(batch)) >= _EVENTS_AT_ONCE:
+            yield _frame(waiting)
+            waiting, rows = [], 0
+    if rows:
+        yield _frame(waiting)
+
+
+def _rows_of(table: pd.DataFrame, episode: int) -> pd.DataFrame:
+    first, stop = np.searchsorted(table["episode"].to_numpy(), [episode, episode + 1])
+    return table if stop - first == len(table) else table[first:stop]
+
+
+def _plain(table: pd.DataFrame) -> pd.DataFrame:
+    """With text in place of categories, and "" for what is missing."""
+
+    def plain(column: pd.Series) -> object:
+        if column.dtype.kind != "O":
+            return column.to_numpy()
+        codes, names = coded(column)
+        return pd.array(names, "str").take(codes)
+
+    return pd.DataFrame({name: plain(table[name]) for name in table})
 
 
 def _prefixed(part: Recording, prefix: str) -> Recording:

@@ -1,100 +1,104 @@
 """One episode as ARAS days and their README."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from dwellsim.recording.aras import SECONDS_A_DAY
-from dwellsim.recording.columns import text_bytes
-from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Recording
-from dwellsim.recording.spans import shared_labels
+from dwellsim._base.clock import DAY, SECOND
+from dwellsim._base.compiled import Array
+from dwellsim.recording.columns import coded, milliseconds, sensor_states
+from dwellsim.recording.labelling import LabelLookup
+from dwellsim.recording.model import OTHER, SENSOR_COLUMNS, Recording
+from dwellsim.recording.writers import text_buffer
 
-_SECOND = np.timedelta64(1, "s")
-
-Changes = tuple[NDArray[np.float64], NDArray[np.bool_]]
+_SECONDS = DAY // SECOND
 
 
-def write_aras(recording: Recording, classes: list[str], folder: Path) -> None:
-    """Write DAY_N.txt and a README. A sensor is 1 in each second in which it is active at all."""
-    events, spans = recording.events, recording.activities
-    moments = pd.concat([events["time"].iloc[[0, -1]], spans["start"]])
-    first_day = moments.min().normalize()
-    midnight, days = first_day.to_datetime64(), (moments.max() - first_day).days + 1
-    changes = _changes(events, midnight)
-    numeric = set(events["sensor"].unique()) - changes.keys()
-    sensors = recording.sensors[~recording.sensors["sensor"].isin(numeric)]
-    columns = [changes.get(name, (np.zeros(0), np.zeros(1, bool))) for name in sensors["sensor"]]
-    edges = [_seconds(spans[edge], midnight) for edge in ("start", "end")]
-    is_tick = _ticks([*edges, *(seconds for seconds, _ in columns)], days)
-    codes = {name: code for code, name in enumerate([OTHER, *classes], start=1)}
-    residents = sorted({"R1", "R2", *spans["resident"]})
-    for day in range(days):
-        start, end = day * SECONDS_A_DAY, (day + 1) * SECONDS_A_DAY
-        ticks = start + np.flatnonzero(is_tick[start:end])
-        clock = midnight + ticks * _SECOND
-        today = spans[(edges[1] >= start) & (edges[0] <= end)]
-        ids = [_ids(clock, today[today["resident"] == name], codes) for name in residents]
-        lines = _lines([_states(*change, ticks) for change in columns], ids)
-        repeated = lines.take(np.repeat(np.arange(len(ticks)), np.diff(ticks, append=end)))
-        (folder / f"DAY_{day + 1}.txt").write_bytes(text_bytes(repeated))
-    legend = _legend(sensors, codes, len(residents), f"{first_day:%Y-%m-%d}")
+def write_aras(chunks: Iterator[Recording], classes: list[str] | None, folder: Path) -> int:
+    """Write DAY_N.txt and a README, and return how many readings were numbers and so left out.
+
+    A sensor is 1 in each second in which it is active at all.
+    """
+    first = next(chunks)
+    spans, listed = first.activities, first.sensors[SENSOR_COLUMNS].astype(object)
+    times, sensor, state = sensor_states(first.events, listed["sensor"].tolist())
+    measures = np.setdiff1d(sensor[state < 0], sensor[state >= 0])
+    sensors = listed.drop(listed.index[measures])
+    classes = [OTHER, *(classes or sorted(spans["activity"].unique()))]
+    residents = sorted({"R1", "R2", *spans["resident"].unique()})
+    labels = [LabelLookup.of(spans[spans["resident"] == name]) for name in residents]
+    starts = milliseconds(spans["start"])
+    edges = np.sort(np.append(starts, milliseconds(spans["end"])))
+    first_day = starts.min(initial=times[0]) // DAY
+    ids = pa.array([str(number + 1) for number in range(len(classes))])
+
+    folder.mkdir(parents=True)
+    states, left_out = np.zeros(len(sensors), np.int8), 0
+    events = (sensor_states(c.events, sensors["sensor"].tolist()) for c in chain([first], chunks))
+    for day, (times, sensor, state) in _days(events, first_day, starts.max(initial=0) // DAY):
+        switches = (state >= 0) & (sensor >= 0)
+        times, left_out = times[switches] - day * DAY, left_out + int((~switches).sum())
+        today = edges[slice(*np.searchsorted(edges, [day * DAY, (day + 1) * DAY]))] - day * DAY
+        seconds = _seconds_of_change(np.append(times, today))
+        table, states = _states(seconds, times, sensor[switches], state[switches], states)
+        clock = day * DAY + seconds * SECOND
+        lines = _lines(table, [ids.take(lookup.codes(clock, classes)) for lookup in labels])
+        repeated = lines.take(np.repeat(np.arange(len(seconds)), np.diff(seconds, append=_SECONDS)))
+        (folder / f"DAY_{day - first_day + 1}.txt").write_bytes(text_buffer(repeated))
+    legend = _legend(sensors, classes, len(residents), str(np.datetime64(int(first_day), "D")))
     (folder / "README").write_text(legend, encoding="utf-8")
+    return left_out
 
 
-def _seconds(times: pd.Series, midnight: np.datetime64) -> NDArray[np.float64]:
-    return np.asarray((times.to_numpy(midnight.dtype) - midnight) / _SECOND)
+def _days(chunks: Iterable[tuple[Array, ...]], day: int, last: int) -> Iterator[tuple[int, Array]]:
+    """Each day's events, from `day` to `last` or to the last event, whichever is later."""
+    waiting = np.zeros((3, 0), np.int64)
+    for chunk in chain(chunks, [None]):
+        if chunk:
+            waiting = np.concatenate([waiting, np.stack(chunk)], axis=1)
+        reached = waiting[0, -1] // DAY
+        while day < (reached if chunk else max(reached, last) + 1):
+            cut = np.searchsorted(waiting[0], (day + 1) * DAY)
+            yield day, waiting[:, :cut]
+            day, waiting = day + 1, waiting[:, cut:]
 
 
-def _changes(events: pd.DataFrame, midnight: np.datetime64) -> dict[str, Changes]:
-    """For each sensor that switches: when, and its state before the first time and after each."""
-    seconds = _seconds(events["time"], midnight)
-    switches = events["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES]).to_numpy()
-    active = events["value"].isin(ACTIVE_VALUES).to_numpy()
-    codes, names = pd.factorize(events["sensor"])
-    rows = {name: np.flatnonzero(switches & (codes == code)) for code, name in enumerate(names)}
-    return {n: (seconds[own], np.append(False, active[own])) for n, own in rows.items() if len(own)}
-
-
-def _ticks(changes: list[NDArray[np.float64]], days: int) -> NDArray[np.bool_]:
-    """The seconds whose line can differ from the one before: in or just after a change."""
-    is_tick = np.zeros(days * SECONDS_A_DAY + 2, bool)
-    is_tick[::SECONDS_A_DAY] = True
-    for seconds in changes:
-        whole = np.minimum(seconds.astype(np.int64), days * SECONDS_A_DAY)
-        is_tick[whole] = is_tick[whole + 1] = True
-    return is_tick
+def _seconds_of_change(times: Array) -> Array:
+    """The seconds of a day whose line can differ from the one before: in or just after a change."""
+    differs = np.zeros(_SECONDS + 1, bool)
+    differs[0] = differs[times // SECOND] = differs[times // SECOND + 1] = True
+    return np.flatnonzero(differs[:-1])
 
 
 def _states(
-    seconds: NDArray[np.float64], states: NDArray[np.bool_], ticks: NDArray[np.int64]
-) -> NDArray[np.bool_]:
-    first, stop = np.searchsorted(seconds, [ticks[0], ticks[-1] + 1])
-    seconds, states = seconds[first:stop], states[first : stop + 1]
-    state = states[np.searchsorted(seconds, ticks, side="right")]
-    state[np.searchsorted(ticks, seconds[states[1:]].astype(int))] = True
-    return state
+    seconds: Array, times: Array, sensor: Array, state: Array, before: Array
+) -> tuple[Array, Array]:
+    """Each sensor's state in each of the seconds, and its state when the day ends."""
+    known = np.append(before, state).astype(np.uint8)
+    latest = np.zeros((len(seconds) + 1, len(before)), np.int32)  # A position in `known`.
+    latest[0] = np.arange(len(before))
+    cells = np.searchsorted(seconds * SECOND, times) * len(before) + sensor
+    np.maximum.at(latest.reshape(-1), cells, np.arange(len(before), len(known), dtype=np.int32))
+    table = known[np.maximum.accumulate(latest)]
+    table[np.searchsorted(seconds, times[state > 0] // SECOND), sensor[state > 0]] = 1
+    return table[:-1], table[-1]
 
 
-def _ids(clock: NDArray[np.datetime64], spans: pd.DataFrame, codes: dict[str, int]) -> pa.Array:
-    labels = pa.array(shared_labels(clock, spans), pa.string())
-    return pa.array(map(str, codes.values())).take(pc.index_in(labels, pa.array(list(codes))))
-
-
-def _lines(states: list[NDArray[np.bool_]], ids: list[pa.Array]) -> pa.Array:
-    text = np.full((len(ids[0]), 2 * len(states)), ord(" "), np.uint8)
-    for column, state in enumerate(states):
-        text[:, 2 * column] = state + np.uint8(ord("0"))
+def _lines(states: Array, ids: list[pa.Array]) -> pa.Array:
+    text = np.full((len(states), 2 * states.shape[1]), ord(" "), np.uint8)
+    text[:, ::2] = states + ord("0")
     offsets = np.arange(len(text) + 1, dtype=np.int32) * np.int32(text.shape[1])
     starts = pa.StringArray.from_buffers(len(text), pa.py_buffer(offsets), pa.py_buffer(text))
     return pc.binary_join_element_wise(starts, pc.binary_join_element_wise(*ids, " "), "\n", "")
 
 
-def _legend(sensors: pd.DataFrame, codes: dict[str, int], residents: int, date: str) -> str:
-    described = sensors[["sensor", "kind", "place", "room"]].replace("", "-").to_numpy()
+def _legend(sensors: pd.DataFrame, classes: list[str], residents: int, date: str) -> str:
+    described = sensors[["sensor", "kind", "place", "room"]].fillna("-").replace("", "-").to_numpy()
     lines = [
         f"A line a second from midnight: {len(sensors)} sensor states, then the activity id "
         f"of each of {residents} residents. DAY_1 is {date}.",
@@ -105,6 +109,6 @@ def _legend(sensors: pd.DataFrame, codes: dict[str, int], residents: int, date: 
         "",
         "ACTIVITY EXPLANATIONS",
         "ID\tACTIVITY",
-        *(f"{code}\t{name}" for name, code in codes.items()),
+        *(f"{code}\t{name}" for code, name in enumerate(classes, start=1)),
     ]
     return "\n".join(lines) + "\n"

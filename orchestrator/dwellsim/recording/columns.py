@@ -14,6 +14,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
+from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Recording
+
 Codes = NDArray[np.intp]
 
 _BLOCK = 1_000_000  # Characters.
@@ -59,7 +61,46 @@ def readings(events: pd.DataFrame) -> tuple[Codes, list[tuple[str, str]]]:
     return codes, list(zip(names, texts, strict=True))
 
 
-def text_bytes(texts: pa.Array) -> bytes:
-    """The texts end to end."""
-    whole = pa.ListArray.from_arrays([0, len(texts)], texts)
-    return bytes(pc.binary_join(whole, "")[0].as_buffer())
+def coded(column: pd.Series) -> tuple[NDArray[np.signedinteger], list[str]]:
+    """Each row's position in a list of texts, which always has "" for what is missing."""
+    values = column.array if column.dtype == "category" else column.astype("category").array
+    assert isinstance(values, pd.Categorical)
+    codes, texts = values.codes, values.categories.tolist()
+    texts += [""] * ("" not in texts)
+    return np.where(codes < 0, texts.index(""), codes), texts
+
+
+def milliseconds(times: pd.Series) -> NDArray[np.int64]:
+    return times.to_numpy("datetime64[ms]").view(np.int64)
+
+
+def sensor_states(events: pd.DataFrame, sensors: Sequence[str]) -> tuple[NDArray[np.int64], ...]:
+    """Each event's time, its sensor's position or -1, and 1 for active, 0 for idle or else -1."""
+    (sensor, names), (value, values) = coded(events["sensor"]), coded(events["value"])
+    places = {name: place for place, name in enumerate(sensors)}
+    states = dict.fromkeys(ACTIVE_VALUES, 1) | dict.fromkeys(IDLE_VALUES, 0)
+    return (
+        milliseconds(events["time"]),
+        np.array([places.get(name, -1) for name in names]).take(sensor),
+        np.array([states.get(text, -1) for text in values]).take(value),
+    )
+
+
+def described(recording: Recording) -> pd.DataFrame:
+    """The events, with their sensors' `kind` and `room`."""
+    events = recording.events
+    if "kind" in events:
+        return events
+    sensors = recording.sensors.set_index("sensor").filter(["kind", "room"])
+    return events.assign(**{n: recoded(events["sensor"], sensors[n].__getitem__) for n in sensors})
+
+
+def combined(
+    events: pd.DataFrame, names: Sequence[str]
+) -> tuple[Codes, list[tuple[str, ...]]]:
+    """Which of the distinct combinations of these columns each event has, and those combinations."""
+    columns = [coded(events[name]) for name in names]
+    shape = [len(texts) for _, texts in columns]
+    codes, found = pd.factorize(np.ravel_multi_index([codes for codes, _ in columns], shape))
+    parts = zip(columns, np.unravel_index(found, shape), strict=True)
+    return codes, list(zip(*([texts[n] for n in own] for (_, texts), own in parts), strict=True))

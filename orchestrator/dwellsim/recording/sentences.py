@@ -5,6 +5,7 @@ from itertools import product
 
 import pandas as pd
 
+from dwellsim.recording.columns import combined, described
 from dwellsim.recording.model import Recording
 
 MAX_EVENTS = 100  # The protocol reads only the start of a segment.
@@ -17,11 +18,13 @@ _TENS = {2: "twenty", 3: "thirty", 4: "forty", 5: "fifty"}
 
 def basic_sentences(recording: Recording) -> pd.Series:
     """Such as "Motion sensor in bedroom fired with value ON"."""
-    sensors = recording.sensors.set_index("sensor")
-    rooms = sensors["room"].str.lower().str.replace("_", " ").replace("", "the home")
-    subjects = sensors["kind"].str.capitalize() + " sensor in " + rooms + " fired with value "
-    sentences: pd.Series = recording.events["sensor"].map(subjects) + recording.events["value"]
-    return sentences
+    codes, readings = combined(described(recording), ["kind", "room", "value"])
+    sentences = [
+        f"{kind.capitalize()} sensor in {room.lower().replace('_', ' ') or 'the home'} "
+        f"fired with value {value}"
+        for kind, room, value in readings
+    ]
+    return pd.Series(pd.array(sentences, "str").take(codes), recording.events.index)
 
 
 def temporal_sentences(recording: Recording) -> pd.Series:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from dwellsim._base.files import without_formula
 from dwellsim.recording.casas import CLASSIC_IDS
-from dwellsim.recording.columns import readings, recoded, text_bytes
+from dwellsim.recording.columns import coded, combined, described, spread
 from dwellsim.recording.model import OTHER, Recording, run_numbers
 from dwellsim.recording.names import kind_by_values
 from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
@@ -30,22 +30,11 @@ def pieces(recording: Recording) -> Iterator[Recording]:
         yield replace(recording, events=recording.events.iloc[start:stop])
 
 
-def casas_ids(recording: Recording) -> dict[str, str]:
-    """Each sensor as one word, from which the CASAS reader gets its name and kind back."""
-    said: dict[str, set[str]] = {}
-    for name, value in readings(recording.events)[1]:
-        said.setdefault(name, set()).add(value)
-    kinds = dict(zip(recording.sensors["sensor"], recording.sensors["kind"], strict=True))
-    return {
-        name: _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), name)
-        + ("" if kind_by_values(name, values) == kinds[name] else f"::{kinds[name]}")
-        for name, values in said.items()
-    }
-
-
-def casas_bytes(recording: Recording, ids: dict[str, str], *, commas: bool) -> bytes:
-    """A line an event. The first and last event of each run of a label carry its marks."""
-    events = recording.events if commas else _for_classic_loaders(recording.events, ids)
+def casas_logs(recording: Recording, *, commas: bool) -> Iterator[tuple[int, pa.Buffer]]:
+    """Each episode's lines. The first and last event of each run of a label carry its marks."""
+    events = described(recording)
+    events = events.assign(sensor=_casas_ids(events))
+    events = events if commas else _for_classic_loaders(events)
     between, begin, end = (",", '="begin"', '="end"') if commas else ("\t", " begin", " end")
     changes = np.diff(events["segment"].to_numpy(), prepend=-1, append=-1) != 0
     codes, labels = pd.factorize(events["label"])
@@ -58,19 +47,41 @@ def casas_bytes(recording: Recording, ids: dict[str, str], *, commas: bool) -> b
     mark = pa.array(marks, pa.string()).take(4 * codes + changes[:-1] + 2 * changes[1:])
     stamp = _stamps(events["time"], "us")
     stamp = pc.replace_substring(stamp, " ", ",") if commas else stamp
-    sensor = _texts(events["sensor"], ids.__getitem__)
-    lines = pc.binary_join_element_wise(stamp, sensor, _texts(events["value"], str), between)
-    return text_bytes(pc.binary_join_element_wise(lines, mark, ""))
+    sensor, value = (_texts(events[name], str) for name in ("sensor", "value"))
+    lines = pc.binary_join_element_wise(stamp, sensor, value, between)
+    lines = pc.binary_join_element_wise(lines, mark, "")
+    episodes = events["episode"].to_numpy()
+    for first, stop in pairwise([0, *(np.flatnonzero(np.diff(episodes)) + 1), len(episodes)]):
+        yield int(episodes[first]), text_buffer(lines[first:stop])
 
 
-def _for_classic_loaders(events: pd.DataFrame, ids: dict[str, str]) -> pd.DataFrame:
+def _casas_ids(events: pd.DataFrame) -> pd.Series:
+    """Each event's sensor as one word, from which the CASAS reader gets its name and kind back."""
+    codes, readings = combined(events, ["sensor", "kind", "value"])
+    values: dict[tuple[str, str], set[str]] = {}
+    for name, kind, value in readings:
+        values.setdefault((name, kind), set()).add(value)
+    ids = {
+        (name, kind): _UNSAFE.sub(_escaped, name)
+        + ("" if kind_by_values(name, said) == kind else f"::{kind}")
+        for (name, kind), said in values.items()
+    }
+    return spread([ids[name, kind] for name, kind, _ in readings], codes, events.index)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in found[0].encode())
+
+
+def _for_classic_loaders(events: pd.DataFrame) -> pd.DataFrame:
     """Give a loader whole pairs of marks, whether it reads every line or only some sensors'.
 
     The lines of other sensors at either end of a run become runs of their own. A labelled run of
     one event is written twice, since such loaders take one mark from a line.
     """
     segments = events["segment"].to_numpy()
-    read = events["sensor"].isin([n for n, text in ids.items() if text.startswith(CLASSIC_IDS)])
+    sensor, ids = coded(events["sensor"])
+    read = np.array([text.startswith(CLASSIC_IDS) for text in ids])[sensor]
     so_far = np.append(0, np.cumsum(read))
     first, stop = (np.searchsorted(segments, segments, side) for side in ("left", "right"))
     part = (so_far[1:] > so_far[first]).astype(int) + (so_far[:-1] == so_far[stop])
@@ -80,10 +91,8 @@ def _for_classic_loaders(events: pd.DataFrame, ids: dict[str, str]) -> pd.DataFr
 
 
 def plain_table(recording: Recording) -> pd.DataFrame:
-    events, sensors = recording.events, recording.sensors.set_index("sensor")
-    kind, room = (recoded(events["sensor"], sensors[name].__getitem__) for name in ("kind", "room"))
-    table = events.assign(kind=kind, room=room)
-    return table.filter(["episode", "time", "sensor", "kind", "room", "value", "label", "resident"])
+    columns = ["episode", "time", "sensor", "kind", "room", "value", "label", "resident"]
+    return described(recording).filter(columns)
 
 
 def segment_table(recording: Recording) -> pd.DataFrame:
@@ -92,24 +101,36 @@ def segment_table(recording: Recording) -> pd.DataFrame:
 
 def tdost_table(recording: Recording) -> pd.DataFrame:
     starts = replace(recording, events=recording.events.groupby("segment").head(MAX_EVENTS))
-    basic, temporal = basic_sentences(starts), temporal_sentences(starts)
+    basic = basic_sentences(starts)
+    temporal = temporal_sentences(starts)
     return segment_table(starts).assign(basic=basic, temporal=temporal)
 
 
 def csv_bytes(table: pd.DataFrame, *, header: bool) -> bytes:
     """Each distinct value is quoted once, which is several times as quick as `to_csv`."""
-    cells = pc.binary_join_element_wise(*(_cells(table[name]) for name in table), ",")
+    ends = [","] * (len(table.columns) - 1) + ["\n"]
+    lines = pc.binary_join_element_wise(*map(_cells, (table[name] for name in table), ends), "")
     titles = ",".join(table.columns) + "\n" if header else ""
-    return titles.encode() + text_bytes(pc.binary_join_element_wise(cells, "", "\n"))
+    return titles.encode() + bytes(text_buffer(lines))
 
 
-def _cells(column: pd.Series) -> pa.Array:
+def text_buffer(texts: pa.Array) -> pa.Buffer:
+    """The texts end to end, which is how Arrow holds them already."""
+    _, offsets, data = texts.buffers()
+    first, stop = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
+    return data[first:stop]
+
+
+def _cells(column: pd.Series, end: str) -> pa.Array:
     if column.name == "time":
-        return _stamps(column, "ms")
-    # A value may be a negative number.
-    return _texts(
-        column, _quoted if column.name == "value" else lambda text: _quoted(without_formula(text))
-    )
+        return pc.binary_join_element_wise(_stamps(column, "ms"), end, "")
+    if column.dtype.kind in "iuf":
+        codes, numbers = pd.factorize(column, use_na_sentinel=False)
+        texts = pa.array(numbers, from_pandas=True).cast(pa.string()).fill_null("")
+        return pc.binary_join_element_wise(texts, end, "").take(codes)
+    if column.name == "value":  # It may be a negative number.
+        return _texts(column, lambda text: _quoted(text) + end)
+    return _texts(column, lambda text: _quoted(without_formula(text)) + end)
 
 
 def _quoted(text: str) -> str:
@@ -117,7 +138,7 @@ def _quoted(text: str) -> str:
 
 
 def _texts(column: pd.Series, spell: Callable[[str], str]) -> pa.Array:
-    codes, values = pd.factorize(column)
+    codes, values = coded(column)
     return pa.array([spell(str(value)) for value in values], pa.string()).take(codes)
 
 
