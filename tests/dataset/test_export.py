@@ -1,13 +1,15 @@
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from tests.dataset.helpers import in_small_chunks
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.dataset.recordings import episode_recordings, joined_recording
+from dwellsim.dataset import recordings, staging, storage
+from dwellsim.dataset.recordings import joined_recording, labelled_chunks, whole_episodes
 from dwellsim.recording import ACTIVE_VALUES, Recording, read_recording
 from dwellsim.recording.labels import load_label_set
-from dwellsim.recording.writers import casas_bytes, casas_ids, csv_bytes
+from dwellsim.recording.writers import casas_logs, csv_bytes
 
 
 @pytest.fixture(scope="module")
@@ -28,9 +30,8 @@ def test_reading_an_export_gives_the_same_events(dataset, tmp_path, form, labels
     stored = dataset.table("events")
     for column in ["sensor", "value"] + ["episode", "time"] * (form != "segments"):
         assert back.events[column].tolist() == stored[column].tolist()
-    episodes = episode_recordings(
-        dataset, labels and load_label_set(labels), by_cause=form == "csv"
-    )
+    chunks = labelled_chunks(dataset, labels and load_label_set(labels), by_cause=form == "csv")
+    episodes = whole_episodes(chunks)
     expected = joined_recording(episodes, 10**9).events
     assert back.events[["label", "segment"]].equals(expected[["label", "segment"]])
     assert back.repairs.report() == []
@@ -59,7 +60,7 @@ def classic_labels(path, initials):
 @pytest.mark.parametrize("labels", ["milan", None])
 def test_a_classic_loader_gets_every_label(dataset, tmp_path, initials, labels):
     export(dataset, "casas", tmp_path / "out", labels)
-    events = next(episode_recordings(dataset, labels and load_label_set(labels))).events
+    events = next(dataset.recordings(labels and load_label_set(labels))).events
     events = events[events["sensor"].str.startswith(initials)]
     expected = events.set_index(["time", "sensor", "value"])["label"].to_dict()
     assert classic_labels(tmp_path / "out/episode-0.txt", initials) == expected
@@ -70,9 +71,10 @@ def test_awkward_names_and_every_kind_survive_a_casas_log(tmp_path, commas):
     named = {"front door": "pressure", "front_door": "motion", "=3+3": "device", "a,b%20": "light"}
     named |= {"R001": "presence", "E001": "power", "1": "motion", "#2": "remote", "A001": "device"}
     events = pd.DataFrame({"sensor": list(named), "value": "ON", "label": "=1+1", "segment": 0})
+    events["episode"] = 0
     events["time"] = pd.date_range("2024-01-01", periods=len(events), freq="min")
     recording = Recording(events, pd.DataFrame(named.items(), columns=["sensor", "kind"]))
-    text = casas_bytes(recording, casas_ids(recording), commas=commas)
+    text = bytes(next(casas_logs(recording, commas=commas))[1])
     assert b",=" not in text
     (tmp_path / "log").write_bytes(text)
     back = read_recording(tmp_path / "log")
@@ -92,7 +94,7 @@ def test_aras_holds_each_sensors_state_and_each_residents_activity(dataset, tmp_
     assert export(dataset, "aras", tmp_path / "out", "aras").exit_code == 0
     assert len((tmp_path / "out/episode-0/DAY_2.txt").read_text().splitlines()) == 86_400
     back = read_recording(tmp_path / "out/episode-0")
-    stored = next(episode_recordings(dataset, load_label_set("aras")))
+    stored = next(dataset.recordings(load_label_set("aras")))
     assert back.sensors[["sensor", "kind", "room"]].values.tolist() == (
         stored.sensors[["sensor", "kind", "room"]].values.tolist()
     )
@@ -127,3 +129,29 @@ def test_an_export_overwrites_no_folder_and_stays_out_of_the_dataset(dataset, tm
 def test_names_stay_text_in_a_spreadsheet():
     table = pd.DataFrame({"sensor": ["=1+1", 'a,"b"'], "value": ["-3.5", "ON"]})
     assert csv_bytes(table, header=True) == b'sensor,value\n\'=1+1,-3.5\n"a,""b""",ON\n'
+
+
+def contents(path):
+    files = [path] if path.is_file() else sorted(path.rglob("*.*"))
+    return [file.read_bytes() for file in files]
+
+
+@pytest.mark.parametrize("form", ["casas", "aras", "csv", "tdost"])
+def test_an_export_is_the_same_however_the_rows_are_cut(dataset, tmp_path, monkeypatch, form):
+    whole = dataset.export(form, tmp_path / "whole", "milan")
+    monkeypatch.setattr(recordings, "_EVENTS_AT_ONCE", 1)
+    assert in_small_chunks(dataset).export(form, tmp_path / "cut", "milan") == whole
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+    assert (whole.left_out > 0) == (form == "tdost")
+
+
+def test_short_episodes_are_read_back_from_shared_or_separate_row_groups(
+    dataset, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(staging, "_ROW_GROUP_BYTES", 0)
+    monkeypatch.setattr(storage, "_BATCH_ROWS", 1)
+    copy = dataset.save(tmp_path / "copy")
+    for name in dataset.tables:
+        stored = pd.read_parquet(dataset.folder / name).query("episode == 1")
+        pd.testing.assert_frame_equal(dataset.table(name, 1), stored.reset_index(drop=True))
+        assert copy.arrow(name, 1).equals(dataset.arrow(name, 1))

@@ -13,7 +13,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from dwellsim import DwellsimError
 from dwellsim.dataset.mqtt import PASSWORD_VARIABLE, Broker
-from dwellsim.dataset.playback import play
+from dwellsim.dataset.playback import Playback
 
 MOSQUITTO = Path(__file__).parents[2] / ".tools" / "mosquitto"
 ONE_DAY = ("--episode", 1, "--from", "2024-01-03", "--until", "2024-01-04")
@@ -47,7 +47,7 @@ class SlowSink:
 
 def test_events_go_when_they_are_due_and_lag_does_not_build_up(eventful):
     sink, times = SlowSink(), eventful.table("events", 0)["time"]
-    assert play(eventful, sink, [0], speed=60, clock=lambda: sink.now) == len(times)
+    assert Playback(eventful, [0], speed=60).play(sink, clock=lambda: sink.now) == len(times)
     lateness = pd.Series(sink.sent) - 50 - (times - times[0]).dt.total_seconds() / 60
     assert lateness.between(-1e-6, 0.0101).all()
 
@@ -112,7 +112,7 @@ def test_a_broker_that_goes_away_is_an_error(eventful, tmp_path):
         process.kill()
         process.wait()
         with pytest.raises(DwellsimError, match="closed the connection"), broker:
-            play(eventful, broker)
+            Playback(eventful).play(broker)
 
 
 @pytest.mark.parametrize(
@@ -128,3 +128,9 @@ def test_a_broker_that_goes_away_is_an_error(eventful, tmp_path):
 def test_bad_options_are_refused_before_anything_is_sent(eventful, cli, arguments, message):
     result = cli("replay", eventful.folder, *arguments, exit_code=2)
     assert message in result.stderr and "sesame" not in result.stderr and not result.stdout
+
+
+def test_replay_from_python_gives_the_commands_messages(cli, eventful):
+    lines = cli("replay", eventful.folder, "--episode=0", "--until=2024-01-01 12:00").stdout
+    played = list(eventful.replay([0], end="2024-01-01 12:00"))
+    assert played == [json.loads(line) for line in lines.splitlines()] != []

@@ -1,11 +1,10 @@
 import sys
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dwellsim._base.errors import InputError, needs_extra
+from dwellsim._base.errors import needs_extra
 from dwellsim.cli._options import TIME, opens_dataset
 
 if TYPE_CHECKING:
@@ -22,9 +21,7 @@ if TYPE_CHECKING:
 @click.option("--mqtt", metavar="HOST[:PORT]", help="Or mqtt[s]://USER@HOST. Publish there.")
 @click.option("--topic", default="dwellsim", help="Events go to TOPIC/episode/sensor.")
 @opens_dataset("dataset")
-def command(
-    dataset: "Dataset", mqtt: str | None, topic: str, **options: Any
-) -> None:
+def command(dataset: "Dataset", mqtt: str | None, topic: str, **options: Any) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
     from dwellsim.dataset.playback import Lines, Playback
 

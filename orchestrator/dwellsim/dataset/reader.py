@@ -232,8 +232,9 @@ class Dataset:
             >>> recording = next(dwellsim.Dataset("homes").recordings("aruba"))
         """
         from dwellsim.dataset.recordings import labelled_chunks, whole_episodes
+        from dwellsim.recording.labels import as_label_set
 
-        return whole_episodes(labelled_chunks(self, _label_set(labels)))
+        return whole_episodes(labelled_chunks(self, as_label_set(labels)))
 
     def windows(
         self,
@@ -254,7 +255,7 @@ class Dataset:
         Args:
             seconds: The length of a time slot. The default is 60, unless `events` is given.
             events: The number of events in a window, in place of `seconds`.
-            step: From one window's start to the next, in the same unit. By default a window's length.
+            step: From one window's start to the next, in the same unit. By default they touch.
             labels: A built-in label set's name, or a file of class names or rules. By default the
                 classes are dwellsim's own activities.
             resident: Label with this resident's activity, such as "R1". By default the activity
@@ -273,9 +274,10 @@ class Dataset:
             ...     pass
         """
         from dwellsim.dataset.recordings import by_episode, labelled_chunks
+        from dwellsim.recording.labels import as_label_set
         from dwellsim.recording.windows import Windowing, windows
 
-        label_set = _label_set(labels)
+        label_set = as_label_set(labels)
         classes = label_set.names if label_set else self._names("activities", "activity")
         if sensors and not {*sensors} & {*(known := self._names("sensors", "sensor"))}:
             raise InputError(unknown("sensor", sensors[0], known), self.name)
@@ -305,9 +307,10 @@ class Dataset:
             >>> exported = dwellsim.Dataset("homes").export("casas", "aruba.txt", labels="aruba")
         """
         from dwellsim.dataset.export import export
+        from dwellsim.recording.labels import as_label_set
 
         with writing(out, reads=[self.folder], force=force):
-            return export(self, format.lower(), _label_set(labels), Path(out))
+            return export(self, format.lower(), as_label_set(labels), Path(out))
 
     def replay(
         self,
@@ -382,9 +385,3 @@ class Dataset:
                 rows = rows.unify_dictionaries().combine_chunks()
             self._latest[name] = batch, rows
         return rows
-
-
-def _label_set(labels: "LabelSet | PathLike | None") -> "LabelSet | None":
-    from dwellsim.recording.labels import LabelSet, load_label_set  # Imports pandas, which is slow.
-
-    return labels if labels is None or isinstance(labels, LabelSet) else load_label_set(str(labels))

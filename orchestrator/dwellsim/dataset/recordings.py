@@ -14,7 +14,7 @@ import pyarrow as pa
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.recording import Recording
-from dwellsim.recording.columns import as_text, coded
+from dwellsim.recording.columns import coded
 from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
@@ -82,7 +82,9 @@ def whole_episodes(chunks: Iterable[Recording]) -> Iterator[Recording]:
         tables = [_plain(part.events.drop(columns=["kind", "room"])) for part in parts]
         events = pd.concat(tables, ignore_index=True)
         events["segment"] -= events["segment"][0]
-        yield Recording(events, _plain(parts[0].sensors[SENSOR_COLUMNS]), _plain(parts[0].activities))
+        yield Recording(
+            events, _plain(parts[0].sensors[SENSOR_COLUMNS]), _plain(parts[0].activities)
+        )
 
 
 def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recording:
@@ -151,7 +153,9 @@ def _frame(tables: list[pa.Table]) -> pd.DataFrame:
     return frame
 
 
-def _event_chunks(dataset: "Dataset", episodes: range, columns: list[str]) -> Iterator[pd.DataFrame]:
+def _event_chunks(
+    dataset: "Dataset", episodes: range, columns: list[str]
+) -> Iterator[pd.DataFrame]:
     waiting, rows = [], 0
     for batch in dataset.batches("events", episodes, columns):
         waiting.append(batch)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.dataset.recordings import chunks_recording, joined_recording
+from dwellsim.dataset.reader import Dataset
+from dwellsim.dataset.recordings import joined_recording
 from dwellsim.evaluation.evaluation import REAL_ONLY, Source
 from dwellsim.evaluation.folds import FOLDS
 from dwellsim.evaluation.synthetic import MAX_EVENTS
@@ -92,7 +93,11 @@ class Simulator:
 
     def _record(self, scenarios: list[Scenario]) -> Recording:
         episodes: Iterator[Recording] = (
-            chunks_recording(list(EpisodeRun(scenario, number)), self.labels)
+            next(
+                Dataset.from_tables(list(EpisodeRun(scenario, number)), {}, 0).recordings(
+                    self.labels
+                )
+            )
             for number, scenario in enumerate(scenarios)
         )
         return joined_recording(episodes, MAX_EVENTS)

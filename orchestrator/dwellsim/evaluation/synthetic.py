@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import episode_recordings, joined_recording
+from dwellsim.dataset.recordings import joined_recording
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
 from dwellsim.recording.model import run_numbers
@@ -35,4 +35,4 @@ def has_own_activities(real: Recording, dataset: Dataset) -> bool:
 
 
 def read_synthetic(dataset: Dataset, labels: LabelSet | None) -> Recording:
-    return joined_recording(episode_recordings(dataset, labels), MAX_EVENTS)
+    return joined_recording(dataset.recordings(labels), MAX_EVENTS)

@@ -15,7 +15,6 @@ from dwellsim._base.yamlfile import split_names
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import episode_recordings
 from dwellsim.har.alarms import INCIDENTS, end_to_end, episode_bounds, score_alarms
 from dwellsim.har.metrics import f1_score, overlap, percent
 from dwellsim.recording import OTHER, Recording, read_recording
@@ -201,7 +200,7 @@ def _true_timeline(
             truth = truth.assign(activity=truth["activity"].map(classes))
         return truth, set(truth["activity"].unique()) - {OTHER}
     if labels:
-        return pd.concat(r.activities for r in episode_recordings(source, labels)), {*labels.names}
+        return pd.concat(r.activities for r in source.recordings(labels)), {*labels.names}
     truth = source.table("activities")
     return truth, {*built_in_recipes(), *truth["activity"].unique()} - {"other"}
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array
-from dwellsim.recording.columns import coded, milliseconds, sensor_states
+from dwellsim.recording.columns import milliseconds, sensor_states
 from dwellsim.recording.labelling import LabelLookup
 from dwellsim.recording.model import OTHER, SENSOR_COLUMNS, Recording
 from dwellsim.recording.writers import text_buffer

@@ -67,13 +67,13 @@ def read_casas(text: str, path: Path, repairs: Repairs, timezone: str | None) ->
 
 
 def _name_and_kind(text: str) -> tuple[str, str]:
-    """Undo `writers.casas_ids`."""
+    """Undo the escapes and `::KIND` of `writers.casas_logs`."""
     name, _, kind = text.partition("::")
     return unquote(name), kind
 
 
 def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
-    """Undo the splitting of runs and the doubling of lines that `writers.casas_bytes` does."""
+    """Undo the splitting of runs and the doubling of lines that `writers.casas_logs` does."""
     notes = events["annotation"]
     rows = np.flatnonzero(notes.isin([n for n in notes.unique() if n.endswith((" begin", " end"))]))
     marked = events.iloc[rows].astype({"sensor": "str", "value": "str", "annotation": "str"})

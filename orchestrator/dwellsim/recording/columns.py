@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
@@ -95,10 +93,8 @@ def described(recording: Recording) -> pd.DataFrame:
     return events.assign(**{n: recoded(events["sensor"], sensors[n].__getitem__) for n in sensors})
 
 
-def combined(
-    events: pd.DataFrame, names: Sequence[str]
-) -> tuple[Codes, list[tuple[str, ...]]]:
-    """Which of the distinct combinations of these columns each event has, and those combinations."""
+def combined(events: pd.DataFrame, names: Sequence[str]) -> tuple[Codes, list[tuple[str, ...]]]:
+    """Which combination of these columns each event has, and the distinct combinations."""
     columns = [coded(events[name]) for name in names]
     shape = [len(texts) for _, texts in columns]
     codes, found = pd.factorize(np.ravel_multi_index([codes for codes, _ in columns], shape))

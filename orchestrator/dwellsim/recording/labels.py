@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import Field, RootModel, field_validator
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.files import read_text
+from dwellsim._base.files import PathLike, read_text
 from dwellsim._base.yamlfile import Section, YamlFile
 from dwellsim.behaviour.persona import TimeOfDay
 from dwellsim.behaviour.recipes import built_in_recipes
@@ -107,7 +107,7 @@ def load_label_set(name: str) -> LabelSet:
     """A built-in set, a YAML file of rules, or a text file with a class name on each line."""
     path = Path(name)
     if (plain := name.lower().replace("_", "-")) in built_in_sets() and not path.is_file():
-        return _read_rules(_FOLDER / f"{plain}.yaml")
+        return _built_in_set(plain)
     if not path.exists():
         cause = unknown("label set", name, built_in_sets())
         raise InputError(f"{cause} (nor is there such a file)")
@@ -124,6 +124,15 @@ def load_label_set(name: str) -> LabelSet:
         raise InputError(error.cause, path) from None
 
 
+def as_label_set(labels: LabelSet | PathLike | None) -> LabelSet | None:
+    return labels if labels is None or isinstance(labels, LabelSet) else load_label_set(str(labels))
+
+
+@cache
+def _built_in_set(name: str) -> LabelSet:
+    return _read_rules(_FOLDER / f"{name}.yaml")
+
+
 def _read_rules(path: Path) -> LabelSet:
     source = YamlFile(path)
     if isinstance(source.data, list):
@@ -132,7 +141,7 @@ def _read_rules(path: Path) -> LabelSet:
     if labels.based_on:
         if labels.based_on not in built_in_sets():
             raise source.error(unknown("label set", labels.based_on, built_in_sets()), "based_on")
-        base = _read_rules(_FOLDER / f"{labels.based_on}.yaml")
+        base = _built_in_set(labels.based_on)
         given = {key: getattr(labels, key) for key in labels.model_fields_set}
         labels = base.model_copy(update=given | {"classes": base.classes | labels.classes})
     if not labels.classes:

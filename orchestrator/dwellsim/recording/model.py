@@ -1,12 +1,19 @@
 """A recording of a home's sensors, in one shape whatever format it came in."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from dwellsim._base.files import PathLike
+    from dwellsim.recording.labels import LabelSet
+    from dwellsim.recording.windows import Windows
 
 OTHER = "Other"
 ACTIVE_VALUES = ("ON", "OPEN", "ABSENT", "START")  # An item sensor says ABSENT while in use.
@@ -96,6 +103,35 @@ class Recording:
     def switching(self) -> "Recording":
         """Only the on and off events. Numeric readings come on a timer, whatever people do."""
         return self.select(self.events["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES]).to_numpy())
+
+    def windows(
+        self,
+        seconds: float | None = None,
+        *,
+        events: int | None = None,
+        step: float | None = None,
+        labels: "LabelSet | PathLike | None" = None,
+        resident: str | None = None,
+        sensors: Sequence[str] | None = None,
+        batch_size: int | None = None,
+    ) -> "Windows | Iterator[Windows]":
+        """Cut the events into windows, with the arguments and columns of `Dataset.windows`.
+
+        With `labels`, the recording's labels are put into that set's classes. A label that is no
+        class goes to the class of the most similar activity, or to "Other", and that is logged.
+
+        Returns:
+            `Windows`, which unpacks as `X, y, groups`. The groups are the days, from 0.
+
+        Example:
+            >>> X, y, days = dwellsim.read_recording("recording.csv").windows(60, labels="aruba")
+        """
+        from dwellsim.recording.labels import as_label_set
+        from dwellsim.recording.windows import Windowing, in_classes, recording_windows
+
+        recording, classes = in_classes(self, as_label_set(labels))
+        windowing = Windowing(classes, seconds, events, step, resident, sensors)
+        return recording_windows(recording, windowing, batch_size)
 
     def in_first_half(self) -> NDArray[np.bool_]:
         """Which events are in the first half of the days, or without times, of the segments."""

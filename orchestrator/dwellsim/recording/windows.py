@@ -1,8 +1,9 @@
 """Sensor events as windows of features, with the same columns for every home, real or simulated."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from numbers import Integral
 from typing import Any
@@ -10,39 +11,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dwellsim._base.clock import DAY, MINUTE, SECOND
-from dwellsim._base.compiled import Array, kernel, record_type
+from dwellsim._base.clock import DAY, SECOND
+from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
-from dwellsim.recording.columns import coded, milliseconds, sensor_states
+from dwellsim.recording.columns import coded, recoded, sensor_states
 from dwellsim.recording.labelling import LabelLookup
+from dwellsim.recording.labels import LabelSet, activity_like
 from dwellsim.recording.model import OTHER, Recording
-from dwellsim.recording.rules import room_kind
+from dwellsim.recording.window_features import Features
 
-# Homes differ in their rooms and sensors, so columns are for these groups of them.
-_ROOMS = {
-    "bedroom": ("bedroom",),
-    "bathroom": ("bathroom", "toilet"),
-    "kitchen": ("kitchen",),
-    "diningroom": ("diningroom",),
-    "livingroom": ("livingroom", "studio"),
-    "office": ("office",),
-    "hall": ("hall", "entrance", "stairs"),
-    "other": (),
-}
-_KINDS = {
-    "motion": ("motion", "presence", "proximity"),
-    "contact": ("door", "photocell", "item"),
-    "pressure": ("pressure",),
-    "device": (),  # Any other kind that switches.
-}
-_CHANNELS = ("home", *_ROOMS, *(f"{room}.{kind}" for room in _ROOMS for kind in _KINDS))
-_FEATURES = ("firings", "on", "share", "recency")
-_SHARE_TIME = 10 * MINUTE  # In this time, a firing's weight in `share` falls to 1/e.
-_RECENCY_TIME = 5 * MINUTE  # `recency` is a half this long after a channel's last event.
-_LONG_AGO = -(2**60)
+_log = logging.getLogger(__name__)
+
 _AT_ONCE = 16_384
-
-_CHANNEL = record_type(on="i8", weight="f8", latest="i8")
+_ARRAYS = ("X", "targets", "groups", "times")
 
 
 @dataclass(frozen=True)
@@ -60,10 +41,12 @@ class Windows:
     Attributes:
         X: A row of float32 features for each window.
         y: Each window's class name: at the middle of a time slot, or of a window's last event.
-        groups: For cross-validation: a dataset's episode, or a recording's day from 0.
+        groups: For cross-validation: a dataset's episode, or a recording's day from 0. A recording
+            without times is cut into tenths.
         times: When each window ends.
         columns: The names of the columns of `X`, such as "kitchen.motion.firings".
-        classes: The names that `y` may hold, with "Other" first.
+        classes: The names that `y` may hold, with "Other" first. With a label set they are the
+            same for every home.
         targets: `y` as positions in `classes`, which is what PyTorch's losses take.
     """
 
@@ -132,6 +115,30 @@ def windows(
     raise InputError("there are too few on-off events for one window")
 
 
+def in_classes(recording: Recording, labels: LabelSet | None) -> tuple[Recording, list[str]]:
+    """A real recording with its labels in a set's classes, and the names of the classes."""
+    events, spans = recording.events, recording.activities
+    events = events if "label" in events else events.assign(label=OTHER)
+    found = sorted({*events["label"].unique(), *spans["activity"].unique()})
+    if labels is None:
+        return recording, found
+    renamed = {name: labels.class_of(name) for name in found}
+    strange = [name for name, own in renamed.items() if own not in (OTHER, *labels.names)]
+    renamed |= {name: _nearest_class(name, labels) for name in strange}
+    if strange:
+        listed = ", ".join(f"{name} as {renamed[name]}" for name in strange)
+        _log.warning("These labels are not in the label set, and were taken so: %s", listed)
+    events = events.assign(label=recoded(events["label"], renamed.__getitem__))
+    spans = spans.assign(activity=spans["activity"].map(renamed))
+    return replace(recording, events=events, activities=spans), labels.names
+
+
+def _nearest_class(label: str, labels: LabelSet) -> str:
+    like = [activity_like(label)]
+    taking = (name for name, rules in labels.classes.items() if any(r.among(like) for r in rules))
+    return labels.merged.get(next(taking, OTHER), OTHER)
+
+
 def recording_windows(
     recording: Recording, windowing: Windowing, batch_size: int | None
 ) -> Windows | Iterator[Windows]:
@@ -151,48 +158,53 @@ def recording_windows(
 def _of_episode(
     chunks: Iterable[Recording], group: int | None, windowing: Windowing
 ) -> Iterator[Windows]:
-    """Only the events that a later window needs are kept from one chunk to the next."""
-    chunks = iter(chunks)
-    first = next(chunks)
-    names, (size, step) = first.sensors["sensor"].tolist(), windowing.size_and_step
-    features, labels = _Features(first, windowing.sensors), _labels(first, windowing)
+    first = next(chunks := iter(chunks))
+    features, labels = Features(first, windowing.sensors), _labels(first, windowing)
+    names, classes = first.sensors["sensor"].tolist(), windowing.classes
+    switches = (_switches(chunk.events, names, classes) for chunk in chain([first], chunks))
+    first_day = None
+    for events, firsts, stops, ends in _cuts(switches, windowing, features):
+        first_day = events[0, 0] // DAY if first_day is None else first_day
+        moments = ends if windowing.events else ends - windowing.size_and_step[0] // 2
+        targets = labels.codes(moments, classes) if labels else events[3, stops - 1]
+        if group is not None:
+            groups = np.full(len(ends), group)
+        elif first.has_times:
+            groups = (moments // DAY - first_day).clip(0)
+        else:
+            groups = 10 * firsts // events.shape[1]
+        X, times = features.of(events, firsts, stops, ends), ends.view("datetime64[ms]")
+        yield Windows(X, targets.astype(np.int64), groups, times, features.columns, classes)
+
+
+def _cuts(
+    chunks: Iterable[Array], windowing: Windowing, features: Features
+) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """Events, and for some windows in them the first row, the row after the last, and the end.
+
+    Only the events that a later window or `features` needs are held from one chunk to the next.
+    """
+    (size, step), by_time = windowing.size_and_step, not windowing.events
     held = np.zeros((4, 0), np.int64)
-    start = first_day = None  # The next window's first time, or its first row in `held`.
-    for chunk in chain([first], chunks, [None]):
-        if chunk is not None:
-            held = np.concatenate([held, _switches(chunk.events, names, windowing.classes)], axis=1)
-        times, sensor, state, label = held
-        if not len(times):
+    start = None if by_time else 0  # The next window's first time, or else its first row.
+    for chunk in chain(chunks, [None]):
+        held = held if chunk is None else np.concatenate([held, chunk], axis=1)
+        if not len(times := held[0]):
             continue
-        if start is None:
-            start, first_day = 0 if windowing.events else times[0] // step * step, times[0] // DAY
+        start = times[0] // step * step if start is None else start
         # A time slot is whole once a later event has come, or the episode has ended.
-        stop = len(times) if windowing.events else times[-1] + (step if chunk is None else 0)
-        while start + size <= stop:
-            starts = np.arange(start, min(stop - size + 1, start + _AT_ONCE * step), step)
-            if windowing.events:
-                firsts, stops, ends = starts, starts + size, times[starts + size - 1]
-            else:
+        limit = times[-1] + (step if chunk is None else 0) if by_time else len(times)
+        while start + size <= limit:
+            starts = np.arange(start, min(limit - size + 1, start + _AT_ONCE * step), step)
+            if by_time:
                 ends = starts + size
-                firsts, stops = np.searchsorted(times, starts), np.searchsorted(times, ends)
-            if labels is None:
-                targets = label[stops - 1]
+                yield held, times.searchsorted(starts), times.searchsorted(ends), ends
             else:
-                targets = labels.codes(ends if windowing.events else ends - size // 2, windowing.classes)
-            days = (ends - (not windowing.events)) // DAY - first_day
-            yield Windows(
-                features.of(firsts, stops, ends, times, sensor, state),
-                targets.astype(np.int64),
-                days if group is None else np.full(len(ends), group),
-                ends.view("datetime64[ms]"),
-                features.columns,
-                windowing.classes,
-            )
+                yield held, starts, starts + size, times[starts + size - 1]
             start = starts[-1] + step
-        done = min(features.row, start if windowing.events else np.searchsorted(times, start))
-        done = min(done, len(times) - 1)
+        done = min(features.row, times.searchsorted(start) if by_time else start, len(times) - 1)
         held, features.row = held[:, done:], features.row - done
-        start -= done if windowing.events else 0
+        start -= 0 if by_time else done
 
 
 def _switches(events: pd.DataFrame, sensors: list[str], classes: Sequence[str]) -> Array:
@@ -215,103 +227,9 @@ def _labels(episode: Recording, windowing: Windowing) -> LabelLookup | None:
     return LabelLookup.of(spans[spans["resident"] == resident])
 
 
-class _Features:
-    """Follows the state of a home's sensors through its events."""
-
-    def __init__(self, episode: Recording, names: Sequence[str] | None) -> None:
-        table = episode.sensors
-        if names is None:
-            own = map(_channels_of, table["room"].tolist(), table["kind"].tolist())
-        else:
-            place = {name: number for number, name in enumerate(names, start=1)}
-            own = map(lambda name: (0, place.get(name, -1), -1), table["sensor"].tolist())
-        self._channels_of = np.array(list(own), np.int64).reshape(-1, 3)
-        channels = _CHANNELS if names is None else ("home", *names)
-        self.columns = _columns(channels)
-        self._channels = np.zeros(len(channels), _CHANNEL)
-        self._channels["latest"] = _LONG_AGO
-        self._is_on, self._has_times = np.zeros(len(table), np.int64), episode.has_times
-        self.row, self._clock = 0, _LONG_AGO  # How far the state has come.
-
-    def of(self, firsts: Array, stops: Array, ends: Array, *events: Array) -> Array:
-        X = np.zeros((len(ends), len(self.columns)), np.float32)
-        times, sensor, state = (np.ascontiguousarray(column) for column in events)
-        if not self._has_times:
-            times, ends = np.zeros_like(times), np.zeros_like(ends)
-        followed = self._channels, self._channels_of, self._is_on, self.row, self._clock
-        _fill(X, firsts, stops, ends, times, sensor, state, *followed)
-        self.row, self._clock = int(stops[-1]), int(ends[-1])
-        if not self._has_times:
-            X[:, 2 * len(self._channels) :] = np.nan
-        return X
-
-
-@kernel
-def _fill(
-    X: Array,
-    firsts: Array,
-    stops: Array,
-    ends: Array,
-    times: Array,
-    sensor: Array,
-    state: Array,
-    channels: Array,
-    channels_of: Array,
-    is_on: Array,
-    row: int,
-    clock: int,
-) -> None:
-    count = len(channels)
-    for window in range(len(ends)):
-        end, x = ends[window], X[window]
-        decay, clock = np.exp((clock - end) / _SHARE_TIME), end
-        for number in range(count):
-            weight = channels[number].weight * decay
-            channels[number].weight = weight if weight > 1e-9 else 0  # Subnormal numbers are slow.
-        while row < stops[window]:
-            change, is_on[sensor[row]] = state[row] - is_on[sensor[row]], state[row]
-            weight = np.exp((times[row] - end) / _SHARE_TIME) if state[row] else 0
-            for number in channels_of[sensor[row]]:
-                if number >= 0:
-                    channels[number].on += change
-                    channels[number].weight += weight
-                    channels[number].latest = times[row]
-            row += 1
-        for event in range(firsts[window], stops[window]):
-            for number in channels_of[sensor[event]]:
-                if number >= 0:
-                    x[number] += state[event]
-        scale = 1 / (channels[0].weight + 1)
-        for number in range(count):
-            if (channel := channels[number]).latest > _LONG_AGO:
-                x[number] = np.sqrt(x[number])
-                x[count + number] = channel.on > 0
-                x[2 * count + number] = channel.weight * scale
-                x[3 * count + number] = _RECENCY_TIME / (_RECENCY_TIME + end - channel.latest)
-        angle = 2 * np.pi * (end % DAY) / DAY
-        x[4 * count], x[4 * count + 1] = np.sin(angle), np.cos(angle)
-
-
-@cache
-def _channels_of(room: Any, kind: str) -> tuple[int, int, int]:
-    kind_of_room = room_kind(room) if isinstance(room, str) else ""
-    place = next((name for name, own in _ROOMS.items() if kind_of_room in own), "other")
-    sort = next((name for name, own in _KINDS.items() if kind in own), "device")
-    return 0, _CHANNELS.index(place), _CHANNELS.index(f"{place}.{sort}")
-
-
-@cache
-def _columns(channels: tuple[str, ...]) -> tuple[str, ...]:
-    names = (f"{channel}.{feature}" for feature in _FEATURES for channel in channels)
-    return (*names, "time.sin", "time.cos")
-
-
 def _require_count(name: str, value: object) -> None:
     if not isinstance(value, Integral) or int(value) < 1:
         raise InputError(f"{name}: should be a whole number from 1, not {value}")
-
-
-_ARRAYS = ("X", "targets", "groups", "times")
 
 
 def _joined(parts: list[Windows]) -> Windows:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import episode_recordings, joined_recording
+from dwellsim.dataset.recordings import joined_recording
 from dwellsim.har.recognize.description import Description
 from dwellsim.har.recognize.scoring import true_spans
 from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch, stretches_of
@@ -31,7 +31,7 @@ class Task:
 
 def dataset_recording(dataset: Dataset, labels: LabelSet) -> Recording:
     """A simulated recording, whose events also have the `resident` who caused them."""
-    recording = joined_recording(episode_recordings(dataset, labels), sys.maxsize)
+    recording = joined_recording(dataset.recordings(labels), sys.maxsize)
     causes = []
     for episode in recording.events["episode"].unique():
         names = pd.Index([person.name for person in dataset.episode(episode).people])
