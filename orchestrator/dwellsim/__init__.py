@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from dwellsim.har.scoring import score
     from dwellsim.home.generator import generate_home
     from dwellsim.recording import Recording, read_recording, read_timeline, write_timeline
+    from dwellsim.recording.windows import Windows
     from dwellsim.simulation.generation import generate
     from dwellsim.simulation.homefile import load_home
     from dwellsim.simulation.resense import sense
@@ -38,6 +39,7 @@ __all__ = [
     "Recording",
     "Simulation",
     "Wearable",
+    "Windows",
     "__version__",
     "check_conformance",
     "check_plugin",
@@ -78,6 +80,7 @@ _MODULES = {
     "load_home": "simulation.homefile",
     "place": "har.placement.search",
     "Recording": "recording",
+    "Windows": "recording.windows",
     "read_recording": "recording",
     "read_timeline": "recording",
     "write_timeline": "recording",

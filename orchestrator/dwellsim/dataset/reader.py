@@ -113,7 +113,7 @@ class Dataset:
         return f"<Dataset of {len(self.episodes):,} episode(s): {self.name}>"
 
     @classmethod
-    def of(cls, source: "Dataset | str | PathLike[str]") -> "Dataset":
+    def of(cls, source: "Dataset | PathLike") -> "Dataset":
         """Open a folder, or return a dataset as it is."""
         return source if isinstance(source, Dataset) else cls(source)
 

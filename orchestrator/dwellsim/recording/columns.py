@@ -90,7 +90,9 @@ def described(recording: Recording) -> pd.DataFrame:
     if "kind" in events:
         return events
     sensors = recording.sensors.set_index("sensor").filter(["kind", "room"])
-    return events.assign(**{n: recoded(events["sensor"], sensors[n].__getitem__) for n in sensors})
+    return events.assign(
+        **{str(n): recoded(events["sensor"], sensors[n].__getitem__) for n in sensors}
+    )
 
 
 def combined(events: pd.DataFrame, names: Sequence[str]) -> tuple[Codes, list[tuple[str, ...]]]:

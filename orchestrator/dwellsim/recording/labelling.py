@@ -104,11 +104,11 @@ class Annotation:
             }
         )
 
-    def shared(self, events: pd.DataFrame) -> pd.Categorical:
+    def shared(self, events: pd.DataFrame) -> "pd.Categorical[str]":
         """One label for the whole home, by the rule of CASAS."""
         return self._merged.take(self._codes(self._times(events, "time"), None))
 
-    def by_cause(self, events: pd.DataFrame, residents: Array) -> pd.Categorical:
+    def by_cause(self, events: pd.DataFrame, residents: Array) -> "pd.Categorical[str]":
         """The label of the resident who caused each event, for events with their true `activity`.
 
         `residents` has a resident's number, 0 for a visitor, or -1 if nobody caused the event,
