@@ -200,7 +200,7 @@ def measure_warm(row: Row, folder: Path, scale: int) -> str:
 
 
 def compiled() -> set[Path]:
-    return {*Path(dwellsim.__file__).parent.glob("__pycache__/kernels-*/*/*.nbc")}
+    return {*Path(dwellsim.__file__).parent.rglob("*.nbc")}
 
 
 def main() -> None:

@@ -16,13 +16,13 @@ from random import Random
 
 import numpy as np
 import pandas as pd
+from dwellsim.har.placement.moments import INTERVAL, classes_of, labels_at, lives
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
 
 from dwellsim import Persona, generate_home
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim.har.placement.candidates import candidates
-from dwellsim.har.placement.moments import INTERVAL, classes_of, labels_at, lives
 from dwellsim.har.placement.search import place
 from dwellsim.sensors.layouts import install, standard_sensors
 from dwellsim.sensors.settings import sensor_for

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dwellsim.home.generator import generate_home
     from dwellsim.recording import Recording, read_recording, read_timeline, write_timeline
     from dwellsim.recording.windows import Windows
-    from dwellsim.simulation.generation import generate
+    from dwellsim.simulation.generation import generate, simulate, stream_homes
     from dwellsim.simulation.homefile import load_home
     from dwellsim.simulation.resense import sense
     from dwellsim.simulation.routines import ground, run
@@ -57,6 +57,8 @@ __all__ = [
     "score",
     "sense",
     "serve",
+    "simulate",
+    "stream_homes",
     "synthesize_imu",
     "uninstall_plugin",
     "view",
@@ -76,6 +78,8 @@ _MODULES = {
     "Persona": "behaviour.persona",
     "Simulation": "simulation.scripted",
     "generate": "simulation.generation",
+    "simulate": "simulation.generation",
+    "stream_homes": "simulation.generation",
     "generate_home": "home.generator",
     "load_home": "simulation.homefile",
     "place": "har.placement.search",

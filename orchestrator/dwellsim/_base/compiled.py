@@ -1,54 +1,47 @@
-"""Compiling kernels with numba, cached on disk."""
+"""Kernels: functions that numba compiles on first use and caches on disk. And their records."""
 
 import hashlib
-import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, wraps
 from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.extending import is_jitted
 
 Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # One row of a structured array. Kernels read its fields as attributes.
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_PACKAGE = Path(__file__).parents[1]
-# Kernels hand each other many arrays. Inlining avoids copying their descriptions at each call, and
-# `_nrt` turns off the counting of references to them.
 _OPTIONS: dict[str, Any] = {
-    "cache": True,
     "error_model": "numpy",
+    # Kernels hand each other many arrays. Inlining avoids copying their descriptions at each call.
     "forceinline": True,
+    # No counting of references to arrays. The option is private to numba, and we use it because
+    # the engine takes six times as long without it, and sensing three times.
     "_nrt": False,
+    # These two leave out work that no kernel needs, and shorten the first run.
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
 }
-_caches: set[Path] = set()  # The folders of the kernels that have been defined.
+_functions: dict[Callable[..., Any], FunctionType] = {}  # The source of each kernel.
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile `function` on first use. It works in arrays that its caller allocates.
+    """Compile `function` when it is first called. It works in arrays that its caller allocates."""
 
-    Numba notices a change to a kernel's own file only, and would run stale code after a change to
-    a file that it imports. So each version of those files gets its own cache folder.
-    """
-    config: Any = numba.config
-    chosen = config.CACHE_DIR
-    root = Path(chosen) if chosen else _PACKAGE / "__pycache__"
-    config.CACHE_DIR = str(root / f"kernels-{_fingerprint(function.__module__)}")
-    try:
-        dispatcher: Any = numba.njit(**_OPTIONS)(function)
-    finally:
-        config.CACHE_DIR = chosen
-    if is_jitted(dispatcher):  # Not under NUMBA_DISABLE_JIT.
-        _caches.add(Path(str(dispatcher.stats.cache_path)))
-    return cast(_Function, dispatcher)
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return _compiled(call)(*arguments, **keywords)
+
+    _functions[call] = cast(FunctionType, function)
+    return cast(_Function, call)
 
 
-def is_first_run() -> bool:
-    """Whether the kernels have all yet to be compiled on this machine."""
-    return bool(_caches) and not any(any(folder.glob("*.nbi")) for folder in _caches)
+def is_cached(entry: Callable[..., Any]) -> bool:
+    """Whether this version of a kernel has been compiled on this machine."""
+    dispatcher = _compiled(entry)
+    return any(Path(dispatcher.stats.cache_path).glob(f"*{dispatcher.__qualname__}*.nbi"))
 
 
 def record_type(**fields: str) -> np.dtype[np.void]:
@@ -68,16 +61,46 @@ def spread(firsts: Array, counts: Array) -> tuple[Array, Array]:
 
 
 @cache
-def _fingerprint(module: str) -> str:
-    found, pending = set(), [module]
-    while pending:
-        if (name := pending.pop()) not in found:
-            found.add(name)
-            pending += re.findall(r"^from (dwellsim\.[\w.]+) import", _source(name), re.MULTILINE)
-    return hashlib.sha256("".join(map(_source, sorted(found))).encode()).hexdigest()[:12]
+def _compiled(entry: Callable[..., Any]) -> Any:
+    """A kernel as Python calls it.
+
+    Numba notices a change to a kernel's own file only, and would run stale code after a change to
+    anything that it uses. So the kernel is cached under a name that holds a digest of all that.
+    """
+    import numba  # Slow to import, and reading a dataset needs none of it.
+
+    function, used = _functions[entry], {entry}
+    digest = hashlib.sha256(repr([_OPTIONS, *_ingredients(function, used)]).encode())
+    for other in used:
+        _declare(other)
+    named = FunctionType(function.__code__, function.__globals__, argdefs=function.__defaults__)
+    named.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:12]}"
+    return numba.njit(cache=True, **_OPTIONS)(named)
 
 
 @cache
-def _source(module: str) -> str:
-    path = _PACKAGE.joinpath(*module.split(".")[1:])
-    return (path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_text("utf-8")
+def _declare(entry: Callable[..., Any]) -> None:
+    """Let kernels call this one. Unlike `njit`, this compiles no wrapper for calls from Python."""
+    from numba.extending import overload
+
+    overload(entry, jit_options=_OPTIONS, strict=False)(lambda *args, **kwargs: _functions[entry])
+
+
+def _ingredients(function: FunctionType, used: set[Callable[..., Any]]) -> Iterator[object]:
+    """The code and constants that are compiled into a kernel. Its callees are added to `used`."""
+    code = function.__code__
+    constants = [c.co_code if isinstance(c, CodeType) else c for c in code.co_consts]
+    yield code.co_code, code.co_names, constants, function.__defaults__
+    values = [function.__globals__[name] for name in code.co_names if name in function.__globals__]
+    for value in values:
+        if isinstance(value, ModuleType):
+            if value.__name__.startswith("dwellsim"):
+                values += [vars(value)[name] for name in code.co_names if name in vars(value)]
+        elif isinstance(value, FunctionType):
+            if value in _functions and value not in used:
+                used.add(value)
+                yield from _ingredients(_functions[value], used)
+        elif isinstance(value, np.ndarray):
+            yield value.dtype, value.shape, value.tobytes()
+        else:
+            yield value, getattr(value, "__members__", ()), getattr(value, "_fields", ())

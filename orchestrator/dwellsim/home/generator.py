@@ -27,7 +27,21 @@ _NAMES = {"livingroom": "living room", "diningroom": "dining room"}
 
 
 def generate_home(seed: int = 0, bedrooms: int | None = None, residents: int = 1) -> Home:
-    """A furnished home. `bedrooms` runs from 0, a studio, to 4; by default it suits `residents`."""
+    """Invent a furnished home, with no sensors.
+
+    Args:
+        seed: The same seed gives the same home.
+        bedrooms: From 0, which is a studio, to 4. By default a number that suits `residents`.
+        residents: How many people it is for.
+
+    Returns:
+        A `Home`, which `simulate`, `generate`, `place` and `Simulation` take as their `home`.
+
+    Example:
+        >>> home = dwellsim.generate_home(seed=3, bedrooms=2)
+        >>> sum(room.kind == "bedroom" for room in home.rooms)
+        2
+    """
     random = stream(seed, "home")
     if bedrooms is None:
         fewest = min(max(residents - 1, 0), MOST_BEDROOMS)  # Two of them may be a couple.

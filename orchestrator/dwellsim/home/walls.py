@@ -1,4 +1,4 @@
-"""The stretches of wall in which a doorway could go."""
+"""The parts of walls in which a doorway could go."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""From what a sound sensor would report to what a faulty one delivers, an event at a time."""
+"""From what a working sensor would report to what a faulty one delivers, an event at a time."""
 
 import math
 from typing import NamedTuple
@@ -112,9 +112,9 @@ def _send(event: Record, channel: Record, value: int, is_false: bool, out: Deliv
         return
     draw = 8 * event.time + value
     time = event.time + int(event.time * channel.drift / DAY)
-    luck = uniform(channel.delay_key, draw)
-    if luck < channel.delay:
-        lag = 1 - int(channel.usual_delay * math.log(luck / channel.delay))
+    chance = uniform(channel.delay_key, draw)
+    if chance < channel.delay:
+        lag = 1 - int(channel.usual_delay * math.log(chance / channel.delay))
         time = max(time + lag, channel.delivered)
         _note(event, time, _DELAY, out)
     elif time < channel.delivered:

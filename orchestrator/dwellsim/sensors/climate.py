@@ -53,7 +53,7 @@ class _Air(Model):
         _lag(rise, rates[0], rates[1], self._rise)
         daily = self.SWING * np.cos(2 * np.pi * (times - 16 * HOUR) / DAY)
         weather = self.WEATHER * (2 * _wander(key(self.seed, self.sensor.kind), times, DAY) - 1)
-        _blame_nobody(causes, totals == 0)
+        _clear_cause(causes, totals == 0)
         return self.readings(times, self._usual + daily + weather + rise, self.STEP, causes)
 
 
@@ -92,7 +92,7 @@ class Illuminance(Model):
         lamps, causes = self._lamps.at(times)
         sun = np.sin(np.pi * np.clip((times % DAY - _SUNRISE) / (_SUNSET - _SUNRISE), 0, 1))
         clear = 0.3 + 0.7 * _wander(key(self.seed, "cloud"), times, 3 * HOUR)
-        _blame_nobody(causes, causes["time"] != times)
+        _clear_cause(causes, causes["time"] != times)
         return self.readings(times, lamps + self._noon * sun * clear, self._STEP, causes)
 
 
@@ -102,7 +102,7 @@ def _wander(stream_key: int, times: Array, period: int) -> Array:
     return np.asarray(np.interp(times, knots * period, draws(stream_key, knots)))
 
 
-def _blame_nobody(causes: Array, where: Array) -> None:
+def _clear_cause(causes: Array, where: Array) -> None:
     for field in ("resident", "step", "activity"):
         causes[field][where] = NONE
 

@@ -38,8 +38,8 @@ def caused_by(
 ) -> Array:
     """A record for each of `causes`, which names the same resident, step and activity."""
     rows = np.zeros(len(causes), kind)
-    blame = {field: causes[field] for field in ("resident", "step", "activity")}
-    for field, values in (blame | fields | {"sensor": sensor}).items():
+    cause = {field: causes[field] for field in ("resident", "step", "activity")}
+    for field, values in (cause | fields | {"sensor": sensor}).items():
         rows[field] = values
     return rows
 

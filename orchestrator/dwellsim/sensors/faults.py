@@ -24,7 +24,7 @@ class Fault(Section):
         return {cls.RATE: data} if isinstance(data, str | int | float) else data
 
     def among(self, home: Home) -> list[int]:
-        """The numbers of the sensors that it can befall."""
+        """The numbers of the sensors that it can affect."""
         known = {*KINDS, *(word for s in home.sensors for word in (s.name, s.kind))}
         for word in self.sensors:
             if word not in known:

@@ -33,7 +33,7 @@ _MARKS = {"false_trigger": GLITCH, "stuck": STICK, "dead": MUTE, "outage": MUTE}
 
 
 class _Spells:
-    """When one fault befalls some sensors, all at once."""
+    """The periods for which one fault affects a group of sensors, all at once."""
 
     def __init__(self, name: str, fault: Triggers, sensors: list[int], seed: int) -> None:
         self.name, self.sensors, self._random = name, sensors, stream(seed)
@@ -49,7 +49,7 @@ class _Spells:
 
 
 class FaultySensing(Sensing):
-    """After each `feed`, `fault_log` holds the FAULT_ROW records that the stretch adds."""
+    """After each `feed`, `fault_log` holds the FAULT_ROW records that the chunk adds."""
 
     def __init__(
         self, home: Home, motion: MotionModel, seed: int, faults: Faults, ends: int

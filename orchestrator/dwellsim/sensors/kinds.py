@@ -14,7 +14,7 @@ from dwellsim.sensors.climate import Humidity, Illuminance, Temperature
 from dwellsim.sensors.events import ABSENT, CLOSE, OFF, ON, OPEN, PRESENT
 from dwellsim.sensors.meters import Power, Remote, Water
 from dwellsim.sensors.model import Model
-from dwellsim.sensors.nearness import Nearness
+from dwellsim.sensors.presence import Presence
 
 _PLUGIN = "dwellsim_"  # The kind `smoke` is the KIND of a module named dwellsim_smoke.
 
@@ -52,9 +52,9 @@ KINDS = {
         usual_on=("closet", "kitchencabinet", "bathroomcabinet", "fridge"),
     ),
     "remote": Kind(Remote, needs="HAS_SWITCH", usual_on=("tv",)),
-    "presence": Kind(Nearness, watches=True, defaults={"hold": 15}),
+    "presence": Kind(Presence, watches=True, defaults={"hold": 15}),
     "proximity": Kind(
-        Nearness,
+        Presence,
         watches=True,
         defaults={"range": 0.6, "hold": 0.5},
         usual_on=("toilet", "sink", "stove"),

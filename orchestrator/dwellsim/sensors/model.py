@@ -11,12 +11,12 @@ from dwellsim.engine.trace import CHANGE, State, Trace
 from dwellsim.home.model import Home, HomeObject
 from dwellsim.sensors.events import EVENT, NUMBER, OFF, ON, STIMULUS, caused_by
 
-# The cause of what no resident did.
+# Stands in as the cause of an event that no resident caused.
 NOBODY = np.array([(-(1 << 60), NONE, NONE, NONE, NONE, NONE, State.OFF)], CHANGE)
 
 
 class Model:
-    """One installed sensor. It is pickled between stretches, with whatever it remembers."""
+    """One installed sensor. It is pickled between chunks, with whatever it remembers."""
 
     def __init__(self, home: Home, number: int, seed: int) -> None:
         self.home, self.number, self.seed = home, number, seed
@@ -27,7 +27,7 @@ class Model:
     def feed(self, trace: Trace) -> Array:
         """Return `self.active(...)` or `self.readings(...)`, with no time before `trace.start`.
 
-        `trace` holds the spans and changes that start in the stretch, in order of time.
+        `trace` holds the spans and changes that start in the chunk, in order of time.
         """
         raise NotImplementedError
 
@@ -63,7 +63,7 @@ class Model:
 
 
 class Switches:
-    """The sum of the weights of the objects that are on, followed from stretch to stretch."""
+    """The sum of the weights of the objects that are on, followed from chunk to chunk."""
 
     def __init__(self, home: Home, weights: dict[HomeObject, int]) -> None:
         self._weights = np.zeros(len(home.objects), int)
@@ -72,7 +72,7 @@ class Switches:
         self._causes = NOBODY
 
     def follow(self, trace: Trace) -> Array:
-        """Move on to a stretch, and return its changes to these objects."""
+        """Move on to a chunk, and return its changes to these objects."""
         changes = trace.changes
         is_switch = (changes["state"] == State.ON) | (changes["state"] == State.OFF)
         changes = changes.compress(is_switch & (self._weights[changes["object"]] != 0))
@@ -82,13 +82,13 @@ class Switches:
         return changes
 
     def at(self, times: Array) -> tuple[Array, Array]:
-        """The sum at each time of the stretch, and the latest change."""
+        """The sum at each time of the chunk, and the latest change."""
         latest = np.searchsorted(self._causes["time"], times, side="right") - 1
         return self._totals[latest], self._causes.take(latest)
 
 
 def ticks(trace: Trace, interval: int) -> Array:
-    """The multiples of `interval` within a stretch."""
+    """The multiples of `interval` within a chunk."""
     return np.arange(-(-trace.start // interval) * interval, trace.end, interval)
 
 

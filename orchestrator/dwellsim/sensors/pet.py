@@ -1,4 +1,4 @@
-"""A cat or a small dog. It has a world of its own, so it can be added to a stored trace."""
+"""A cat or a small dog. It is simulated apart from the residents, so it can be added to a stored trace."""
 
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array, joined
@@ -10,7 +10,7 @@ from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import Home
 
 BODY = 7  # Its number in spans: the last that the motion models have room for.
-_PACE, _NOSING, _ASLEEP = 0.8, 0.3, 0.001
+_PACE, _SNIFFING, _ASLEEP = 0.8, 0.3, 0.001
 _ACTIVITIES = ("roam", "rest")
 
 
@@ -20,13 +20,13 @@ class Roaming:
     def __init__(self, home: Home, per_day: float, seed: int) -> None:
         self._per_day, self._random = per_day, stream(seed, "pet")
         rooms = [room for room in home.rooms if room.kind not in PRIVATE_ROOMS]
-        self._haunts = [
+        self._spots = [
             home.object_index[thing.id]
             for room in rooms
             for thing in home.contents[room.name]
             if is_obstacle(thing, room)
         ] or [home.object_index[home.front_door.object]]
-        self._driver = Driver(home, [_PACE], self._haunts[:1], key(seed, "pet"))
+        self._driver = Driver(home, [_PACE], self._spots[:1], key(seed, "pet"))
 
     def until(self, time: int) -> tuple[Array, list[tuple[int, int]]]:
         """Its next spans, and when it roamed. It lives whole days, however the trace is cut."""
@@ -46,9 +46,9 @@ class Roaming:
         while self._per_day and (time := time + random.expovariate(self._per_day / DAY)) < (
             midnight + DAY
         ):
-            for visit, haunt in enumerate(random.choices(self._haunts, k=random.randint(2, 5))):
+            for visit, spot in enumerate(random.choices(self._spots, k=random.randint(2, 5))):
                 stay, begins = random.randint(3 * SECOND, 40 * SECOND), NONE if visit else 0
-                walk = Step(Verb.WALK, haunt, start=int(time), duration=stay, exertion=_NOSING)
+                walk = Step(Verb.WALK, spot, start=int(time), duration=stay, exertion=_SNIFFING)
                 steps.append(walk._replace(begins=begins))
             steps.append(Step(Verb.STAY, exertion=_ASLEEP, begins=1))
         return Script.of(steps, _ACTIVITIES, strict=False)

@@ -60,7 +60,7 @@ class _Movement(NamedTuple):
     z: float
 
 
-def wire(circuit: Record, sensor: Sensor) -> None:
+def configure(circuit: Record, sensor: Sensor) -> None:
     """Give a CIRCUIT record a PIR sensor's settings."""
     circuit["hold"] = round(sensor.hold * SECOND)
     circuit["recoveries"] = _spread(sensor.recoveries)
@@ -167,8 +167,8 @@ def _notice(scene: _Scene, span: Record, index: int, movement: _Movement, count:
         return count
     circuit = scene.circuits[view.sensor]
     is_walk = span.posture in (Posture.WALKING, Posture.RUNNING)
-    keenness = circuit.walking_sensitivity if is_walk else circuit.sensitivity
-    chance = keenness * view.sensitivity * movement.size * (1 - view.falloff * distance)
+    sensitivity = circuit.walking_sensitivity if is_walk else circuit.sensitivity
+    chance = sensitivity * view.sensitivity * movement.size * (1 - view.falloff * distance)
     if view.patchiness > 0 and not is_walk:
         chance *= _patch_gain(circuit.key, span, view.patchiness)
     draw = uniform(circuit.key, 8 * movement.start + span.resident)
@@ -184,7 +184,7 @@ def _notice(scene: _Scene, span: Record, index: int, movement: _Movement, count:
         return count
     end = start + max(movement.length - LONGEST_DELAY // 2, 0)
     if circuit.holds[0] and span.exertion < _CONTINUOUS:
-        # Such a sensor tells each of the small movements that come with a larger one.
+        # Such a sensor also reports each of the small movements that come with a larger one.
         spell = -_SPELL * math.log(uniform(subkey(circuit.key, 1), start))
         end = max(end, min(end + int(spell), span.end))
     return add_stimulus(scene.stimuli, count, view.sensor, start, end, span)

@@ -1,4 +1,4 @@
-"""From an episode's trace to its events, a stretch at a time."""
+"""From an episode's trace to its events, a chunk at a time."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -24,7 +24,7 @@ _LOOK_BACK = max(pir.LONGEST_DELAY, radius.SAMPLE_INTERVAL) + 1
 
 
 class Sensing:
-    """The events are the same however the trace is cut into stretches."""
+    """The events are the same however the trace is cut into chunks."""
 
     fault_log: Array | None = None  # See FaultySensing.
 
@@ -45,11 +45,11 @@ class Sensing:
         for circuit, sensor in zip(self._circuits, home.sensors, strict=True):
             circuit["key"] = key(seed, "sensor", sensor.name)
             if sensor.kind == "motion" and motion == "pir":
-                pir.wire(circuit, sensor)
+                pir.configure(circuit, sensor)
         for model in self._models:
             self._circuits["hold"][model.number] = round(model.sensor.hold * SECOND)
         self._is_open = np.array(["OPEN" in o.states or o.kind == "doorjamb" for o in home.objects])
-        # What reaches past the last stretch.
+        # What reaches past the last chunk.
         self._spans, self._changes = np.empty(0, SPAN), np.empty(0, CHANGE)
         self._stimuli, self._events = np.empty(0, STIMULUS), np.empty(0, EVENT)
 
@@ -64,8 +64,8 @@ class Sensing:
         sightings = trace.report.sightings  # The plugin's own, where it hosts the radius sensors.
         if sightings is None or self._motion != "radius":
             sightings = self._motion_stimuli(spans, changes, window)
-        nearness, readings = self._modelled(trace, spans, changes)
-        stimuli = self._noticed(joined(sightings, *self._presses(spans, window), nearness))
+        modelled, readings = self._modelled(trace, spans, changes)
+        stimuli = self._noticed(joined(sightings, *self._presses(spans, window), modelled))
         switched = np.empty(most_events(stimuli, self._circuits), EVENT)
         order = stimuli["start"].argsort(kind="stable")
         count = switch(stimuli, order, self._circuits, trace.end, switched)
@@ -82,7 +82,7 @@ class Sensing:
         return events[:due], joined(events[due:])
 
     def _noticed(self, stimuli: Array) -> Array:
-        """Sound sensors notice all of them."""
+        """The stimuli that sensors respond to. Only `FaultySensing` leaves any out."""
         return stimuli
 
     def _modelled(self, trace: Trace, spans: Array, changes: Array) -> tuple[Array, list[Array]]:
@@ -90,12 +90,12 @@ class Sensing:
         if not self._models:
             return self._stimuli, []
         spans = spans.compress((spans["start"] >= trace.start) & (spans["start"] < trace.end))
-        stretch = replace(
+        chunk = replace(
             trace,
             spans=spans.take(np.lexsort((spans["resident"], spans["start"]))),
             changes=changes.take(changes["time"].argsort(kind="stable")),
         )
-        parts = [model.feed(stretch) for model in self._models]
+        parts = [model.feed(chunk) for model in self._models]
         stimuli = joined(self._stimuli, *(part for part in parts if part.dtype == STIMULUS))
         is_due = stimuli["start"] < trace.end
         self._stimuli = stimuli.compress(~is_due)
@@ -168,7 +168,7 @@ class Sensing:
         for number, was_caught in self._caught.items():
             own = np.flatnonzero(events["sensor"] == number)
             is_start = events["value"][own] % 2 == 0
-            luck = draws(int(self._circuits["key"][number]), events["time"][own[is_start]])
-            uses = np.append(was_caught, luck < self._home.sensors[number].sensitivity)
+            chance = draws(int(self._circuits["key"][number]), events["time"][own[is_start]])
+            uses = np.append(was_caught, chance < self._home.sensors[number].sensitivity)
             is_caught[own], self._caught[number] = uses[is_start.cumsum()], bool(uses[-1])
         return is_caught

@@ -65,8 +65,8 @@ def build_views(home: Home) -> Views:
             floor = home.room(zone.room).floor_height(zone.x, zone.z)
             place = (home.room_index[zone.room], number, zone.x, zone.z, floor, zone.range)
             noticed = [state in zone.notices for state in ("walking", "standing", "seated")]
-            optics = (zone.sensitivity, 0.0, sensor.patchiness, *noticed)
-            rows.append((*place, 0, 0, 0, 0, NONE, NONE, *optics))
+            response = (zone.sensitivity, 0.0, sensor.patchiness, *noticed)
+            rows.append((*place, 0, 0, 0, 0, NONE, NONE, *response))
     views = np.array(sorted(rows), VIEW)
     return Views(views, np.searchsorted(views["room"], np.arange(len(home.room_index) + 1)))
 

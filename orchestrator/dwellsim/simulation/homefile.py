@@ -31,17 +31,17 @@ Residents = Annotated[
 ]
 
 
-class _Fittings(Section):
+class _SensorsAndResidents(Section):
     sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
     residents: Residents | None = None
     recognize: dict[str, Any] | None = None  # `read_habits` and the recogniser check this.
 
 
-class HomeFile(_Fittings, FloorPlan):
+class HomeFile(_SensorsAndResidents, FloorPlan):
     """A home file that draws its own floor plan."""
 
 
-class _GraphFile(_Fittings):
+class _GraphFile(_SensorsAndResidents):
     graph: Path  # A VirtualHome graph, in place of `rooms` and `doors`.
 
 
@@ -80,8 +80,10 @@ def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
     source = YamlFile(path)
     with source.at():
         if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
-            fittings = source.read(_GraphFile)
-            return _fitted(read_graph(path.parent / fittings.graph), fittings), fittings.residents
+            graph_file = source.read(_GraphFile)
+            return _fitted(
+                read_graph(path.parent / graph_file.graph), graph_file
+            ), graph_file.residents
         contents = source.read(HomeFile)
         named = contents.model_copy(update={"name": contents.name or path.stem})
         return home_from(named), contents.residents
@@ -118,7 +120,7 @@ def check_rooms(home: Home, people: Sequence[Persona]) -> None:
                 home.room(room)
 
 
-def _fitted(home: Home, contents: _Fittings) -> Home:
+def _fitted(home: Home, contents: _SensorsAndResidents) -> Home:
     if isinstance(contents.residents, tuple):
         check_rooms(home, contents.residents)
     return add_sensors(home, contents.sensors)

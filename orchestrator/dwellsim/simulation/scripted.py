@@ -41,6 +41,8 @@ _LONGEST_WAIT_DAYS = 366
 
 @dataclass(frozen=True)
 class ResidentState:
+    """Where a resident is, in metres east and north, and the kinds of object in their hands."""
+
     name: str
     room: str
     x: float
@@ -52,10 +54,26 @@ class ResidentState:
 class Simulation(Drawable):
     """Residents who do as they are told, a step at a time. They start by the front door.
 
-    `home` is a Home or a file, or "virtualhome:N" for the engines "unity" and "virtualhome". By
-    default it is a generated flat, or a simulator's first apartment. `engine_keys` are `build`,
-    `address` and the time-outs, as in a config file. DWELLSIM_ENGINE and DWELLSIM_BUILD choose the
-    engine for a program that does not.
+    Args:
+        home: A `Home` or its file, or "virtualhome:N" for the engines "unity" and "virtualhome".
+            By default a generated flat, or a simulator's first apartment.
+        residents: How many, or a `Persona` or a mapping of its keys for each.
+        motion: The model of motion sensors, "pir" or "radius".
+        faults: As in a config file.
+        seed: The same seed and steps give the same events.
+        first_day: The date on which the clock starts, at midnight.
+        engine: "embedded", "unity" or "virtualhome". By default that named in DWELLSIM_ENGINE,
+            with the build in DWELLSIM_BUILD, or else "embedded".
+        bones: Those whose poses Unity is to record.
+        **engine_keys: `build`, `address` and the time-outs, as in a config file.
+
+    Example:
+        >>> sim = dwellsim.Simulation("configs/homes/flat.yaml")
+        >>> sim.add_sensor("door", object="fridge")
+        >>> sim.do("open", "fridge")
+        >>> sim.do("close", "fridge")
+        >>> list(sim.events()["value"])
+        ['OPEN', 'CLOSE']
     """
 
     def __init__(
@@ -92,7 +110,7 @@ class Simulation(Drawable):
             home, [person.pace for person in self.people], seed=seed, engine=engine
         )
         self._resolver = NameResolver(home)
-        self._stretches: list[Trace] = []
+        self._chunks: list[Trace] = []
 
     def __enter__(self) -> Self:
         return self
@@ -105,14 +123,26 @@ class Simulation(Drawable):
         self._engine.close()
 
     def add_sensor(self, kind: str, **keys: Any) -> None:
-        """`keys` are those of a sensor in a home file. It senses what has happened already, too."""
+        """Install a sensor. It also senses what has happened already.
+
+        Args:
+            kind: Such as "motion", "door" or "pressure".
+            **keys: Those of a sensor in a home file, such as `room`, `object` and `name`.
+        """
         entry = validated(SensorEntry, {"kind": kind, **keys})
         self.home = add_sensors(self.home, [entry])
 
     def do(self, verb: str, *objects: str, resident: int = 0) -> None:
-        """One step, such as do("putin", "milk", "fridge"). An impossible one raises InputError.
+        """Act out one step, such as do("putin", "milk", "fridge"), walking there if need be.
 
-        One that only the simulator refuses is recorded in the `steps` table, and warned of.
+        Args:
+            verb: One of VirtualHome's, such as "walk", "grab" or "switchon".
+            *objects: The kinds of object or the room that it acts on.
+            resident: Who does it, counted from 0.
+
+        Raises:
+            InputError: If the step is impossible, as when the fridge is shut. A step that only a
+                simulator refuses is recorded in the `steps` table, and warned of.
         """
         self._check_resident(resident)
         resolver = self._resolver.copy()
@@ -120,13 +150,14 @@ class Simulation(Drawable):
         self._resolver = resolver
 
     def wait(self, seconds: float, resident: int = 0) -> None:
+        """Have a resident stay as they are for so many seconds."""
         self._check_resident(resident)
         if not 0 <= seconds * SECOND <= _LONGEST_WAIT_DAYS * DAY:
             raise InputError(f"a wait lasts from 0 to {_LONGEST_WAIT_DAYS} days, not {seconds:g} s")
         self.run(Script.of([Step(Verb.STAY, resident=resident, duration=round(seconds * SECOND))]))
 
     def run(self, script: str | Sequence[str] | Path | Script) -> None:
-        """Act out a script's text, lines or file. A first one that is timed sets the clock."""
+        """Act out a script's text, lines or file. If it comes first, its times set the clock."""
         if isinstance(script, Path):
             text = read_text(script, MAX_MEGABYTES)
             script = parse_script(text, self.home, str(script), self._resolver)
@@ -136,11 +167,12 @@ class Simulation(Drawable):
         for resident in set(script.steps["resident"].tolist()):
             self._check_resident(resident)
         self._driver.skip_to(script.starts)
-        self._stretches.append(self._driver.run(script))
-        for step, reason in self._stretches[-1].report.refusals.items():
+        self._chunks.append(self._driver.run(script))
+        for step, reason in self._chunks[-1].report.refusals.items():
             _log.warning("The simulator refused step %d: %s", step, reason)
 
     def resident(self, number: int = 0) -> ResidentState:
+        """A resident's `name`, `room`, `x`, `z` and `posture` now, and what they are `holding`."""
         self._check_resident(number)
         person, things = self._driver.world.people[number], self._driver.world.things
         held = [
@@ -153,7 +185,7 @@ class Simulation(Drawable):
         return ResidentState(self.people[number].name, room, x, z, posture.name.lower(), (*held,))
 
     def states(self, kind: str, room: str | None = None) -> set[str]:
-        """What is so of the first such object now, in VirtualHome's words: OPEN, OFF and so on."""
+        """The states of the first object of a kind, in VirtualHome's words, such as OPEN or OFF."""
         thing = self._driver.world.things[self.home.object_index[self.home.find(kind, room)[0].id]]
         states = {"OPEN" if thing["is_open"] else "CLOSED"} if thing["openable"] else set()
         states |= {"ON" if thing["is_on"] else "OFF"} if thing["has_switch"] else set()
@@ -161,9 +193,10 @@ class Simulation(Drawable):
 
     def poses(self) -> list[Poses]:
         """The `bones` during each action that Unity has animated."""
-        return [poses for trace in self._stretches for poses in trace.report.poses]
+        return [poses for trace in self._chunks for poses in trace.report.poses]
 
     def events(self) -> "pd.DataFrame":
+        """What the sensors have reported so far, as a dataset's `events` table."""
         return self.table("events")
 
     def table(self, name: str) -> "pd.DataFrame":
@@ -174,6 +207,7 @@ class Simulation(Drawable):
         return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "string"))
 
     def save(self, out: str | PathLike[str], config: dict[str, Any] | None = None) -> Dataset:
+        """Write what has happened to a new folder. `config` is added to its manifest."""
         tables = self._tables()
         with DatasetWriter(Path(out), self._config | (config or {}), self._seed) as writer:
             writer.add(tables)
@@ -185,7 +219,7 @@ class Simulation(Drawable):
 
     def _tables(self) -> Tables:
         episode = Episode(0, self.home, self.people, self._seed, self._settings.start)
-        trace = join_traces([*self._stretches, self._driver.ending()])
+        trace = join_traces([*self._chunks, self._driver.ending()])
         sensing = self._settings.open_sensing(self.home, self._seed, trace.end)
         tables = stretch_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
         return tables | closing_tables(episode, trace.start, trace.end)

@@ -9,9 +9,12 @@ from itertools import pairwise, product
 from pathlib import Path
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 from dwellsim._base.errors import InputError
 from dwellsim._base.yamlfile import Section
 from dwellsim.dataset.staging import StagedPart
+from dwellsim.dataset.tables import Tables
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.episode import CHUNK_DAYS
 from dwellsim.simulation.scenario import Scenario
@@ -47,6 +50,10 @@ class Variant:
     scenario: Scenario
     labels: dict[str, str]
 
+    def sweep_row(self, episode: int) -> Tables:
+        row = {"episode": pa.scalar(episode, pa.int32()), **self.labels}
+        return {"sweep": pa.Table.from_pylist([row])} if self.labels else {}
+
 
 class Plan:
     """The cuts depend on the config alone, so any number of workers writes the same files."""
@@ -73,6 +80,12 @@ class Plan:
 
     def variant(self, episode: int) -> Variant:
         return self.variants[episode // self.config.homes]
+
+    def prefetch_answers(self, folder: Path) -> str | None:
+        """Make all of the run's LLM calls, under one budget. Episodes then find them cached."""
+        config, recipes = self.config, self.variants[0].scenario.recipes
+        households = (self.variant(n).scenario.household(n) for n in range(self.episodes))
+        return config.prefetch_answers(households, recipes, config.start, config.days, folder)
 
     def parts(self, whole: Container[int], begun: Mapping[int, list[StagedPart]]) -> Iterator[Part]:
         """What is missing, in order."""

@@ -12,13 +12,14 @@ from typing import Any
 
 from pyarrow import fs
 
-from dwellsim._base.compiled import is_first_run
+from dwellsim._base.compiled import is_cached
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import read_manifest
 from dwellsim.dataset.parts import survey
 from dwellsim.dataset.staging import StagedPart
 from dwellsim.dataset.store import Store, require_empty
+from dwellsim.sensors.events import switch
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.farm import checkpoint
 from dwellsim.simulation.farm.dispatch import GIVE_UP_AFTER, Dispatcher, Tally
@@ -93,9 +94,9 @@ def generate(
             pieces = (p.split(episode, episode + 1) for p in parts if episode in p.episodes)
             parts = [p for p in chain.from_iterable(pieces) if episode in p.episodes]
         if parts:
-            if not ray and is_first_run():
-                say("Compiling the simulator. This happens once, and takes about 15 seconds.")
-            _commission(plan, dataset, say)
+            if not ray and not is_cached(switch):
+                say("Compiling the simulator. This happens once, and takes about 8 seconds.")
+            _prefetch_answers(plan, dataset, say)
             with closing(_open_pool(plan, parts, tally, workers, ray)) as pool:
                 Dispatcher(plan, store, parts, tally, key).run(pool, report)
         _raise_failures(plan, tally)
@@ -156,16 +157,13 @@ def _why_not_resumable(staged: list[StagedPart], config: Config, key: bytes) -> 
     return None
 
 
-def _commission(plan: Plan, dataset: Location, say: Callable[[str], object]) -> None:
-    """All LLM calls are made here, under one budget. Workers find the answers in the cache."""
-    config = plan.config
-    if config.planner != "llm":
+def _prefetch_answers(plan: Plan, dataset: Location, say: Callable[[str], object]) -> None:
+    """What the LLM wrote is kept with the dataset."""
+    if plan.config.planner != "llm":
         return
-    households = (plan.variant(n).scenario.household(n) for n in range(plan.episodes))
-    recipes = plan.variants[0].scenario.recipes
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch if dataset.is_s3 else dataset.path)
-        account = config.prefetch_answers(households, recipes, config.start, config.days, folder)
+        account = plan.prefetch_answers(folder)
         if dataset.is_s3:
             fs.copy_files(scratch, dataset.path, destination_filesystem=dataset.filesystem)
     say(str(account).replace(scratch, str(dataset)))

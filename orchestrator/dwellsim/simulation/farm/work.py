@@ -5,8 +5,6 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 
-import pyarrow as pa
-
 from dwellsim._base.errors import DwellsimError
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import MANIFEST
@@ -114,6 +112,4 @@ def _simulate(
         code = error.exit_code if isinstance(error, DwellsimError) else None
         cause = str(error) if code else f"{type(error).__name__}: {error}"
         raise _EpisodeError(Failure(number, cause, traceback.format_exc(), code)) from None
-    if variant.labels:
-        row = {"episode": pa.scalar(number, pa.int32()), **variant.labels}
-        yield {"sweep": pa.Table.from_pylist([row])}
+    yield variant.sweep_row(number)

@@ -12,7 +12,7 @@ from dwellsim.sensors.model import Model
 from dwellsim.sensors.views import build_views, crossing
 
 
-class Nearness(Model):
+class Presence(Model):
     """It sees its own room, and others through doorways that have no door."""
 
     def __init__(self, home: Home, number: int, seed: int) -> None:

@@ -1,4 +1,4 @@
-"""Moments in the lives of invented households: what they were doing, and what each sensor knew."""
+"""Samples from simulated households: the activity at a time, and each sensor's recent events."""
 
 from collections.abc import Mapping, Sequence
 from fnmatch import filter as matching
@@ -37,17 +37,17 @@ _QUIET = np.array([0, 20 * SECOND, MINUTE, 3 * MINUTE, 8 * MINUTE, 20 * MINUTE, 
 _IN_A_MINUTE = np.array([2, 4, 8])
 _IN_FIVE, _BEFORE = np.array([1, 3, 6, 12, 24]), np.array([1, 5, 15, 45])
 STATES = 32
-LONGEST_SILENCE = 65_535  # Seconds.
+LONGEST_IDLE = 65_535  # Seconds.
 _MOST_OF_A_CLASS = 110  # From each household.
 
 
-class Moments(NamedTuple):
+class Samples(NamedTuple):
     label: Array  # The number of a class. The last is for everything else.
-    weight: Array  # How many moments each stands for.
+    weight: Array  # How many samples each stands for.
     household: Array
     hour: Array
-    state: Array  # By sensor, part and moment.
-    silence: Array  # By sensor and moment: seconds since its last event.
+    state: Array  # By sensor, part and sample.
+    idle: Array  # By sensor and sample: seconds since its last event.
 
 
 def classes_of(names: Sequence[str]) -> dict[str, list[str]]:
@@ -79,14 +79,14 @@ def labels_at(trace: Trace, times: Array, classes: Classes) -> Array:
     return np.asarray(labels[rank.argmin(axis=0), np.arange(len(times))])
 
 
-def sample(
+def draw_samples(
     home: Home,
     residents: int | Sequence[Persona],
     classes: Classes,
     households: int,
     days: int,
     seed: int,
-) -> Moments:
+) -> Samples:
     """Rare classes are sampled more densely, since each class counts alike in the score."""
     random, parts = np.random.default_rng(key(seed, "moments")), []
     for number in range(households):
@@ -101,33 +101,33 @@ def sample(
         kept = random.random(len(times)) * weights < 1
         times = times[kept]
         state = np.empty((len(home.sensors), 2, len(times)), np.uint8)
-        silence = np.empty((len(home.sensors), len(times)), np.uint16)
+        idle = np.empty((len(home.sensors), len(times)), np.uint16)
         events = events.take(events["sensor"].argsort(kind="stable"))
         firsts = np.searchsorted(events["sensor"], np.arange(len(home.sensors) + 1))
-        _observe(events, firsts, times, state, silence)
+        _observe(events, firsts, times, state, idle)
         whose, hours = np.full(len(times), number), (times % DAY // HOUR).astype(np.uint8)
-        parts.append((labels[kept], weights[kept], whose, hours, state, silence))
-    return Moments(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
+        parts.append((labels[kept], weights[kept], whose, hours, state, idle))
+    return Samples(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
 
 
 @kernel
-def _observe(events: Array, firsts: Array, times: Array, state: Array, silence: Array) -> None:
-    """`events` are in order of sensor, then time. Only those before a moment count."""
+def _observe(events: Array, firsts: Array, times: Array, state: Array, idle: Array) -> None:
+    """`events` are in order of sensor, then time. Only those before a sample count."""
     for sensor in range(len(state)):
         first, end = firsts[sensor], firsts[sensor + 1]
         new = one = five = thirty = first
-        for moment in range(len(times)):
-            now = times[moment]
+        for sample in range(len(times)):
+            now = times[sample]
             new, one = _skip(events, new, end, now), _skip(events, one, end, now - MINUTE)
             five = _skip(events, five, end, now - 5 * MINUTE)
             thirty = _skip(events, thirty, end, now - 30 * MINUTE)
             quiet = now - events[new - 1].time if new > first else DAY
             is_on = new > first and events[new - 1].value % 2 == 0
             how_quiet = 0 if is_on and quiet > _QUIET[1] else _level(quiet, _QUIET)
-            state[sensor, 0, moment] = 4 * how_quiet + _level((new - one + 1) // 2, _IN_A_MINUTE)
+            state[sensor, 0, sample] = 4 * how_quiet + _level((new - one + 1) // 2, _IN_A_MINUTE)
             lately = _level((new - five + 1) // 2, _IN_FIVE)
-            state[sensor, 1, moment] = 5 * lately + _level((five - thirty + 1) // 2, _BEFORE)
-            silence[sensor, moment] = min(quiet // SECOND, LONGEST_SILENCE)
+            state[sensor, 1, sample] = 5 * lately + _level((five - thirty + 1) // 2, _BEFORE)
+            idle[sensor, sample] = min(quiet // SECOND, LONGEST_IDLE)
 
 
 @kernel

@@ -9,21 +9,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from dwellsim._base.compiled import Array, kernel
-from dwellsim.har.placement.moments import LONGEST_SILENCE, STATES, Moments
+from dwellsim.har.placement.samples import LONGEST_IDLE, STATES, Samples
 
-_SILENCES = (60, 900)  # Seconds that part the contexts of one sensor.
-_CONTEXTS_EACH = len(_SILENCES) + 1
-_TRUST = 0.55  # Sensors repeat each other, so each one's evidence counts for less than it claims.
-_PRIOR = 0.6  # Less than 1 favours rare classes, as macro-F1 does.
-_SMOOTHING = 3.0  # Moments' worth of what holds in all contexts.
+_IDLE_STEPS = (60, 900)  # Seconds that part the contexts of one sensor.
+_CONTEXTS_EACH = len(_IDLE_STEPS) + 1
+_LIKELIHOOD_POWER = (
+    0.55  # Sensors repeat each other, so each one's evidence counts for less than it claims.
+)
+_PRIOR_POWER = 0.6  # Less than 1 favours rare classes, as macro-F1 does.
+_SMOOTHING = 3.0  # Samples' worth of what holds in all contexts.
 
 
-class Judge:
-    def __init__(self, moments: Moments, classes: int) -> None:
-        self._moments, self._classes = moments, classes + 1
+class NaiveBayes:
+    def __init__(self, samples: Samples, classes: int) -> None:
+        self._samples, self._classes = samples, classes + 1
 
     def f1(self, sensors: Sequence[int], *splits: tuple[Array, Array]) -> Array:
-        """By split and class. A split is the moments to learn from, and those to test on."""
+        """By split and class. A split is the samples to learn from, and those to test on."""
         contexts = max(len(sensors), 1) * _CONTEXTS_EACH
         cells = self._cells(list(sensors), contexts)
         return np.array(
@@ -34,21 +36,21 @@ class Judge:
         )
 
     def _cells(self, sensors: list[int], contexts: int) -> Array:
-        """By feature and moment. A cell stands for a feature, a context and the feature's state."""
-        moments = self._moments
-        latest = np.zeros(len(moments.label), np.uint32)
-        least = np.full(len(latest), LONGEST_SILENCE, np.uint16)
+        """By feature and sample. A cell stands for a feature, a context and the feature's state."""
+        samples = self._samples
+        latest = np.zeros(len(samples.label), np.uint32)
+        least = np.full(len(latest), LONGEST_IDLE, np.uint16)
         for number, sensor in enumerate(sensors):
-            np.maximum(latest, (moments.silence[sensor] < least) * np.uint32(number), out=latest)
-            np.minimum(least, moments.silence[sensor], out=least)
-        context = _CONTEXTS_EACH * latest + (least > _SILENCES[0]) + (least > _SILENCES[1])
-        cells = np.vstack([moments.hour, *moments.state[sensors]]) + context * STATES
+            np.maximum(latest, (samples.idle[sensor] < least) * np.uint32(number), out=latest)
+            np.minimum(least, samples.idle[sensor], out=least)
+        context = _CONTEXTS_EACH * latest + (least > _IDLE_STEPS[0]) + (least > _IDLE_STEPS[1])
+        cells = np.vstack([samples.hour, *samples.state[sensors]]) + context * STATES
         cells += np.arange(len(cells), dtype=np.uint32)[:, None] * (contexts * STATES)
         return np.asarray(cells)
 
     def _evidence(self, cells: Array, contexts: int, rows: Array) -> Array:
         """By cell and class."""
-        label, classes = self._moments.label, self._classes
+        label, classes = self._samples.label, self._classes
         counts = np.zeros((len(cells), contexts, STATES, classes), np.float32)
         _count(cells, label, rows, counts.reshape(-1, classes))
         overall = counts.sum(axis=1, keepdims=True) + np.float32(0.2)
@@ -58,18 +60,18 @@ class Judge:
         evidence += _SMOOTHING * overall.reshape(len(counts), 1, -1)
         evidence /= np.tile(seen + _SMOOTHING, STATES)
         np.log(evidence, out=evidence)
-        evidence[1:] *= _TRUST
+        evidence[1:] *= _LIKELIHOOD_POWER
         in_context = cells[0, rows] // STATES * classes + label[rows]
-        prior = np.bincount(in_context, self._moments.weight[rows], contexts * classes) + 0.01
-        evidence[0] += np.tile(_PRIOR * np.log(prior).reshape(contexts, classes), STATES)
+        prior = np.bincount(in_context, self._samples.weight[rows], contexts * classes) + 0.01
+        evidence[0] += np.tile(_PRIOR_POWER * np.log(prior).reshape(contexts, classes), STATES)
         return evidence.reshape(-1, classes)
 
     def _f1(self, cells: Array, evidence: Array, rows: Array) -> Array:
         """Not a number for a class that does not occur."""
         confusion = np.zeros((self._classes, self._classes))
-        _classify(cells, self._moments, rows, evidence, confusion)
-        true, claimed = confusion.sum(axis=1), confusion.sum(axis=0)
-        f1 = 2 * confusion.diagonal() / np.where(true > 0, true + claimed, np.nan)
+        _classify(cells, self._samples, rows, evidence, confusion)
+        true, predicted = confusion.sum(axis=1), confusion.sum(axis=0)
+        f1 = 2 * confusion.diagonal() / np.where(true > 0, true + predicted, np.nan)
         return np.asarray(f1[:-1])
 
 
@@ -83,7 +85,7 @@ def _count(cells: Array, label: Array, rows: Array, counts: Array) -> None:
 
 @kernel
 def _classify(
-    cells: Array, moments: Moments, rows: Array, evidence: Array, confusion: Array
+    cells: Array, samples: Samples, rows: Array, evidence: Array, confusion: Array
 ) -> None:
     last = evidence.shape[1] - 1
     for row in rows:
@@ -101,4 +103,4 @@ def _classify(
                 a, b, c = a + own[labels[0]], b + own[labels[1]], c + own[labels[2]]
             for step, total in enumerate((a, b, c)):
                 best, most = first + step if total > most else best, max(total, most)
-        confusion[moments.label[row], best] += moments.weight[row]
+        confusion[samples.label[row], best] += samples.weight[row]
