@@ -16,17 +16,18 @@ from random import Random
 
 import numpy as np
 import pandas as pd
-from dwellsim.har.placement.moments import INTERVAL, classes_of, labels_at, lives
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import f1_score
 
-from dwellsim import Persona, generate_home
+from dwellsim import generate_home
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim.har.placement.candidates import candidates
+from dwellsim.har.placement.samples import INTERVAL, classes_of, labels_at
 from dwellsim.har.placement.search import place
 from dwellsim.sensors.layouts import install, standard_sensors
 from dwellsim.sensors.settings import sensor_for
 from dwellsim.sensors.views import build_views, distance_in_view
+from dwellsim.simulation.episode import simulate_episode
 
 TRAIN, TEST, DAYS, PER_CLASS = 12, 8, 7, 150
 CLASSES = classes_of([])
@@ -62,7 +63,8 @@ def features(events, times):
 def judge(home, layouts, seed):
     sensors = list(dict.fromkeys(replace(s, name="") for own in layouts.values() for s in own))
     random, households = np.random.default_rng(seed), []
-    for trace, events in lives(install(home, sensors), [Persona()], TRAIN + TEST, DAYS, seed):
+    for number in range(TRAIN + TEST):
+        _, trace, events, _ = simulate_episode(install(home, sensors), 1, DAYS, 100 * seed + number)
         times = np.arange(HOUR, trace.end, INTERVAL)
         labels = labels_at(trace, times, CLASSES)
         weights = np.maximum(np.bincount(labels) / PER_CLASS, 1)[labels]
@@ -83,7 +85,7 @@ def judge(home, layouts, seed):
         ]
         forest = RandomForestClassifier(30, min_samples_leaf=3, max_samples=0.6, random_state=0)
         guesses = forest.fit(inputs[0], train[2], np.sqrt(train[3])).predict(inputs[1])
-        scores[name] = f1_score(
+        scores[name] = 100 * f1_score(
             test[2], guesses, labels=classes, average="macro", sample_weight=test[3]
         )
     return scores
@@ -105,7 +107,7 @@ def compare(seed):
             layouts["random", 2 * half + n] = Random(f"{seed} {half} {n}").sample(options, half)
     scores = pd.Series(judge(home, layouts, 1_000_000 + seed)).groupby(level=0).mean()
     row = {"corner sensors": len(corners), **scores, "CPU seconds": seconds}
-    print(seed, {name: round(value, 3) for name, value in row.items()}, file=sys.stderr)
+    print(seed, {name: round(value, 1) for name, value in row.items()}, file=sys.stderr)
     return row
 
 
@@ -117,4 +119,4 @@ if __name__ == "__main__":
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.homes)
     table = pd.DataFrame({seed: compare(seed) for seed in seeds}).T
     table.loc["mean"] = table.mean()
-    print(table.round(3).to_string())
+    print(table.round(1).to_string())

@@ -15,7 +15,7 @@ from dwellsim.sensors.settings import STANDARD_KINDS, sensor_for
 def test_the_sensor_goes_where_the_activity_is():
     placement = place(FLAT_FILE, 1, "Watch TV", kinds=["device", "Door"])
     assert placement.sensors[0].object == "tv"
-    assert placement.macro_f1[0] < 0.6 and placement.by_class["watch_tv"] > 0.85
+    assert placement.macro_f1[0] < 60 and placement.by_class["watch_tv"] > 85
 
 
 def test_a_swap_undoes_a_first_choice_that_others_make_needless():

@@ -13,7 +13,7 @@ Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # One row of a structured array. Kernels read its fields as attributes.
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_OPTIONS: dict[str, Any] = {
+_OPTIONS: Any = {
     "error_model": "numpy",
     # Kernels hand each other many arrays. Inlining avoids copying their descriptions at each call.
     "forceinline": True,

@@ -58,5 +58,7 @@ def _print(placement: "Placement") -> None:
     ]
     click.echo("Sensors added, and macro-F1 on households that the search never saw:")
     for count, (f1, sensor) in enumerate(zip(placement.macro_f1, added, strict=True)):
-        click.echo(f"{count:3}  {f1:.2f}  {'#' * round(f1 * _BAR):{_BAR}}  {sensor}".rstrip())
-    click.echo(", ".join(f"{name} {f1:.2f}" for name, f1 in placement.by_class.items()))
+        click.echo(
+            f"{count:3}  {f1:5.1f}  {'#' * round(f1 / 100 * _BAR):{_BAR}}  {sensor}".rstrip()
+        )
+    click.echo(", ".join(f"{name} {f1:.1f}" for name, f1 in placement.by_class.items()))

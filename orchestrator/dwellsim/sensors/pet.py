@@ -1,4 +1,4 @@
-"""A cat or a small dog. It is simulated apart from the residents, so it can be added to a stored trace."""
+"""A cat or a small dog. It is simulated by itself, so it can be added to a stored trace."""
 
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array, joined

@@ -20,13 +20,15 @@ from dwellsim.unity.settings import EngineSettings, scene_index
 
 
 class Config(SensorSettings, BehaviourSettings, EngineSettings):
-    homes: int = Field(1, ge=1, le=10_000_000)  # With `home`: households that live there in turn.
+    homes: int = Field(
+        default=1, ge=1, le=10_000_000
+    )  # With `home`: households that live there in turn.
     home: Path | InstanceOf[Home] | None = None
-    bedrooms: int | None = Field(None, ge=0, le=MOST_BEDROOMS)
+    bedrooms: int | None = Field(default=None, ge=0, le=MOST_BEDROOMS)
     residents: Residents | None = None  # By default the home file's, or one.
-    days: int = Field(7, ge=1, le=36_600)
-    start: date = Field(DEFAULT_START, ge=date(1900, 1, 1), le=date(2150, 1, 1))
-    seed: int = Field(0, ge=0, lt=2**63)
+    days: int = Field(default=7, ge=1, le=36_600)
+    start: date = Field(default=DEFAULT_START, ge=date(1900, 1, 1), le=date(2150, 1, 1))
+    seed: int = Field(default=0, ge=0, lt=2**63)
     activities: Path | None = None
     sweep: Sweep = Sweep()
     _file: YamlFile | None = None

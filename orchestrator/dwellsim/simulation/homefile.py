@@ -81,9 +81,8 @@ def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
     with source.at():
         if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
             graph_file = source.read(_GraphFile)
-            return _fitted(
-                read_graph(path.parent / graph_file.graph), graph_file
-            ), graph_file.residents
+            home = read_graph(path.parent / graph_file.graph)
+            return _fitted(home, graph_file), graph_file.residents
         contents = source.read(HomeFile)
         named = contents.model_copy(update={"name": contents.name or path.stem})
         return home_from(named), contents.residents

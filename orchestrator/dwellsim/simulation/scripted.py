@@ -70,6 +70,7 @@ class Simulation(Drawable):
     Example:
         >>> sim = dwellsim.Simulation("configs/homes/flat.yaml")
         >>> sim.add_sensor("door", object="fridge")
+        >>> sim.do("walk", "fridge")
         >>> sim.do("open", "fridge")
         >>> sim.do("close", "fridge")
         >>> list(sim.events()["value"])
@@ -133,7 +134,7 @@ class Simulation(Drawable):
         self.home = add_sensors(self.home, [entry])
 
     def do(self, verb: str, *objects: str, resident: int = 0) -> None:
-        """Act out one step, such as do("putin", "milk", "fridge"), walking there if need be.
+        """Act out one step, such as do("putin", "milk", "fridge").
 
         Args:
             verb: One of VirtualHome's, such as "walk", "grab" or "switchon".

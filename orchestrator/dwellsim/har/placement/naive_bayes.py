@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from dwellsim._base.compiled import Array, kernel
+from dwellsim.har.metrics import f1_by_class
 from dwellsim.har.placement.samples import LONGEST_IDLE, STATES, Samples
 
-_IDLE_STEPS = (60, 900)  # Seconds that part the contexts of one sensor.
+_IDLE_STEPS = (60, 900)  # Seconds that separate the contexts of one sensor.
 _CONTEXTS_EACH = len(_IDLE_STEPS) + 1
-_LIKELIHOOD_POWER = (
-    0.55  # Sensors repeat each other, so each one's evidence counts for less than it claims.
-)
+# Sensors repeat each other, so the likelihood that each one gives is tempered.
+_LIKELIHOOD_POWER = 0.55
 _PRIOR_POWER = 0.6  # Less than 1 favours rare classes, as macro-F1 does.
 _SMOOTHING = 3.0  # Samples' worth of what holds in all contexts.
 
@@ -70,9 +70,7 @@ class NaiveBayes:
         """Not a number for a class that does not occur."""
         confusion = np.zeros((self._classes, self._classes))
         _classify(cells, self._samples, rows, evidence, confusion)
-        true, predicted = confusion.sum(axis=1), confusion.sum(axis=0)
-        f1 = 2 * confusion.diagonal() / np.where(true > 0, true + predicted, np.nan)
-        return np.asarray(f1[:-1])
+        return np.where(confusion.sum(axis=1) > 0, f1_by_class(confusion), np.nan)[:-1]
 
 
 @kernel

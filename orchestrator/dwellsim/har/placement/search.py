@@ -35,7 +35,7 @@ _Score = Callable[[Sequence[int]], float]
 class Placement:
     home: Home  # With the sensors installed.
     sensors: list[SensorEntry]  # The new ones, most useful first.
-    # Macro-F1 on households that the search never saw: without any of them, then as each is added.
+    # In per cent, on households that the search never saw: with none, then as each is added.
     macro_f1: list[float]
     by_class: dict[str, float]
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.inputs import oversize
+from tests.base import oversize
 
 import dwellsim
 
