@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from dwellsim.evaluation.comparison import observe_both
-from dwellsim.evaluation.realism import compare_statistics, observe
-from dwellsim.evaluation.report import macro_f1_table, statistics_table
+from dwellsim.evaluation.compare import observe_both
+from dwellsim.evaluation.report import Evaluation, macro_f1_table, statistics_table
 from dwellsim.evaluation.sources import Simulator
+from dwellsim.evaluation.statistics import compare_statistics, observe
 from dwellsim.recording import read_recording
 from dwellsim.recording.labels import load_label_set
 
@@ -39,7 +39,7 @@ def evaluation(data: Path, line: str, workers: int) -> str:
     recording, *options = line.split()
     command = ["-m", "dwellsim", "evaluate", str(data / recording), *options]
     output = subprocess.check_output([sys.executable, *command, f"--workers={workers}", "--json"])
-    return f"dwellsim evaluate {line}\n\n{macro_f1_table(json.loads(output))}"
+    return f"dwellsim evaluate {line}\n\n{macro_f1_table(Evaluation(**json.loads(output)))}"
 
 
 def realism(data: Path) -> str:

@@ -10,6 +10,9 @@ from dwellsim._base.version import __version__
 if TYPE_CHECKING:
     from dwellsim.behaviour.persona import Persona
     from dwellsim.dataset.reader import Dataset
+    from dwellsim.evaluation.apply import apply
+    from dwellsim.evaluation.compare import compare
+    from dwellsim.evaluation.evaluate import evaluate
     from dwellsim.evaluation.wearable.protocol import ImuEvaluation, evaluate_imu
     from dwellsim.har.placement.search import place
     from dwellsim.har.scoring import score
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from dwellsim.simulation.routines import ground, run
     from dwellsim.simulation.scripted import Simulation
     from dwellsim.simulation.serving import serve
+    from dwellsim.twin import Twin, fit_twin
     from dwellsim.unity.conformance.kit import check_conformance
     from dwellsim.unity.plugin.doctor import check_plugin
     from dwellsim.unity.plugin.install import install_plugin, uninstall_plugin
@@ -38,12 +42,17 @@ __all__ = [
     "Persona",
     "Recording",
     "Simulation",
+    "Twin",
     "Wearable",
     "Windows",
     "__version__",
+    "apply",
     "check_conformance",
     "check_plugin",
+    "compare",
+    "evaluate",
     "evaluate_imu",
+    "fit_twin",
     "generate",
     "generate_home",
     "ground",
@@ -89,6 +98,11 @@ _MODULES = {
     "read_timeline": "recording",
     "write_timeline": "recording",
     "score": "har.scoring",
+    "Twin": "twin",
+    "fit_twin": "twin",
+    "apply": "evaluation.apply",
+    "compare": "evaluation.compare",
+    "evaluate": "evaluation.evaluate",
     "sense": "simulation.resense",
     "view": "viewer.api",
     **dict.fromkeys(("Wearable", "record_imu", "synthesize_imu"), "wearable.api"),

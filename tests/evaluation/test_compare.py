@@ -11,8 +11,7 @@ from scipy.stats import wasserstein_distance
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.evaluation.comparison import compare, observe_both
-from dwellsim.evaluation.realism import distance
+from dwellsim.evaluation.statistics import distance
 from dwellsim.recording import read_recording
 
 
@@ -20,7 +19,7 @@ from dwellsim.recording import read_recording
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compare")
     dwellsim.generate(folder / "data", days=4)
-    for form in ("csv", "segments"):
+    for form in ("csv", "casas-csv", "segments"):
         run("export", folder / "data", "--format", form, "--labels=aruba", "--out", folder / form)
     return folder
 
@@ -32,7 +31,7 @@ def run(*arguments):
 
 
 def test_a_dataset_is_no_distance_from_its_own_export(folder):
-    report = json.loads(run("compare", folder / "csv", folder / "data", "--json"))
+    report = json.loads(run("compare", folder / "casas-csv", folder / "data", "--json"))
     assert len(report["statistics"]) == 7
     for row in report["statistics"].values():
         assert row["distance"] == pytest.approx(0, abs=1e-6)
@@ -41,7 +40,7 @@ def test_a_dataset_is_no_distance_from_its_own_export(folder):
 
 
 def test_nor_from_an_export_without_a_label_set(folder):
-    run("export", folder / "data", "--format", "csv", "--out", folder / "plain")
+    run("export", folder / "data", "--format", "casas-csv", "--out", folder / "plain")
     report = json.loads(run("compare", folder / "plain", folder / "data", "--json"))
     assert all(row["distance"] == 0 for row in report["statistics"].values())
     assert "leave_home" in report["activities"]
@@ -59,7 +58,7 @@ def test_a_slower_clock_shows_as_the_log_of_its_factor(folder):
     real = read_recording(folder / "csv")
     times = real.events["time"]
     slow = replace(real, events=real.events.assign(time=times[0] + 3 * (times - times[0])))
-    statistics = compare(*observe_both(real, slow))["statistics"]
+    statistics = dwellsim.compare(slow, folder / "data").statistics
     assert statistics["on_durations"]["distance"] == pytest.approx(np.log(3), abs=0.02)
     assert statistics["room_moves"]["distance"] == 0
     assert statistics["hour_profile"]["distance"] > 0.1

@@ -11,16 +11,18 @@ from click.testing import CliRunner
 
 import dwellsim
 from dwellsim.cli import main
-from dwellsim.evaluation import opinion, recogniser, sources, tdost
-from dwellsim.evaluation.bilstm import Schedule
-from dwellsim.evaluation.encoder import Encoder
-from dwellsim.evaluation.evaluation import Plan, evaluate
-from dwellsim.evaluation.synthetic import in_classes_of
+from dwellsim.evaluation import sources
+from dwellsim.evaluation.classes import in_classes_of
+from dwellsim.evaluation.cross_validation import Experiment, cross_validate
+from dwellsim.evaluation.models import default, tdost, zero_shot
+from dwellsim.evaluation.models.bilstm import Schedule
+from dwellsim.evaluation.models.encoder import Encoder
 from dwellsim.evaluation.trivial import trivial_recording
 from dwellsim.recording import Recording, read_recording
 from dwellsim.recording.labels import load_label_set
 
 CLASSES = ["Sleep", "Cook", "Eat", "Toilet", "Relax"]
+REAL_ONLY = {"models": ["default"], "data": "real", "budgets": "all", "workers": 1}
 QUICK = ["--seeds=1", "--workers=1"]
 
 
@@ -28,8 +30,8 @@ QUICK = ["--seeds=1", "--workers=1"]
 def small(monkeypatch):
     monkeypatch.setattr(sources, "HOUSEHOLDS", 2)
     monkeypatch.setattr(sources, "DAYS", 3)
-    monkeypatch.setattr(opinion, "TREES", 20)
-    monkeypatch.setattr(recogniser, "TREES", 20)
+    monkeypatch.setattr(zero_shot, "TREES", 20)
+    monkeypatch.setattr(default, "TREES", 20)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +78,7 @@ def test_sources_see_only_unlabelled_training_events(folder):
         seen.append(recording)
         return trivial_recording(recording.sensors, load_label_set(str(folder / "classes.txt")), 0)
 
-    evaluate(real, Plan({"trees": ("none",)}, {"spy": source}, encoder="", seeds=1))
+    cross_validate(real, Experiment({"trees": ("none",)}, {"spy": source}, seeds=1))
     assert all(list(r.events) == ["episode", "time", "sensor", "value"] for r in seen)
     assert all(r.activities.empty for r in seen)
     # Each event is held out of exactly one of the three folds.
@@ -88,8 +90,7 @@ def test_shuffled_labels_cannot_be_learned(folder):
     segment = real.events["segment"]
     labels = np.random.default_rng(0).choice(["a", "b"], segment.max() + 1)[segment]
     shuffled = replace(real, events=real.events.assign(label=labels))
-    plan = Plan({"default": ("all",)}, {"real": None}, encoder="", split="stratified", seeds=2)
-    result = evaluate(shuffled, plan)["results"][0]
+    result = dwellsim.evaluate(shuffled, split="stratified", seeds=2, **REAL_ONLY).results[0]
     assert result["accuracy"] < 60
     assert result["macro_f1_sd"] > 0
 
@@ -101,13 +102,13 @@ def test_a_test_segment_does_not_learn_its_neighbours_labels():
     events["sensor"] = np.random.default_rng(0).choice(names, len(events))
     events["label"] = np.array(["a", "b"])[segment % 2]
     sensors = pd.DataFrame({"sensor": names, "kind": "motion", "room": "hall", "place": ""})
-    plan = Plan({"default": ("all",)}, {"real": None}, encoder="", seeds=1)
-    assert evaluate(Recording(events, sensors), plan)["results"][0]["accuracy"] < 62
+    table = dwellsim.evaluate(Recording(events, sensors), seeds=1, **REAL_ONLY).table
+    assert table["accuracy"].item() < 62
 
 
 def test_a_doubtful_segment_between_two_sure_ones_is_of_another_class():
     scores = np.array([[0.95, 0.05], [0.6, 0.4], [0.95, 0.05]])
-    assert recogniser.unlike_neighbours(scores).argmax(axis=1).tolist() == [0, 1, 0]
+    assert default.unlike_neighbours(scores).argmax(axis=1).tolist() == [0, 1, 0]
 
 
 class WordEncoder(Encoder):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from dwellsim.evaluation import bilstm
 from dwellsim.evaluation.folds import choose_labelled, fold_numbers, share_of
+from dwellsim.evaluation.models import bilstm
 from dwellsim.har.metrics import confusion, overall_scores
 
 classes = st.lists(st.integers(0, 4), min_size=6, max_size=60).map(np.array)

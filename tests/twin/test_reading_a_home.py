@@ -10,7 +10,7 @@ from tests.twin.test_twin import recorded, table
 import dwellsim
 from dwellsim.recording import Recording
 from dwellsim.simulation.homefile import home_from
-from dwellsim.twin import build_twin, write_twin
+from dwellsim.twin import Twin, build_twin
 from dwellsim.twin.room_names import room_kinds
 
 RETIRED = {"occupation": "retired", "bedroom": "bedroom"}
@@ -79,7 +79,7 @@ def test_a_couple_shares_a_bed_and_both_can_reach_the_kitchen(tmp_path, has_time
     events = real.events if has_times else real.events.assign(time=pd.NaT)
     twin = build_twin(real.sensors, replace(real, events=events), residents=2)
     assert [person.bedroom for person in twin.residents] == ["bedroom"] * 2
-    write_twin(twin, tmp_path / "twin.yaml")
+    Twin(twin).save(tmp_path / "twin.yaml")
     made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=7)
     cooking = made.table("activities").query("activity == 'cook_breakfast'")
     assert set(cooking["room"]) == {"kitchen"} and cooking["resident"].nunique() == 2

@@ -15,7 +15,7 @@ from dwellsim.cli import main
 from dwellsim.recording import read_recording
 from dwellsim.recording.sensor_table import describe_sensors
 from dwellsim.simulation.homefile import home_from, read_home_file
-from dwellsim.twin import build_twin, write_twin
+from dwellsim.twin import Twin, build_twin
 from dwellsim.twin.signals import Signals
 
 
@@ -71,7 +71,7 @@ def test_labels_and_segment_boundaries_are_never_read(early_riser, fitted):
 
 
 def test_it_has_the_same_sensors_and_survives_being_written(early_riser, fitted, tmp_path):
-    write_twin(fitted, tmp_path / "twin.yaml")
+    Twin(fitted).save(tmp_path / "twin.yaml")
     home, people = read_home_file(tmp_path / "twin.yaml")
     wanted = early_riser[1].sensors[["sensor", "kind", "room"]].to_numpy().tolist()
     assert [[s.name, s.kind, s.room] for s in home.sensors] == wanted
@@ -84,7 +84,7 @@ def test_it_finds_the_rhythm_the_doors_and_the_amount_of_events(early_riser, fit
     true_doors = {frozenset(doorway.rooms) for doorway in dataset.episode(0).home.doorways}
     doors = {frozenset(door.between) for door in fitted.doors}
     assert len(doors & true_doors) >= 0.7 * len(true_doors)
-    write_twin(fitted, tmp_path / "twin.yaml")
+    Twin(fitted).save(tmp_path / "twin.yaml")
     made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=21)
     assert len(made.table("events")) == pytest.approx(len(real.events), rel=0.25)
     # An unfitted twin goes to bed two hours later than this resident.
@@ -96,7 +96,7 @@ def test_it_finds_the_sensors_that_watch_the_bed(early_riser, has_times, tmp_pat
     dataset, real = early_riser
     events = real.events if has_times else real.events.assign(time=pd.NaT)
     twin = build_twin(real.sensors, replace(real, events=events), residents=1)
-    write_twin(twin, tmp_path / "twin.yaml")
+    Twin(twin).save(tmp_path / "twin.yaml")
     made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=21)
     truth, guess = (
         data.table("events").query("activity == 'sleep'")["sensor"].value_counts(normalize=True)
@@ -182,7 +182,7 @@ def test_any_sensor_table_gives_a_home_that_can_be_lived_in(tmp_path_factory, ro
         [(f"S{n}", *row) for n, row in enumerate(rows)], columns=["sensor", "kind", "room", "place"]
     )
     folder = tmp_path_factory.mktemp("twin")
-    write_twin(build_twin(sensors, residents=residents), folder / "twin.yaml")
+    Twin(build_twin(sensors, residents=residents)).save(folder / "twin.yaml")
     dataset = dwellsim.generate(folder / "out", home=folder / "twin.yaml", days=1)
     assert dataset.table("sensors")["sensor"].tolist() == sensors["sensor"].tolist()
     assert dataset.table("activities")["resident"].nunique() == residents
@@ -217,7 +217,7 @@ def test_it_takes_on_the_times_for_which_sensors_stay_on_and_off(tmp_path):
     rooms = ("kitchen", "bathroom", "bedroom", "living room")
     slow = [{"kind": "motion", "room": r, "holds": [4, 5, 9], "recoveries": [2]} for r in rooms]
     _, real = recorded(tmp_path, days=10, home=FLAT_FILE, sensors=slow)
-    write_twin(build_twin(real.sensors, real.unlabelled()), tmp_path / "twin.yaml")
+    Twin(build_twin(real.sensors, real.unlabelled())).save(tmp_path / "twin.yaml")
     made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=10)
     events = made.table("events")
     seconds = events.groupby("sensor", observed=True)["time"].diff().dt.total_seconds()

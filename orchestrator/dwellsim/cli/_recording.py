@@ -9,7 +9,6 @@ from dwellsim.cli._options import Decorator, timezone_option, together
 
 if TYPE_CHECKING:
     from dwellsim.recording import Recording
-    from dwellsim.recording.labels import LabelSet
 
 recording_options = together(
     click.option(
@@ -26,17 +25,6 @@ def load_recording(path: Path, sensors: Path | None, timezone: str | None) -> "R
     from dwellsim.recording import read_recording
 
     return read_recording(path, sensors, timezone)
-
-
-def load_labelled(
-    path: Path, sensors: Path | None, timezone: str | None, labels: str | None
-) -> tuple["Recording", "LabelSet | None"]:
-    """A recording in the classes of the named label set, or with a set that fits its own."""
-    from dwellsim.evaluation.synthetic import in_classes_of, labels_for
-
-    recording = load_recording(path, sensors, timezone)
-    label_set = labels_for(recording, labels)
-    return in_classes_of(recording, label_set) if label_set else recording, label_set
 
 
 def labels_option(default: str) -> Decorator:

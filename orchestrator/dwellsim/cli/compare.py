@@ -1,17 +1,12 @@
 import json
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from dwellsim._base.errors import InputError, needs_extra
 from dwellsim.cli._options import json_option, opens_dataset, writes
-from dwellsim.cli._recording import labels_option, load_labelled, recording_options
-
-_PICTURES = (".png", ".svg", ".pdf")
-
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
+from dwellsim.cli._recording import labels_option, recording_options
 
 
 @click.command("compare")
@@ -23,30 +18,9 @@ if TYPE_CHECKING:
 @json_option
 @writes("plot")
 @opens_dataset("dataset")
-def command(
-    real: Path,
-    dataset: "Dataset",
-    sensors: Path | None,
-    timezone: str | None,
-    labels: str | None,
-    plot: Path | None,
-    as_json: bool,
-) -> None:
+def command(as_json: bool, **options: Any) -> None:
     """Show how much a dataset looks like a real recording."""
-    from dwellsim.evaluation.comparison import compare, observe_both
-    from dwellsim.evaluation.report import comparison_text
-    from dwellsim.evaluation.synthetic import has_own_activities, read_synthetic
+    from dwellsim.evaluation.compare import compare
 
-    if plot:
-        if plot.suffix.lower() not in _PICTURES:
-            raise InputError(f"--plot needs a name that ends in {', '.join(_PICTURES)}", plot)
-        with needs_extra("har"):
-            from dwellsim.evaluation.plots import plot_comparison
-    recording, label_set = load_labelled(real, sensors, timezone, labels)
-    if not labels and has_own_activities(recording, dataset):
-        label_set = None
-    sides = observe_both(recording, read_synthetic(dataset, label_set))
-    comparison = compare(*sides)
-    click.echo(json.dumps(comparison, indent=2) if as_json else comparison_text(comparison))
-    if plot:
-        plot_comparison(*sides, plot)
+    comparison = compare(**options)
+    click.echo(json.dumps(asdict(comparison), indent=2) if as_json else comparison)

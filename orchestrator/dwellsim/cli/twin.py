@@ -2,9 +2,8 @@ from pathlib import Path
 
 import click
 
-from dwellsim._base.errors import InputError
 from dwellsim.cli._options import writes
-from dwellsim.cli._recording import load_recording, recording_options
+from dwellsim.cli._recording import recording_options
 
 
 @click.command("twin")
@@ -21,25 +20,10 @@ def command(
     real: Path | None, sensors: Path | None, timezone: str | None, residents: int | None, out: Path
 ) -> None:
     """Build a home file that mirrors a real home's sensors."""
-    from dwellsim.recording import read_sensor_table
-    from dwellsim.sensors.kinds import KINDS
-    from dwellsim.twin import build_twin, write_twin
+    from dwellsim.twin import fit_twin
 
-    recording = load_recording(real, sensors, timezone).unlabelled() if real else None
-    if recording:
-        table = recording.sensors
-    elif sensors:
-        table = read_sensor_table(sensors)
-    else:
-        raise InputError("give the home's --sensors, a --real recording that names places, or both")
-    try:
-        twin = build_twin(table, recording, residents)
-    except InputError as error:
-        raise InputError(error.cause, sensors or real) from None
-    write_twin(twin, out)
-    kept = {entry.name for entry in twin.sensors}
-    for name, kind in table[~table["sensor"].isin(kept)][["sensor", "kind"]].to_numpy():
-        cause = "has no room and hardly fires" if kind in KINDS else f"is of the kind {kind!r}"
-        click.echo(f"left out: {name}, which {cause}", err=True)
-    people = len(twin.residents) if isinstance(twin.residents, tuple) else 1
-    click.echo(f"Wrote {out}: {len(twin.rooms)} rooms, {len(kept)} sensors, {people} resident(s)")
+    twin = fit_twin(real, sensors, residents, out, timezone=timezone)
+    for note in twin.notes:
+        click.echo(note, err=True)
+    rooms, fitted, people = len(twin.home.rooms), len(twin.home.sensors), len(twin.residents)
+    click.echo(f"Wrote {out}: {rooms} rooms, {fitted} sensors, {people} resident(s)")

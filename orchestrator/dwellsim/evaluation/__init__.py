@@ -1,1 +1,5 @@
-"""Measuring what synthetic data is worth on a real recording, as the papers do."""
+"""Measuring what synthetic data is worth on a real recording, as the papers do.
+
+`evaluate.py`, `compare.py` and `apply.py` hold the public calls. A new model goes in `models/`,
+and a new kind of synthetic data in `sources.py`.
+"""

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from dwellsim._base.errors import InputError
 
 FOLDS = 3
-BUDGETS = ("none", "one", "5%", "all")
 
 Indices = NDArray[np.int64]
 

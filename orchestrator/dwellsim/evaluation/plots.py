@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dwellsim._base.files import replacing
-from dwellsim.evaluation.realism import STATISTICS, Observations, logs
+from dwellsim.evaluation.statistics import STATISTICS, Observations, logs
 
 _COLOURS = {"real": "#222222", "synthetic": "#e66100"}
 _MOST_MOVES = 14

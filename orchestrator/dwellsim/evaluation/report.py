@@ -1,12 +1,67 @@
-"""The results of `evaluate` and `compare` as text tables."""
+"""The results of `evaluate` and `compare`, as objects and as text."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from dwellsim.evaluation.realism import STATISTICS
+from dwellsim.evaluation.statistics import STATISTICS
 
 Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What `evaluate` measured. Print it for the tables that the command shows.
+
+    Attributes:
+        split: How the folds were cut: "time" or "stratified".
+        folds: Their number.
+        seeds: How often the whole was repeated.
+        classes: The classes that were scored.
+        segments: The number of real segments of each.
+        results: One for each model, kind of added data and budget of real labels: its `model`,
+            `data` and `labels`; its `accuracy`, `macro_f1` and `weighted_f1` in per cent, each with
+            an `_sd` over the seeds; `f1_by_class`; `confusion`; and the same for `second_half`.
+    """
+
+    split: str | None = None
+    folds: int = 0
+    seeds: int = 0
+    classes: list[str] = field(default_factory=list)
+    segments: dict[str, int] = field(default_factory=dict)
+    results: list[Result] = field(default_factory=list)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each result, with its overall scores."""
+        nested = ["f1_by_class", "confusion", "second_half"]
+        return pd.DataFrame(self.results).drop(columns=nested, errors="ignore")
+
+    def __str__(self) -> str:
+        return _evaluation_text(self) if self.results else "The recording has no labels to score."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `compare` measured. Print it for the tables that the command shows.
+
+    Attributes:
+        statistics: For each statistic: its typical `real` and `synthetic` value, the `distance`
+            between the two sides, the distance `between_real_halves`, and the `ratio` of those.
+        activities: For each class: its count a day, length and event rate on both sides.
+    """
+
+    statistics: dict[str, Result]
+    activities: dict[str, Result]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each statistic."""
+        return pd.DataFrame.from_dict(self.statistics, orient="index")
+
+    def __str__(self) -> str:
+        return _comparison_text(self)
 
 
 def _table(rows: list[dict[str, str]]) -> str:
@@ -24,21 +79,21 @@ def _score(result: Result, name: str) -> str:
     return f"{result[name]:.1f}" + ("" if spread is None else f" ± {spread:.1f}")
 
 
-def macro_f1_table(evaluation: Result) -> str:
+def macro_f1_table(evaluation: Evaluation) -> str:
     rows: dict[tuple[str, str], dict[str, str]] = {}
     # The real-only arm has no zero-shot row, so another arm sets the order.
-    for result in sorted(evaluation["results"], key=lambda result: result["data"] == "real"):
+    for result in sorted(evaluation.results, key=lambda result: result["data"] == "real"):
         rows.setdefault((result["model"], result["labels"]), {})
-    for result in evaluation["results"]:
+    for result in evaluation.results:
         late = result["second_half"]["macro_f1"]
         cell = f"{_score(result, 'macro_f1')} ({late:.1f})"
         rows[result["model"], result["labels"]][result["data"]] = cell
-    data = dict.fromkeys((result["data"] for result in evaluation["results"]), "")
+    data = dict.fromkeys((result["data"] for result in evaluation.results), "")
     return _table([{"model": m, "real labels": b, **data, **row} for (m, b), row in rows.items()])
 
 
-def evaluation_text(evaluation: Result) -> str:
-    results, classes = evaluation["results"], evaluation["classes"]
+def _evaluation_text(evaluation: Evaluation) -> str:
+    results, classes = evaluation.results, evaluation.classes
     first, data = results[0]["model"], results[-1]["data"]
     shown = [r for r in results if (r["model"], r["data"]) == (first, data)]
     overall = [
@@ -48,7 +103,7 @@ def evaluation_text(evaluation: Result) -> str:
         if r["labels"] == shown[-1]["labels"]
     ]
     by_class = [
-        {"class": name, "segments": str(evaluation["segments"][name])}
+        {"class": name, "segments": str(evaluation.segments[name])}
         | {r["labels"]: f"{r['f1_by_class'][name]:.1f}" for r in shown}
         for name in classes
     ]
@@ -58,8 +113,8 @@ def evaluation_text(evaluation: Result) -> str:
     ]
     return "\n\n".join(
         [
-            f"Macro-F1 by the data added: {evaluation['folds']} folds ({evaluation['split']}), "
-            f"mean ± sd over {evaluation['seeds']} seeds. In brackets, the second half alone.\n"
+            f"Macro-F1 by the data added: {evaluation.folds} folds ({evaluation.split}), "
+            f"mean ± sd over {evaluation.seeds} seeds. In brackets, the second half alone.\n"
             "The models are given the segments' true boundaries, which a new recording lacks.",
             macro_f1_table(evaluation),
             _table(overall),
@@ -87,14 +142,14 @@ def statistics_table(statistics: Result) -> str:
     )
 
 
-def comparison_text(comparison: Result) -> str:
+def _comparison_text(comparison: Comparison) -> str:
     activities = [
         {"activity": name} | {key.replace("_", " "): _number(value) for key, value in row.items()}
-        for name, row in comparison["activities"].items()
+        for name, row in comparison.activities.items()
     ]
     legend = (
         "Real and synthetic: the median, or a profile's commonest value. Distance: Wasserstein on\n"
         "logs, Jensen-Shannon on profiles. Ratio: to the distance between halves of the real days."
     )
-    tables = [statistics_table(comparison["statistics"]), legend]
+    tables = [statistics_table(comparison.statistics), legend]
     return "\n\n".join([*tables, _table(activities)] if activities else tables)

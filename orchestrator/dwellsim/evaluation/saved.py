@@ -17,13 +17,13 @@ from numpy.typing import NDArray
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import replacing
-from dwellsim.evaluation.evaluation import Source, make_lesson
-from dwellsim.evaluation.features import Layout, Matrix, default_features, segment_labels
+from dwellsim.evaluation.cross_validation import training_data
 from dwellsim.evaluation.folds import Indices
-from dwellsim.evaluation.lesson import Lesson
-from dwellsim.evaluation.opinion import Material
-from dwellsim.evaluation.recogniser import Recogniser, unlike_neighbours
-from dwellsim.evaluation.vocabulary import in_vocabulary_of
+from dwellsim.evaluation.models.base import TrainingData
+from dwellsim.evaluation.models.default import Ensemble, unlike_neighbours
+from dwellsim.evaluation.models.features import Layout, Matrix, default_features, segment_labels
+from dwellsim.evaluation.models.zero_shot import PretrainingSet
+from dwellsim.evaluation.sources import Source
 from dwellsim.har.metrics import event_scores
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.labels import LabelSet
@@ -39,13 +39,15 @@ _MAX_BYTES = 2_000_000_000
 
 @dataclass(frozen=True)
 class _Part:
-    material: Material
+    """The training rows for one way of cutting a recording: into segments, or into windows."""
+
+    pretraining: PretrainingSet
     labelled: Matrix
     classes: Indices
 
 
 @dataclass(frozen=True)
-class Model:
+class SavedModel:
     """Labels the segments of a table without times, and short windows of any other recording."""
 
     layout: Layout
@@ -53,11 +55,8 @@ class Model:
     parts: dict[str, _Part]
     merged: dict[str, str] = field(default_factory=dict)  # The class that each label counts as.
 
-    def label(self, recording: Recording) -> Recording:
-        """The on/off events with predicted labels. No label of the recording is read.
-
-        The column `was_trained_on` marks the events whose true labels the model has seen.
-        """
+    def label(self, recording: Recording) -> tuple[Recording, NDArray[np.bool_]]:
+        """The on/off events with predicted labels, and which of them the model was trained on."""
         if self.layout.timed and not recording.has_times:
             raise InputError("the model was trained with times, and this recording has none")
         recording = recording.switching()
@@ -70,24 +69,21 @@ class Model:
         part = self.parts["windows" if recording.has_times else "segments"]
         cut = _windows(recording.unlabelled()) if recording.has_times else recording
         rows = default_features(cut, self.layout).rows
-        scores = Recogniser(part.material).scores(part.labelled, part.classes, rows)
+        scores = Ensemble(part.pretraining).fit(part.labelled, part.classes).predict_proba(rows)
         predicted = (scores if recording.has_times else unlike_neighbours(scores)).argmax(axis=1)
         label = np.array(self.classes)[predicted][cut.events["segment"]]
         seen = _trained_on(rows, part.labelled)[cut.events["segment"]]
-        events = cut.events.assign(label=label, was_trained_on=seen)
+        events = cut.events.assign(label=label)
         if recording.has_times:
             events["segment"] = run_numbers(events["episode"], events["label"])
-        return replace(cut.unlabelled(), events=events)
+        return replace(cut.unlabelled(), events=events), seen
 
-    def scores(self, recording: Recording, labelled: Recording) -> dict[str, float] | None:
-        """By event, in the model's classes. None if there is no label that is new to the model."""
+    def scores(self, truth: pd.Series, predicted: pd.Series) -> dict[str, float] | None:
+        """By event, with the true labels in the model's classes. None if there is no label."""
         known = {words(name): name for name in self.classes}
         known |= {words(name): merged for name, merged in self.merged.items()}
-        truth = recording.events["label"].map(lambda name: known.get(words(name), name))
-        is_new = ~labelled.events["was_trained_on"]
-        if (truth[is_new] == OTHER).all():
-            return None
-        return event_scores(truth[is_new], labelled.events["label"][is_new])
+        truth = truth.map({name: known.get(words(name), name) for name in truth.unique()})
+        return None if (truth == OTHER).all() else event_scores(truth, predicted)
 
 
 def _trained_on(rows: Matrix, labelled: Matrix) -> NDArray[np.bool_]:
@@ -97,18 +93,17 @@ def _trained_on(rows: Matrix, labelled: Matrix) -> NDArray[np.bool_]:
     return np.logical_or.accumulate(is_held) & np.logical_or.accumulate(is_held[::-1])[::-1]
 
 
-def train(real: Recording, source: Source | None, labels: LabelSet) -> Model:
+def train(real: Recording, source: Source | None, labels: LabelSet) -> SavedModel:
     """Learn from every label that the recording has, which may be none."""
     real, names = real.switching(), tuple(sorted({*labels.names, *real.classes, OTHER}))
     if real.events.empty:
         raise InputError("the recording has no on/off events")
     every = np.arange(real.events["segment"].max() + 1)
-    lesson = make_lesson(real, every, names, source, seed=0)
-    synthetic = lesson.synthetic and in_vocabulary_of(real.sensors, lesson.synthetic, 0)
+    synthetic = training_data(real, every, names, source, seed=0).in_real_sensors.synthetic
     parts = {"windows": _part(_windows(real), synthetic and _windows(synthetic), names)}
     if not real.has_times:
         parts["segments"] = _part(real, synthetic, names)
-    return Model(Layout.of(real), names, parts, labels.merged | {labels.other: OTHER})
+    return SavedModel(Layout.of(real), names, parts, labels.merged | {labels.other: OTHER})
 
 
 def _part(real: Recording, synthetic: Recording | None, names: tuple[str, ...]) -> _Part:
@@ -116,8 +111,8 @@ def _part(real: Recording, synthetic: Recording | None, names: tuple[str, ...]) 
     every = np.random.default_rng(0).permutation(len(features.rows))
     chosen = every[: 0 if real.classes == [OTHER] else _LABELLED_ROWS]
     classes = pd.Index(names).get_indexer(pd.Index(segment_labels(real)[chosen]))
-    material = Material.of(Lesson(real, every, synthetic, names, 0), features)
-    return _Part(material, features.rows[chosen], classes)
+    pretraining = PretrainingSet.of(TrainingData(real, every, synthetic, names, 0), features)
+    return _Part(pretraining, features.rows[chosen], classes)
 
 
 def _windows(recording: Recording) -> Recording:
@@ -133,18 +128,18 @@ def _windows(recording: Recording) -> Recording:
     return replace(recording, events=events)
 
 
-def save_model(model: Model, path: Path) -> None:
+def save_model(model: SavedModel, path: Path) -> None:
     header = {"format": FORMAT, "layout": asdict(model.layout), "classes": model.classes}
     more = {"parts": list(model.parts), "merged": model.merged}
     arrays: dict[str, Any] = {"header": json.dumps(header | more)}
     for name, part in model.parts.items():
-        own = vars(part.material) | {"labelled": part.labelled, "classes": part.classes}
+        own = vars(part.pretraining) | {"labelled": part.labelled, "classes": part.classes}
         arrays |= {f"{name}.{key}": value for key, value in own.items()}
     with replacing(path) as staged, staged.open("wb") as file:
         np.savez_compressed(file, **arrays)
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path) -> SavedModel:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
@@ -155,11 +150,11 @@ def load_model(path: Path) -> Model:
                 raise InputError("is from another version of dwellsim; train it again", path)
             parts = {}
             for name in header["parts"]:
-                own = {key.name: arrays[f"{name}.{key.name}"][()] for key in fields(Material)}
+                own = {key.name: arrays[f"{name}.{key.name}"][()] for key in fields(PretrainingSet)}
                 labels = arrays[f"{name}.labelled"], arrays[f"{name}.classes"]
-                parts[name] = _Part(Material(**own), *labels)
+                parts[name] = _Part(PretrainingSet(**own), *labels)
             layout, classes = Layout(**header["layout"]), tuple(header["classes"])
-            return Model(layout, classes, parts, dict(header.get("merged", {})))
+            return SavedModel(layout, classes, parts, dict(header.get("merged", {})))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError):

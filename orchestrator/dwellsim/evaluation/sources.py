@@ -1,19 +1,16 @@
 """The kinds of data that `evaluate` can add to the real labels."""
 
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
+from typing import Any
 
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import joined_recording
-from dwellsim.evaluation.evaluation import REAL_ONLY, Source
+from dwellsim.dataset.recordings import chunks_recording, joined_recording
+from dwellsim.evaluation.classes import MAX_EVENTS
 from dwellsim.evaluation.folds import FOLDS
-from dwellsim.evaluation.synthetic import MAX_EVENTS
 from dwellsim.evaluation.trivial import trivial_recording
 from dwellsim.home.generator import generate_home
 from dwellsim.recording import Recording
@@ -22,7 +19,10 @@ from dwellsim.sensors.sensing import MotionModel
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.episode import EpisodeRun
 from dwellsim.simulation.scenario import Scenario
-from dwellsim.twin import build_twin, write_twin
+from dwellsim.twin import Twin, build_twin
+
+# Makes labelled data from a seed and from the training folds, which have no labels or segments.
+Source = Callable[[Recording, int], Recording]
 
 HOUSEHOLDS = 12
 DAYS = 7
@@ -40,7 +40,7 @@ class Simulator:
         if name.startswith("vary-"):
             return _OnceForAllFolds(partial(self.varied, varies=tuple(name.split("-")[1:])))
         sources: dict[str, Source | None] = {
-            REAL_ONLY: None,
+            "real": None,
             "trivial": self.trivial,
             "twin": self.twin,
             "twin-radius": partial(self.twin, motion="radius"),
@@ -56,21 +56,11 @@ class Simulator:
     def twin(
         self, real: Recording, seed: int, fitted: bool = True, motion: MotionModel = "pir"
     ) -> Recording:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "twin.yaml"
-            write_twin(build_twin(real.sensors, real if fitted else None, self.residents), path)
-            scenario = Scenario(
-                load_config(home=path, homes=HOUSEHOLDS, days=DAYS, seed=seed, motion=motion)
-            )
-        return self._record([scenario] * HOUSEHOLDS)
+        twin = Twin(build_twin(real.sensors, real if fitted else None, self.residents))
+        return self._households(home=twin.home, residents=twin.residents, seed=seed, motion=motion)
 
     def generic(self, real: Recording, seed: int, motion: MotionModel = "pir") -> Recording:
-        scenario = Scenario(
-            load_config(
-                homes=HOUSEHOLDS, days=DAYS, residents=self.residents, seed=seed, motion=motion
-            )
-        )
-        return self._record([scenario] * HOUSEHOLDS)
+        return self._households(residents=self.residents, seed=seed, motion=motion)
 
     def varied(self, real: Recording, seed: int, varies: tuple[str, ...]) -> Recording:
         """The paper's ablation: always as many days, each simulated by itself."""
@@ -81,15 +71,15 @@ class Simulator:
         people = residents if "personas" in varies else same
         for day in range(HOUSEHOLDS * DAYS):
             start = DEFAULT_START + timedelta(day % 7 if "days" in varies else 0)
-            scenario = Scenario(
-                load_config(
-                    homes=HOUSEHOLDS * DAYS, days=1, residents=people, seed=seed, start=start
-                )
-            )
-            home = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
-            scenario.home = scenario.config.fit(generate_home(home, None, residents))
-            scenarios.append(scenario)
+            plan = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
+            keys = {"home": generate_home(plan, None, residents), "residents": people, "seed": seed}
+            config = load_config(homes=HOUSEHOLDS * DAYS, days=1, start=start, **keys)
+            scenarios.append(Scenario(config))
         return self._record(scenarios)
+
+    def _households(self, **keys: Any) -> Recording:
+        scenario = Scenario(load_config(homes=HOUSEHOLDS, days=DAYS, **keys))
+        return self._record([scenario] * HOUSEHOLDS)
 
     def _record(self, scenarios: list[Scenario]) -> Recording:
         episodes: Iterator[Recording] = (

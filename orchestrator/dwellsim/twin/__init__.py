@@ -1,6 +1,6 @@
 """A stand-in for a real home, from its sensor table and perhaps an unlabelled recording."""
 
+from dwellsim.twin.api import Twin, fit_twin
 from dwellsim.twin.assembly import build_twin
-from dwellsim.twin.writer import write_twin
 
-__all__ = ["build_twin", "write_twin"]
+__all__ = ["Twin", "build_twin", "fit_twin"]

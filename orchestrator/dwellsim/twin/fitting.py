@@ -9,14 +9,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dwellsim._base.clock import DAY, DEFAULT_START
-from dwellsim.behaviour.builtin import BuiltinPlanner
-from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.behaviour.recipes import built_in_recipes
-from dwellsim.engine.driver import Driver
+from dwellsim._base.clock import DEFAULT_START
+from dwellsim.behaviour.persona import Persona
 from dwellsim.sensors.events import VALUES
-from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorEntry
+from dwellsim.simulation.episode import simulate_episode
 from dwellsim.simulation.homefile import HomeFile, home_from
 from dwellsim.twin.habits import adjusted_habits, movement, with_more_movement, with_work
 from dwellsim.twin.optics import (
@@ -79,10 +76,8 @@ def fit(twin: HomeFile, spaces: list[Space], real: Signals, sensors: pd.DataFram
 
 
 def simulate(twin: HomeFile, outlines: Sequence[Persona], seed: int, days: int) -> pd.DataFrame:
-    home, people = home_from(twin), invent_household(seed, outlines)
-    planner = BuiltinPlanner(home, people, built_in_recipes(), seed, DEFAULT_START)
-    driver = Driver(home, [person.pace for person in people], planner.starts_at, seed)
-    events = Sensing(home, "pir", seed).feed(driver.run(planner.plan(days), days * DAY, last=True))
+    home = home_from(twin)
+    events = simulate_episode(home, outlines, days, seed).events
     events = events[(events["value"] >= 0) & (events["value"] < len(VALUES))]
     return pd.DataFrame(
         {

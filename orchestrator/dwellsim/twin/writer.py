@@ -1,15 +1,13 @@
 """Writing a twin as a home file."""
 
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from dwellsim._base.files import write_file
 from dwellsim.simulation.homefile import HomeFile
 
 
-def write_twin(twin: HomeFile, path: Path) -> None:
+def twin_text(twin: HomeFile) -> str:
     """One line for each room, door and sensor, to be read and corrected by hand."""
 
     def line(value: Any) -> str:
@@ -28,4 +26,4 @@ def write_twin(twin: HomeFile, path: Path) -> None:
         lines.append(f"  {line(name)}: {line(room)}")
     for key in ("doors", "sensors", "residents"):
         lines += ["", f"{key}:", *(f"  - {line(item)}" for item in data[key])]
-    write_file(path, "\n".join(lines) + "\n")
+    return "\n".join(lines) + "\n"

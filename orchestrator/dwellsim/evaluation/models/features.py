@@ -35,6 +35,8 @@ class Layout:
 
 
 class _Stream:
+    """The events as arrays of codes, with where each segment and its episode start and stop."""
+
     def __init__(self, recording: Recording, layout: Layout) -> None:
         events = recording.events
         self.sensor = pd.Index(layout.sensors).get_indexer(pd.Index(events["sensor"])) + 1
@@ -99,7 +101,7 @@ class Features:
 def default_features(recording: Recording, layout: Layout) -> Features:
     stream = _Stream(recording, layout)
     portable = _portable_groups(stream) + (_time_groups(stream) if layout.timed else [])
-    groups = portable + _habit_groups(stream)
+    groups = portable + _annotation_groups(stream)
     widths = np.array([group.shape[1] for group in groups])
     weights = np.repeat(widths**-0.25, widths).astype(np.float32)
     return Features(
@@ -123,11 +125,11 @@ def _portable_groups(s: _Stream) -> list[Matrix]:
     return [*(np.sqrt(_normalised(c)) for c in counts), *map(np.log1p, counts), *context, firing]
 
 
-def _habit_groups(s: _Stream) -> list[Matrix]:
-    """A segment's texture, edges and neighbours, which depend on who did the labelling."""
+def _annotation_groups(s: _Stream) -> list[Matrix]:
+    """A segment's length, variety, edges and neighbours, which depend on who did the labelling."""
     by_sensor, by_room = s.shares(s.sensor, s.sensors), s.shares(s.room, s.rooms)
     moved = [np.diff(codes, prepend=-1) != 0 for codes in (s.sensor, s.room)]
-    texture = [
+    variety = [
         np.log(s.length),
         (by_sensor > 0).sum(axis=1),
         (by_room > 0).sum(axis=1),
@@ -144,7 +146,7 @@ def _habit_groups(s: _Stream) -> list[Matrix]:
     ]
     opening = s.window(s.sensor, s.sensors, s.start, np.minimum(s.start + _OPENING_EVENTS, s.stop))
     return [
-        np.column_stack(texture),
+        np.column_stack(variety),
         np.hstack(edges),
         np.sqrt(opening),
         np.sqrt(s.window(s.sensor, s.sensors, s.start - _CONTEXT_EVENTS[-1], s.start)),

@@ -13,7 +13,7 @@ from dwellsim.recording.columns import as_text, recoded
 
 SPLITS = 101
 _SHORTEST_SECONDS = 0.01  # Keeps the log of a gap of zero finite.
-_UNTIMED_PARTS = 30  # Without times, this many stretches of segments stand in for days.
+_UNTIMED_PARTS = 30  # Without times, this many runs of segments stand in for days.
 _MAX_SPLIT_SAMPLE = 100_000
 
 # A statistic's observations: `day` and `value`, and `label` where it is an activity's.

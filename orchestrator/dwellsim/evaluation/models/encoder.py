@@ -6,13 +6,11 @@ from numpy.typing import NDArray
 
 from dwellsim._base.errors import DwellsimError
 
-DEFAULT_ENCODER = "sentence-transformers/all-distilroberta-v1"
-
 
 class Encoder:
     """Embeds each distinct sentence once. Row 0 of `vectors` is the padding."""
 
-    def __init__(self, model: str = DEFAULT_ENCODER) -> None:
+    def __init__(self, model: str) -> None:
         from sentence_transformers import SentenceTransformer
 
         try:

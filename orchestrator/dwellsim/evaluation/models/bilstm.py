@@ -1,17 +1,19 @@
-"""The paper's classifier: a Bi-LSTM of 64 units over sentence vectors, then a linear layer."""
+"""AgentSense's classifier: a Bi-LSTM of 64 units over sentence vectors, then a linear layer."""
 
 import copy
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.func import functional_call
 
 HIDDEN = 64
 GATES = 4 * HIDDEN
 BATCH = 16
-_POOL = 4  # Batches that trade segments, so that short ones are padded less.
+_POOL = 4  # This many batches are sorted by length together, so that there is less padding.
 
 Rows = NDArray[np.int64]  # A segment a row: the number of each event's sentence, padded with 0.
 Classes = NDArray[np.int64]
@@ -42,15 +44,15 @@ class BiLstm(nn.Module):
             _run(lstm, order.T, vectors)[last, torch.arange(len(rows))]
             for lstm, order in zip(self.directions, (onward, backward), strict=True)
         ]
-        scores: Tensor = self.output(torch.cat(states, dim=1))
-        return scores
+        logits: Tensor = self.output(torch.cat(states, dim=1))
+        return logits
 
 
 def _run(lstm: nn.Module, rows: Tensor, vectors: Tensor) -> Tensor:
     """What `lstm(vectors[rows])` gives, with each distinct sentence projected only once."""
     distinct, index = torch.unique(rows, return_inverse=True)
-    input_weights, *others = lstm.parameters()
-    projected = vectors[distinct] @ input_weights.T
+    parameters = dict(lstm.named_parameters())
+    projected = vectors[distinct] @ parameters["weight_ih_l0"].T
     if len(distinct) < GATES:
         # The kernel is compiled for each shape, so the width is rounded up to a few sizes.
         width = -(-len(distinct) // 16) * 16
@@ -58,8 +60,15 @@ def _run(lstm: nn.Module, rows: Tensor, vectors: Tensor) -> Tensor:
         weights = nn.functional.pad(projected.T, (0, width - len(distinct))).contiguous()
     else:
         inputs, weights = projected[index], torch.eye(GATES)
-    start = torch.zeros(1, rows.shape[1], HIDDEN)
-    return torch.lstm(inputs, (start, start), [weights, *others], True, 1, 0, True, False, False)[0]
+    parameters["weight_ih_l0"] = weights
+    states: Tensor = functional_call(_blank_lstm(weights.shape[1]), parameters, inputs)[0]
+    return states
+
+
+@cache
+def _blank_lstm(width: int) -> nn.LSTM:
+    """One without storage, to be called with another's parameters."""
+    return nn.LSTM(width, HIDDEN, device="meta")
 
 
 def train(
@@ -89,8 +98,8 @@ def train(
             optimiser.step()
         if validation is None:
             continue
-        scores = _scores(model, validation[0], table)
-        held_out = nn.functional.cross_entropy(scores, torch.from_numpy(validation[1])).item()
+        logits = _logits(model, validation[0], table)
+        held_out = nn.functional.cross_entropy(logits, torch.from_numpy(validation[1])).item()
         plateau.step(held_out)
         if held_out < best_loss:
             best, best_loss, best_epoch = copy.deepcopy(model), held_out, epoch
@@ -107,10 +116,10 @@ def _batches(lengths: Tensor, shuffle: torch.Generator) -> list[Tensor]:
     return [batches[n] for n in torch.randperm(len(batches), generator=shuffle).tolist()]
 
 
-def predict(model: BiLstm, vectors: NDArray[np.float32], rows: Rows) -> Classes:
-    return _scores(model, rows, torch.from_numpy(vectors)).argmax(dim=1).numpy()
+def predict_proba(model: BiLstm, vectors: NDArray[np.float32], rows: Rows) -> NDArray[np.float64]:
+    return _logits(model, rows, torch.from_numpy(vectors)).double().softmax(dim=1).numpy()
 
 
 @torch.no_grad()
-def _scores(model: BiLstm, rows: Rows, vectors: Tensor) -> Tensor:
+def _logits(model: BiLstm, rows: Rows, vectors: Tensor) -> Tensor:
     return torch.cat([model(batch, vectors) for batch in torch.split(torch.from_numpy(rows), 256)])

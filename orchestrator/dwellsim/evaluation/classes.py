@@ -1,7 +1,9 @@
 """Putting a real recording and a dataset in the same classes."""
 
+import os
 from dataclasses import replace
 
+from dwellsim._base.files import PathLike
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import joined_recording
 from dwellsim.recording import OTHER, Recording
@@ -11,11 +13,15 @@ from dwellsim.recording.model import run_numbers
 MAX_EVENTS = 3_000_000  # Of a larger dataset, the first episodes are used.
 
 
-def labels_for(real: Recording, name: str | None) -> LabelSet | None:
-    """The named label set, or one that fits the recording's classes, if it has any."""
-    if name:
-        return load_label_set(name)
-    return label_set_for(real.classes) if real.classes != [OTHER] else None
+def with_label_set(
+    real: Recording, labels: PathLike | LabelSet | None
+) -> tuple[Recording, LabelSet | None]:
+    """The recording in the classes of this label set, or with one that fits its own classes."""
+    if labels is None and real.classes == [OTHER]:
+        return real, None
+    if not isinstance(labels, LabelSet):
+        labels = load_label_set(os.fspath(labels)) if labels else label_set_for(real.classes)
+    return in_classes_of(real, labels), labels
 
 
 def in_classes_of(real: Recording, labels: LabelSet) -> Recording:

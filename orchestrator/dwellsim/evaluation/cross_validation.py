@@ -2,9 +2,8 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,47 +13,48 @@ from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from dwellsim._base.errors import InputError
-from dwellsim.evaluation.features import segment_labels
 from dwellsim.evaluation.folds import FOLDS, Indices, choose_labelled, fold_numbers, share_of
-from dwellsim.evaluation.lesson import Lesson
-from dwellsim.evaluation.recogniser import Learner
-from dwellsim.evaluation.trees import Trees
-from dwellsim.evaluation.vocabulary import in_vocabulary_of
+from dwellsim.evaluation.models import build_models
+from dwellsim.evaluation.models.base import TrainingData
+from dwellsim.evaluation.models.features import segment_labels
+from dwellsim.evaluation.options import DEFAULT_ENCODER
+from dwellsim.evaluation.report import Evaluation
+from dwellsim.evaluation.sources import Source
 from dwellsim.har.metrics import Confusion, confusion, f1_by_class, overall_scores
 from dwellsim.recording import Recording
 
-# Makes labelled data from the training folds, without labels or segments, and a seed.
-Source = Callable[[Recording, int], Recording]
-# From some real segments, their classes and the segments to test, to those segments' classes.
-Predictor = Callable[[Indices, Indices, Indices], Indices]
 Arm = tuple[str, str, str]  # Model, data, label budget.
-
-REAL_ONLY = "real"
 
 
 @dataclass(frozen=True)
-class Plan:
+class Experiment:
     models: Mapping[str, tuple[str, ...]]  # The label budgets of each.
     sources: Mapping[str, Source | None]
-    encoder: str
+    encoder: str = DEFAULT_ENCODER
     split: str | None = None  # By time, where there are times.
     seeds: int = 3
     min_segments: int = 1
 
 
-def evaluate(real: Recording, plan: Plan, workers: int = 1) -> dict[str, Any]:
+def cross_validate(real: Recording, experiment: Experiment, workers: int = 1) -> Evaluation:
     real = real.switching()
-    classes, truth = scored_classes(real, plan.min_segments)
-    if not real.has_times and any("temporal" in model for model in plan.models):
+    classes, truth = scored_classes(real, experiment.min_segments)
+    if not real.has_times and any("temporal" in model for model in experiment.models):
         raise InputError("the temporal sentences need a recording with times")
-    plan = replace(plan, split=plan.split or ("time" if real.has_times else "stratified"))
-    learns = any(plan.sources.values()) or any(set(own) - {"none"} for own in plan.models.values())
-    if not (plan.models and plan.sources and learns):
+    experiment = replace(
+        experiment, split=experiment.split or ("time" if real.has_times else "stratified")
+    )
+    learns = any(experiment.sources.values()) or any(
+        set(own) - {"none"} for own in experiment.models.values()
+    )
+    if not (experiment.models and experiment.sources and learns):
         raise InputError("nothing to evaluate: name a model, and some data or labels for it")
     starts = real.events["segment"].drop_duplicates().index
     is_late = ~real.in_first_half()[starts]
-    rounds = list(product(range(plan.seeds), range(FOLDS)))
-    jobs = (delayed(_run_fold)(real, classes, truth, plan, seed, fold) for seed, fold in rounds)
+    rounds = list(product(range(experiment.seeds), range(FOLDS)))
+    jobs = (
+        delayed(_run_fold)(real, classes, truth, experiment, seed, fold) for seed, fold in rounds
+    )
     outcomes = Parallel(min(workers, len(rounds)), return_as="generator")(jobs)
     matrices: dict[tuple[Arm, str, int], list[Confusion]] = defaultdict(list)
     progress = tqdm(outcomes, "folds", len(rounds), disable=None)
@@ -65,7 +65,7 @@ def evaluate(real: Recording, plan: Plan, workers: int = 1) -> dict[str, Any]:
             matrices[arm, "late", seed].append(
                 confusion(truth[test][late], predicted[late], len(classes))
             )
-    seeds = range(plan.seeds)
+    seeds = range(experiment.seeds)
     results = [
         {
             **dict(zip(("model", "data", "labels"), arm, strict=True)),
@@ -78,8 +78,7 @@ def evaluate(real: Recording, plan: Plan, workers: int = 1) -> dict[str, Any]:
         for arm in dict.fromkeys(arm for arm, _, _ in matrices)
     ]
     segments = dict(zip(classes, np.bincount(truth[truth >= 0]).tolist(), strict=True))
-    settings = {"split": plan.split, "folds": FOLDS, "seeds": plan.seeds}
-    return {**settings, "classes": list(classes), "segments": segments, "results": results}
+    return Evaluation(experiment.split, FOLDS, experiment.seeds, list(classes), segments, results)
 
 
 def scored_classes(real: Recording, min_segments: int) -> tuple[tuple[str, ...], Indices]:
@@ -96,57 +95,44 @@ def scored_classes(real: Recording, min_segments: int) -> tuple[tuple[str, ...],
 
 
 def _run_fold(
-    real: Recording, classes: tuple[str, ...], truth: Indices, plan: Plan, seed: int, fold: int
+    real: Recording,
+    classes: tuple[str, ...],
+    truth: Indices,
+    experiment: Experiment,
+    seed: int,
+    fold: int,
 ) -> tuple[Indices, dict[Arm, Indices]]:
     scored = np.flatnonzero(truth >= 0)
-    test = scored[fold_numbers(truth[scored], plan.split, seed) == fold]
+    test = scored[fold_numbers(truth[scored], experiment.split, seed) == fold]
     training = np.setdiff1d(np.arange(len(truth)), test)
     own_seed = seed * FOLDS + fold
     # With one label a class, scikit-learn suspects that the classes are a regression's numbers.
     warnings.filterwarnings("ignore", "The number of unique classes")
     predictions = {}
-    for data, source in plan.sources.items():
-        lesson = make_lesson(real, training, classes, source, own_seed)
-        for model, predict in _predictors(lesson, plan):
-            for budget in plan.models[model]:
+    for added, source in experiment.sources.items():
+        data = training_data(real, training, classes, source, own_seed)
+        for name, model in build_models(experiment.models, data, experiment.encoder):
+            for budget in experiment.models[name]:
                 share = share_of(budget)
                 labelled = choose_labelled(truth, np.setdiff1d(scored, test), share, own_seed)
                 if source or len(labelled):
-                    predictions[model, data, budget] = predict(labelled, truth[labelled], test)
+                    model.fit(labelled, truth[labelled])
+                    predictions[name, added, budget] = model.predict(test)
     return test, predictions
 
 
-def make_lesson(
+def training_data(
     real: Recording, training: Indices, classes: tuple[str, ...], source: Source | None, seed: int
-) -> Lesson:
+) -> TrainingData:
     """The one place that decides what sources and models get to see."""
     seen = real.select(real.events["segment"].isin(training).to_numpy()).unlabelled()
     cut = replace(real.unlabelled(), events=real.events.drop(columns="label"))
-    lesson = Lesson(
+    data = TrainingData(
         cut, training, source(seen, seed).switching() if source else None, classes, seed
     )
-    if source and lesson.synthetic_classes.max() < 0:
+    if source and data.synthetic_classes.max() < 0:
         raise InputError("the synthetic data has none of the recording's classes; check --labels")
-    return lesson
-
-
-def _predictors(lesson: Lesson, plan: Plan) -> Iterator[tuple[str, Predictor]]:
-    by_sensor = lesson
-    if lesson.synthetic and {"default", "trees"} & set(plan.models):
-        translated = in_vocabulary_of(lesson.real.sensors, lesson.synthetic, lesson.seed)
-        by_sensor = replace(lesson, synthetic=translated)
-    if "default" in plan.models:
-        yield "default", Learner(by_sensor).predict
-    if "trees" in plan.models:
-        yield "trees", Trees(by_sensor).predict
-    for name in ("tdost", "tdost-temporal"):
-        if wanted := {name, f"{name}-converged"} & set(plan.models):
-            from dwellsim.evaluation import tdost  # Loading torch takes seconds.
-
-            network = tdost.Tdost.prepare(lesson, plan.encoder, temporal="temporal" in name)
-            for model in sorted(wanted):
-                schedule = tdost.PAPER if model == name else tdost.CONVERGED
-                yield model, partial(network.predict, schedule=schedule)
+    return data
 
 
 def summarise(by_seed: Sequence[Sequence[Confusion]], classes: Sequence[str]) -> dict[str, Any]:
