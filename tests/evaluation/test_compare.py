@@ -21,6 +21,8 @@ def folder(tmp_path_factory):
     dwellsim.generate(folder / "data", days=4)
     for form in ("csv", "casas-csv", "segments"):
         run("export", folder / "data", "--format", form, "--labels=aruba", "--out", folder / form)
+    table = pd.read_parquet(folder / "data/sensors")[["sensor", "kind", "room"]]
+    table.to_csv(folder / "table.csv", index=False)
     return folder
 
 
@@ -31,7 +33,8 @@ def run(*arguments):
 
 
 def test_a_dataset_is_no_distance_from_its_own_export(folder):
-    report = json.loads(run("compare", folder / "casas-csv", folder / "data", "--json"))
+    arguments = [folder / "casas-csv", folder / "data", "--sensors", folder / "table.csv"]
+    report = json.loads(run("compare", *arguments, "--json"))
     assert len(report["statistics"]) == 7
     for row in report["statistics"].values():
         assert row["distance"] == pytest.approx(0, abs=1e-6)
@@ -65,8 +68,6 @@ def test_a_slower_clock_shows_as_the_log_of_its_factor(folder):
 
 
 def test_a_recording_without_times_gets_the_statistics_that_need_none(folder):
-    table = pd.read_parquet(folder / "data/sensors")[["sensor", "kind", "room"]]
-    table.to_csv(folder / "table.csv", index=False)
     text = run("compare", folder / "segments", folder / "data", "--sensors", folder / "table.csv")
     assert "room-to-room moves" in text
     assert "gaps" not in text

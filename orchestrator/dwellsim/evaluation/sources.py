@@ -72,8 +72,10 @@ class Simulator:
         for day in range(HOUSEHOLDS * DAYS):
             start = DEFAULT_START + timedelta(day % 7 if "days" in varies else 0)
             plan = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
-            keys = {"home": generate_home(plan, None, residents), "residents": people, "seed": seed}
-            config = load_config(homes=HOUSEHOLDS * DAYS, days=1, start=start, **keys)
+            home = generate_home(plan, None, residents)
+            config = load_config(
+                home=home, homes=HOUSEHOLDS * DAYS, days=1, residents=people, seed=seed, start=start
+            )
             scenarios.append(Scenario(config))
         return self._record(scenarios)
 

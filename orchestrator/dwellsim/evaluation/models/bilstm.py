@@ -51,7 +51,7 @@ class BiLstm(nn.Module):
 def _run(lstm: nn.Module, rows: Tensor, vectors: Tensor) -> Tensor:
     """What `lstm(vectors[rows])` gives, with each distinct sentence projected only once."""
     distinct, index = torch.unique(rows, return_inverse=True)
-    parameters = dict(lstm.named_parameters())
+    parameters: dict[str, Tensor] = dict(lstm.named_parameters())
     projected = vectors[distinct] @ parameters["weight_ih_l0"].T
     if len(distinct) < GATES:
         # The kernel is compiled for each shape, so the width is rounded up to a few sizes.
