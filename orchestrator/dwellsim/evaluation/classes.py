@@ -1,13 +1,12 @@
 """Putting a real recording and a dataset in the same classes."""
 
-import os
 from dataclasses import replace
 
 from dwellsim._base.files import PathLike
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import joined_recording
 from dwellsim.recording import OTHER, Recording
-from dwellsim.recording.labels import LabelSet, label_set_for, load_label_set
+from dwellsim.recording.labels import LabelSet, as_label_set, label_set_for
 from dwellsim.recording.model import run_numbers
 
 MAX_EVENTS = 3_000_000  # Of a larger dataset, the first episodes are used.
@@ -19,8 +18,7 @@ def with_label_set(
     """The recording in the classes of this label set, or with one that fits its own classes."""
     if labels is None and real.classes == [OTHER]:
         return real, None
-    if not isinstance(labels, LabelSet):
-        labels = load_label_set(os.fspath(labels)) if labels else label_set_for(real.classes)
+    labels = as_label_set(labels) or label_set_for(real.classes)
     return in_classes_of(real, labels), labels
 
 

@@ -1,24 +1,22 @@
 """The kinds of data that `evaluate` can add to the real labels."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim.behaviour.persona import Persona, invent_household
-from dwellsim.dataset.recordings import chunks_recording, joined_recording
-from dwellsim.evaluation.classes import MAX_EVENTS
+from dwellsim.dataset.recordings import joined_recording
+from dwellsim.evaluation.classes import MAX_EVENTS, read_synthetic
 from dwellsim.evaluation.folds import FOLDS
 from dwellsim.evaluation.trivial import trivial_recording
 from dwellsim.home.generator import generate_home
 from dwellsim.recording import Recording
 from dwellsim.recording.labels import LabelSet
 from dwellsim.sensors.sensing import MotionModel
-from dwellsim.simulation.config import load_config
-from dwellsim.simulation.episode import EpisodeRun
-from dwellsim.simulation.scenario import Scenario
+from dwellsim.simulation.generation import simulate
 from dwellsim.twin import Twin, build_twin
 
 # Makes labelled data from a seed and from the training folds, which have no labels or segments.
@@ -64,35 +62,25 @@ class Simulator:
 
     def varied(self, real: Recording, seed: int, varies: tuple[str, ...]) -> Recording:
         """The paper's ablation: always as many days, each simulated by itself."""
-        scenarios = []
-        residents = self.residents or 1
+        residents, days = self.residents or 1, HOUSEHOLDS * DAYS
         # Habits are drawn anew for each episode, except those of a typical persona.
         same = invent_household(seed, [Persona(typical=True)] * residents)
-        people = residents if "personas" in varies else same
-        for day in range(HOUSEHOLDS * DAYS):
-            start = DEFAULT_START + timedelta(day % 7 if "days" in varies else 0)
+        episodes = []
+        for day in range(days):
             plan = seed * _PAPER_HOMES + (day % _PAPER_HOMES if "homes" in varies else 0)
-            home = generate_home(plan, None, residents)
-            config = load_config(
-                home=home, homes=HOUSEHOLDS * DAYS, days=1, residents=people, seed=seed, start=start
+            dataset = simulate(
+                home=generate_home(plan, None, residents),
+                residents=residents if "personas" in varies else same,
+                start=DEFAULT_START + timedelta(day % 7 if "days" in varies else 0),
+                days=1,
+                seed=seed * days + day,
             )
-            scenarios.append(Scenario(config))
-        return self._record(scenarios)
+            for episode in dataset.recordings(self.labels):
+                episodes.append(replace(episode, events=episode.events.assign(episode=day)))
+        return joined_recording(episodes, MAX_EVENTS)
 
     def _households(self, **keys: Any) -> Recording:
-        scenario = Scenario(load_config(homes=HOUSEHOLDS, days=DAYS, **keys))
-        return self._record([scenario] * HOUSEHOLDS)
-
-    def _record(self, scenarios: list[Scenario]) -> Recording:
-        episodes: Iterator[Recording] = (
-            next(
-                Dataset.from_tables(list(EpisodeRun(scenario, number)), {}, 0).recordings(
-                    self.labels
-                )
-            )
-            for number, scenario in enumerate(scenarios)
-        )
-        return joined_recording(episodes, MAX_EVENTS)
+        return read_synthetic(simulate(homes=HOUSEHOLDS, days=DAYS, **keys), self.labels)
 
 
 @dataclass
