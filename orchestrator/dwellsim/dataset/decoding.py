@@ -1,4 +1,4 @@
-"""A stored episode's rows as a trace again: the reverse of `tables.stretch_tables`."""
+"""A stored episode's rows as a trace again: the reverse of `tables.chunk_tables`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -44,7 +44,7 @@ def whole_trace(episode: Episode, tables: Tables) -> Trace:
     )
 
 
-def sensed_stretches(
+def trace_chunks(
     episode: Episode,
     times: tuple[int, int],
     activities: list[str],

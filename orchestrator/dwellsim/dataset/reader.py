@@ -16,7 +16,7 @@ from dwellsim._base.clock import DAY
 from dwellsim._base.display import Drawable
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import PathLike, note_read, writing
-from dwellsim.dataset.decoding import TRACE_TABLES, sensed_stretches, whole_trace
+from dwellsim.dataset.decoding import TRACE_TABLES, trace_chunks, whole_trace
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import new_manifest, read_manifest, require_whole
 from dwellsim.dataset.parts import EPISODES, survey
@@ -211,12 +211,12 @@ class Dataset:
         tables = {name: self.arrow(name, number) for name in TRACE_TABLES}
         return whole_trace(self.episode(number), tables)
 
-    def stretches(self, number: int) -> Iterator[Trace]:
+    def trace_chunks(self, number: int) -> Iterator[Trace]:
         """Read an episode's positions and object states, which sensors need, in bounded chunks."""
         found = (rows["activity"].unique() for rows in self.batches("steps", number, ["activity"]))
         names = sorted({UNLABELLED, *(name for some in found for name in some.to_pylist())})
         states, positions = self.arrow("states", number), self.batches("positions", number)
-        return sensed_stretches(self.episode(number), self.times(number), names, states, positions)
+        return trace_chunks(self.episode(number), self.times(number), names, states, positions)
 
     def recordings(self, labels: "LabelSet | PathLike | None" = None) -> Iterator["Recording"]:
         """Give each episode in the shape of a real recording, one at a time.

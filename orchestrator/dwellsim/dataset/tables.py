@@ -21,7 +21,7 @@ from dwellsim.sensors.events import NUMBER, VALUES
 
 Tables = dict[str, pa.Table]
 
-# The first four are as `sensors.events` counts them down.
+# In `sensors.events`, the residents -1, -2 and -3 stand for the second to fourth of these.
 CAUSES = ("resident", "environment", "fault", "pet", VISITOR)
 
 HOME_JSON = TypeAdapter(Home)
@@ -50,7 +50,7 @@ class Episode:
 
 
 def sensed_tables(episode: Episode, trace: Trace, events: Array, log: Array | None) -> Tables:
-    """The events of one stretch of an episode, and its log of faults if there can be any."""
+    """The events of one chunk of an episode, and its log of faults if there can be any."""
     sensors = episode.home.sensors
     make, sensor = _Columns(episode, trace.activity_names), np.ascontiguousarray(events["sensor"])
     who = np.ascontiguousarray(events["resident"])
@@ -64,7 +64,7 @@ def sensed_tables(episode: Episode, trace: Trace, events: Array, log: Array | No
             room=_named(sensor, [s.room for s in sensors]),
             value=_values(events),
             cause=_named(causes, CAUSES),
-            **make.blame(events),
+            **make.attribution(events),
         )
     }
     if log is not None:
@@ -89,10 +89,10 @@ def incident_table(episode: Episode, incidents: Sequence[Incident]) -> pa.Table:
     )
 
 
-def stretch_tables(
+def chunk_tables(
     episode: Episode, trace: Trace, events: Array, fault_log: Array | None = None
 ) -> Tables:
-    """The rows that one stretch of an episode adds."""
+    """The rows that one chunk of an episode adds."""
     home, make = episode.home, _Columns(episode, trace.activity_names)
     spans, steps, changes = trace.spans, trace.steps, trace.changes
     activities = trace.activities.compress(trace.activities["resident"] < len(episode.people))
@@ -116,7 +116,7 @@ def stretch_tables(
             posture=_named(spans["posture"], _lower(Posture)),
             exertion=spans["exertion"],
             seat_id=make.object_id(spans["seat"]),
-            **make.blame(spans),
+            **make.attribution(spans),
         ),
         "steps": make.table(
             start=make.time(steps["start"]),
@@ -130,7 +130,7 @@ def stretch_tables(
             outcome=_named(steps["outcome"], _lower(Outcome)),
             reason=_reasons(steps, trace.report.refusals),
             line=_nullable(steps["line"], steps["line"] <= 0),
-            **make.blame(steps),
+            **make.attribution(steps),
         ),
         "states": make.table(
             time=make.time(changes["time"]),
@@ -138,7 +138,7 @@ def stretch_tables(
             object_id=make.object_id(changes["object"]),
             room=make.room(changes),
             state=_named(changes["state"], [state.name for state in State]),
-            **make.blame(changes),
+            **make.attribution(changes),
         ),
     }
 
@@ -196,7 +196,7 @@ class _Columns:
     def room(self, rows: Array) -> pa.Array:
         return _named(rows["room"], list(self._episode.home.room_index))
 
-    def blame(self, rows: Array) -> dict[str, pa.Array]:
+    def attribution(self, rows: Array) -> dict[str, pa.Array]:
         return {
             "resident": self.resident(rows),
             "activity": _named(rows["activity"], self._activity_names),

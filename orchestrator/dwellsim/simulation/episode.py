@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
 from dwellsim.behaviour.persona import Persona
-from dwellsim.dataset.tables import Episode, Tables, closing_tables, incident_table, stretch_tables
+from dwellsim.dataset.tables import Episode, Tables, chunk_tables, closing_tables, incident_table
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import Home
 from dwellsim.simulation.config import load_config
@@ -80,7 +80,7 @@ class EpisodeRun:
     def __iter__(self) -> Iterator[Tables]:
         while self.days_done < self._days:
             chunk = self.advance(min(self._chunk_days, self._days - self.days_done))
-            tables = stretch_tables(*chunk)
+            tables = chunk_tables(*chunk)
             if self.days_done == self._days:
                 if (incidents := self._life.incidents()) is not None:
                     tables["incidents"] = incident_table(self.episode, incidents)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import count
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from dwellsim.dataset.reader import Dataset
@@ -25,6 +24,7 @@ def generate(
     config: str | PathLike[str] | None = None,
     *,
     workers: int | None = None,
+    ray: str | None = None,
     **keys: Any,
 ) -> Dataset:
     """Simulate homes and write their labelled sensor events, as `dwellsim generate` does.
@@ -32,9 +32,10 @@ def generate(
     If a run stops, the same call finishes it.
 
     Args:
-        out: A new folder, or one that holds a part of the same run.
+        out: A new folder, or one that holds a part of the same run, or `s3://bucket/folder`.
         config: A YAML file of settings.
         workers: How many processes to use. By default as many as make the run quicker.
+        ray: The `HOST:PORT` of a Ray cluster's head, or "auto", to run there.
         **keys: Those of a config file, which they override: `homes`, `days`, `residents`, `seed`
             and so on. `home` is a file or a `Home`, and `residents` a number or `Persona`s.
 
@@ -45,7 +46,7 @@ def generate(
         >>> dataset = dwellsim.generate("week", homes=2, days=7, seed=1)
         >>> events = dataset.table("events")
     """
-    farm.generate(load_config(config, **keys), Path(out), workers)
+    farm.generate(load_config(config, **keys), out, workers, ray)
     return Dataset(out)
 
 

@@ -101,7 +101,7 @@ def _sensed(
             episode = replace(episode, home=settings.fit(base))
         seed = episode.seed if settings.seed is None else key(episode.seed, settings.seed)
         sensing = settings.open_sensing(episode.home, seed, end)
-        for trace in dataset.stretches(number):
+        for trace in dataset.trace_chunks(number):
             yield sensed_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
         for name in copied:
             yield from ({name: rows} for rows in dataset.batches(name, number))

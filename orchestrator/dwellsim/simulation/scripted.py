@@ -17,7 +17,7 @@ from dwellsim._base.yamlfile import validated
 from dwellsim.behaviour.persona import Persona, invent_household
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
-from dwellsim.dataset.tables import Episode, Tables, closing_tables, stretch_tables
+from dwellsim.dataset.tables import Episode, Tables, chunk_tables, closing_tables
 from dwellsim.engine.driver import Driver, Engine
 from dwellsim.engine.naming import NameResolver
 from dwellsim.engine.script import NONE, Script, Step, Verb
@@ -222,7 +222,7 @@ class Simulation(Drawable):
         episode = Episode(0, self.home, self.people, self._seed, self._settings.start)
         trace = join_traces([*self._chunks, self._driver.ending()])
         sensing = self._settings.open_sensing(self.home, self._seed, trace.end)
-        tables = stretch_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
+        tables = chunk_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
         return tables | closing_tables(episode, trace.start, trace.end)
 
 

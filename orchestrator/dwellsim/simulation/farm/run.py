@@ -44,7 +44,7 @@ class EpisodesFailed(DwellsimError):
         self.failures: list[Failure] = [tally.failures[n] for n in sorted(tally.failures)]
         lines = [f"episode {f.episode}: {f.cause}" for f in self.failures[:_FAILURES_SHOWN]]
         if rest := self.failures[_FAILURES_SHOWN:]:
-            lines.append(f"and episodes {', '.join(str(f.episode) for f in rest)}"[:500])
+            lines.append(f"and {len(rest):,} more")
         done = tally.days_found + tally.days_made
         heading = (
             f"{len(self.failures):,} episode(s) failed; {done:,} of {tally.days:,} days are done"

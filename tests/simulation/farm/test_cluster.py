@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 from pyarrow import fs
-from tests.farm.helpers import (
+from tests.simulation.farm.helpers import (
     ROOT,
     SMALL_FLAGS,
     Command,
@@ -19,7 +19,7 @@ from tests.farm.helpers import (
     run,
     wait_for,
 )
-from tests.farm.servers import ray_cluster, s3_server
+from tests.simulation.farm.servers import ray_cluster, s3_server
 
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset import lock

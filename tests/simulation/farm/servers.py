@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import psutil
 from pyarrow import fs
-from tests.farm.helpers import free_ports, wait_for
+from tests.simulation.farm.helpers import free_ports, wait_for
 
 _TWO_NODES = """
 import pathlib, signal

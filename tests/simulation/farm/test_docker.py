@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.farm.helpers import ROOT
+from tests.simulation.farm.helpers import ROOT
 
 
 def compose(farm_tools, **environment):

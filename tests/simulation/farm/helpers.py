@@ -9,7 +9,7 @@ import pandas as pd
 import psutil
 import pyarrow.parquet as pq
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PATIENCE = 600  # Seconds. The first run in a checkout compiles the kernels.
 
 SMALL = {"homes": 6, "days": 2, "seed": 5}

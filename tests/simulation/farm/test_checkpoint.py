@@ -4,7 +4,7 @@ import pickle
 import shutil
 
 import pytest
-from tests.farm.helpers import ROOT, assert_same, stop_after
+from tests.simulation.farm.helpers import ROOT, assert_same, stop_after
 
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.farm import checkpoint, plan
@@ -16,24 +16,24 @@ class Unwelcome:
         return pytest.fail, ("the pickle was opened",)
 
 
-def swap_the_pickle(stages, monkeypatch):
-    file = stages[-1] / "checkpoint"
+def swap_the_pickle(staged, monkeypatch):
+    file = staged[-1] / "checkpoint"
     file.write_bytes(file.read_bytes()[:32] + pickle.dumps(Unwelcome()))
 
 
-def be_another_user(stages, monkeypatch):
+def be_another_user(staged, monkeypatch):
     checkpoint.user_cache("checkpoint.key").unlink()
 
 
-def lose_the_checkpoint(stages, monkeypatch):
-    (stages[-1] / "checkpoint").unlink()
+def lose_the_checkpoint(staged, monkeypatch):
+    (staged[-1] / "checkpoint").unlink()
 
 
-def lose_the_first_stretch(stages, monkeypatch):
-    shutil.rmtree(stages[0])
+def lose_the_first_part(staged, monkeypatch):
+    shutil.rmtree(staged[0])
 
 
-def upgrade_a_library(stages, monkeypatch):
+def upgrade_a_library(staged, monkeypatch):
     def unpack(state, config):
         monkeypatch.setattr(checkpoint, "unpack", real)
         raise AttributeError("planted")
@@ -44,7 +44,7 @@ def upgrade_a_library(stages, monkeypatch):
 
 @pytest.fixture
 def config(monkeypatch, tmp_path):
-    """Three stretches of a day. Its undisturbed dataset is in "whole"."""
+    """Three parts of a day. Its undisturbed dataset is in "whole"."""
     monkeypatch.setattr("dwellsim.simulation.episode.CHUNK_DAYS", 1)
     config = load_config(days=3, home=ROOT / "configs/homes/flat.yaml")
     generate(config, tmp_path / "whole")
@@ -59,7 +59,7 @@ def config(monkeypatch, tmp_path):
         swap_the_pickle,
         be_another_user,
         lose_the_checkpoint,
-        lose_the_first_stretch,
+        lose_the_first_part,
         upgrade_a_library,
     ],
 )

@@ -1,6 +1,6 @@
 import pyarrow as pa
 import pytest
-from tests.farm.helpers import episodes_in, manifest
+from tests.simulation.farm.helpers import episodes_in, manifest
 
 from dwellsim._base.errors import InputError
 from dwellsim.dataset import store

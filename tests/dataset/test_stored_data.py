@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from dwellsim import Dataset, InputError, generate
 from dwellsim.cli import main
 
-FORMAT_1 = Path(__file__).parent / "data/format-1"
+FORMAT_1 = Path(__file__).parents[1] / "data/format-1"
 EVENTS_A_DAY_OF_TWIN_1 = 3849  # In the simulated recording that it was fitted to.
 ROWS = {
     "activities": 77,

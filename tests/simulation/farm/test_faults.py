@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from tests.farm.helpers import (
+from tests.simulation.farm.helpers import (
     PATIENCE,
     SMALL_FLAGS,
     SMALL_PART_DAYS,

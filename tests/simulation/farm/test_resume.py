@@ -1,6 +1,7 @@
 import json
 import shlex
 import shutil
+import subprocess
 import sys
 from itertools import count
 
@@ -8,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.farm.helpers import (
+from tests.simulation.farm.helpers import (
     ROOT,
     SMALL,
     SMALL_FLAGS,
@@ -104,7 +105,7 @@ def test_a_second_run_is_refused_while_the_first_lives(small, undisturbed, tmp_p
 
 
 def test_a_run_cut_off_at_any_write_resumes_to_the_same_rows(monkeypatch, tmp_path):
-    """Each episode is two stretches, so the cut also falls between and inside those."""
+    """Each episode is two parts, so the cut also falls between and inside those."""
     monkeypatch.setattr("dwellsim.simulation.episode.CHUNK_DAYS", 1)
     config = load_config(days=2, home=ROOT / "configs/homes/flat.yaml")
     generate(config, tmp_path / "whole")
@@ -140,7 +141,7 @@ def test_a_run_cut_off_at_any_write_resumes_to_the_same_rows(monkeypatch, tmp_pa
     assert last > 15
 
 
-def test_a_long_episode_goes_on_from_its_last_stretch(monkeypatch, tmp_path):
+def test_a_long_episode_goes_on_from_its_last_part(monkeypatch, tmp_path):
     config = load_config(days=2 * CHUNK_DAYS + 3, residents=2)
     generate(config, tmp_path / "whole")
     monkeypatch.setattr(plan, "_MOST_PART_DAYS", CHUNK_DAYS)
@@ -290,3 +291,17 @@ def test_a_simulator_episode_resumes_in_another_build(mono, monkeypatch, tmp_pat
     assert generate(config, tmp_path / "out").days_made == 1
     assert not caplog.text
     assert_same(tmp_path / "out", tmp_path / "undisturbed")
+
+
+def test_the_generator_digest_covers_every_module_that_a_run_imports(tmp_path):
+    script = (
+        "import sys, dwellsim\n"
+        "from dwellsim.simulation.farm.manifest import sources_of_rows\n"
+        "dwellsim.generate(sys.argv[1], days=1)\n"
+        "used = [m.__file__ for n, m in list(sys.modules.items()) if n.startswith('dwellsim.')]\n"
+        "print(len(used) > 50, sorted({*used} - {*map(str, sources_of_rows())}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path]).split() == [
+        b"True",
+        b"[]",
+    ]

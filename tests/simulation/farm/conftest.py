@@ -1,5 +1,5 @@
 import pytest
-from tests.farm.helpers import ROOT, SMALL, SMALL_PART_DAYS
+from tests.simulation.farm.helpers import ROOT, SMALL, SMALL_PART_DAYS
 
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.farm import checkpoint, plan

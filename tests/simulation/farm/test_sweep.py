@@ -2,7 +2,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from tests.farm.helpers import ROOT
+from tests.simulation.farm.helpers import ROOT
 
 from dwellsim._base.errors import InputError
 from dwellsim.simulation.config import load_config

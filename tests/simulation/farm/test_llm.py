@@ -3,7 +3,7 @@ import shutil
 import pytest
 from tests.behaviour.llm.fake_server import FakeServer
 from tests.behaviour.llm.test_planner import author
-from tests.farm.helpers import ROOT, episodes_in
+from tests.simulation.farm.helpers import ROOT, episodes_in
 
 from dwellsim._base.errors import DwellsimError
 from dwellsim.simulation.config import load_config

@@ -3,7 +3,7 @@ import json
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
-from tests.farm.helpers import ROOT, assert_same, manifest
+from tests.simulation.farm.helpers import ROOT, assert_same, manifest
 
 from dwellsim import Dataset, InputError
 from dwellsim.cli import main
