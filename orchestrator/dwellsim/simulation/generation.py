@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import count
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from dwellsim.dataset.reader import Dataset
