@@ -142,7 +142,7 @@ class Dataset:
         return frame
 
     def arrow(
-        self, name: str, episode: int | None = None, columns: Sequence[str] | None = None
+        self, name: str, episode: int | range | None = None, columns: Sequence[str] | None = None
     ) -> pa.Table:
         """Read a table as `table` does, but as an Arrow table."""
         return pa.concat_tables(map(with_plain_text, self.batches(name, episode, columns)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ import pyarrow as pa
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.recording import Recording
-from dwellsim.recording.columns import coded
+from dwellsim.recording.columns import categorical, coded
 from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
@@ -22,7 +22,7 @@ from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
 
-_EVENTS_AT_ONCE = 150_000
+_EVENTS_AT_ONCE = 300_000
 _EVENTS = ["episode", "time", "sensor", "kind", "room", "value"]
 _ACTIVITIES = ["episode", "resident", "activity", "start", "end", "room"]
 
@@ -41,11 +41,11 @@ def labelled_chunks(
     for episodes in _ranges(dataset):
         read = partial(_event_chunks, dataset, episodes, columns)
         events = cache(lambda read=read: list(read())) if len(episodes) > 1 else read
-        households = _Households(_table(dataset, "episodes", episodes, ["episode", "personas"]))
+        households = _Households(dataset.arrow("episodes", episodes, ["episode", "personas"]))
         truth = households.numbered(_table(dataset, "activities", episodes, _ACTIVITIES))
         annotation = Annotation(truth, labels, events)
         sensors = _table(dataset, "sensors", episodes, ["episode", *SENSOR_COLUMNS[:3], "object"])
-        sensors = sensors.rename(columns={"object": "place"})
+        sensors.columns = pd.Index(["episode", *SENSOR_COLUMNS])
         for chunk in events():
             if by_cause:
                 chunk["label"] = annotation.by_cause(chunk, households.numbers(chunk))
@@ -108,11 +108,10 @@ def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recordin
 class _Households:
     """Which resident a name is, which depends on the episode."""
 
-    def __init__(self, episodes: pd.DataFrame) -> None:
+    def __init__(self, episodes: pa.Table) -> None:
         self._episodes = episodes["episode"].to_numpy()
-        self._names = [
-            [person["name"] for person in json.loads(people)] for people in episodes["personas"]
-        ]
+        households = map(json.loads, episodes["personas"].to_pylist())
+        self._names = [[person["name"] for person in people] for people in households]
 
     def numbers(self, table: pd.DataFrame) -> Array:
         """For each row: a resident's number from 1, 0 for anyone else, or -1 for nobody."""
@@ -130,8 +129,8 @@ class _Households:
     def numbered(self, activities: pd.DataFrame) -> pd.DataFrame:
         """The residents' rows, with R1, R2 and so on for their names."""
         numbers = self.numbers(activities)
-        names = pd.Index([f"R{number + 1}" for number in range(max(map(len, self._names)))])
-        activities["resident"] = pd.Categorical.from_codes(numbers.clip(0) - 1, names)
+        names = [f"R{number + 1}" for number in range(max(map(len, self._names)))]
+        activities["resident"] = categorical(numbers.clip(0) - 1, names)
         return activities if numbers.min(initial=1) > 0 else activities[numbers > 0]
 
 
@@ -149,8 +148,17 @@ def _table(dataset: "Dataset", name: str, episodes: range, columns: list[str]) -
 
 
 def _frame(tables: list[pa.Table]) -> pd.DataFrame:
-    frame: pd.DataFrame = pa.concat_tables(tables).to_pandas(use_threads=False, split_blocks=True)
-    return frame
+    """With text as categories. `to_pandas` checks so much that it would take most of the time."""
+    table = pa.concat_tables(tables)
+    columns: dict[str, Any] = {}
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        if pa.types.is_dictionary(column.type) or column.type == pa.string():
+            text = column.dictionary_encode().combine_chunks()
+            codes = text.indices.fill_null(-1) if text.null_count else text.indices
+            columns[name] = categorical(codes.to_numpy(), text.dictionary)
+        else:
+            columns[name] = column.to_numpy()
+    return pd.DataFrame(columns, copy=False)
 
 
 def _event_chunks(

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array
 from dwellsim.recording.columns import milliseconds, sensor_states
-from dwellsim.recording.labelling import LabelLookup
 from dwellsim.recording.model import OTHER, SENSOR_COLUMNS, Recording
+from dwellsim.recording.spans import LabelLookup
 from dwellsim.recording.writers import text_buffer
 
 _SECONDS = DAY // SECOND
@@ -31,7 +31,7 @@ def write_aras(chunks: Iterator[Recording], classes: list[str] | None, folder: P
     sensors = listed.drop(listed.index[measures])
     classes = [OTHER, *(classes or sorted(spans["activity"].unique()))]
     residents = sorted({"R1", "R2", *spans["resident"].unique()})
-    labels = [LabelLookup.of(spans[spans["resident"] == name]) for name in residents]
+    labels = [LabelLookup.of(spans[spans["resident"] == name], classes) for name in residents]
     starts = milliseconds(spans["start"])
     edges = np.sort(np.append(starts, milliseconds(spans["end"])))
     first_day = starts.min(initial=times[0]) // DAY
@@ -47,9 +47,11 @@ def write_aras(chunks: Iterator[Recording], classes: list[str] | None, folder: P
         seconds = _seconds_of_change(np.append(times, today))
         table, states = _states(seconds, times, sensor[switches], state[switches], states)
         clock = day * DAY + seconds * SECOND
-        lines = _lines(table, [ids.take(lookup.codes(clock, classes)) for lookup in labels])
-        repeated = lines.take(np.repeat(np.arange(len(seconds)), np.diff(seconds, append=_SECONDS)))
-        (folder / f"DAY_{day - first_day + 1}.txt").write_bytes(text_buffer(repeated))
+        lines = _lines(table, [ids.take(lookup.codes(clock)) for lookup in labels])
+        rows = np.repeat(np.arange(len(seconds)), np.diff(seconds, append=_SECONDS))
+        with (folder / f"DAY_{day - first_day + 1}.txt").open("wb") as file:
+            for hour in rows.reshape(24, -1):  # An hour's text fits in the processor's cache.
+                file.write(text_buffer(lines.take(hour)))
     legend = _legend(sensors, classes, len(residents), str(np.datetime64(int(first_day), "D")))
     (folder / "README").write_text(legend, encoding="utf-8")
     return left_out

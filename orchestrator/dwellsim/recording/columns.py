@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pandas.api.types import union_categoricals
 
@@ -59,13 +60,22 @@ def readings(events: pd.DataFrame) -> tuple[Codes, list[tuple[str, str]]]:
     return codes, list(zip(names, texts, strict=True))
 
 
+def categorical(
+    codes: NDArray[np.integer], texts: Sequence[str] | pa.Array
+) -> "pd.Categorical[str]":
+    """From distinct texts. A negative code is a missing value."""
+    kind = pd.CategoricalDtype(pd.Index(np.asarray(texts, object), object))
+    return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+
+
 def coded(column: pd.Series) -> tuple[NDArray[np.signedinteger], list[str]]:
     """Each row's position in a list of texts, which always has "" for what is missing."""
     values = column.array if column.dtype == "category" else column.astype("category").array
     assert isinstance(values, pd.Categorical)
     codes, texts = values.codes, values.categories.tolist()
     texts += [""] * ("" not in texts)
-    return np.where(codes < 0, texts.index(""), codes), texts
+    missing = codes < 0
+    return np.where(missing, texts.index(""), codes) if missing.any() else codes, texts
 
 
 def milliseconds(times: pd.Series) -> NDArray[np.int64]:

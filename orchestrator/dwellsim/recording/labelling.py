@@ -4,7 +4,7 @@ Many episodes are labelled at once, because a call to pandas costs as much as a 
 keep them apart, each episode's times are moved far beyond those of the one before.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,11 +14,11 @@ import pandas as pd
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
 from dwellsim.recording.boundaries import joined, leave_unfinished, snap
-from dwellsim.recording.columns import as_text, coded, milliseconds, recoded
+from dwellsim.recording.columns import as_text, categorical, coded, milliseconds, recoded
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import ACTIVE_VALUES, OTHER, Recording, run_numbers
 from dwellsim.recording.rules import classified
-from dwellsim.recording.spans import shared_labels
+from dwellsim.recording.spans import LabelLookup
 
 MAX_EPISODES = 2000  # At once.
 
@@ -27,29 +27,6 @@ _EPISODE_OFFSET = 100_000 * DAY
 _SPAN = np.dtype(
     [(name, "i8") for name in ("episode", "resident", "activity", "room", "start", "end")]
 )
-
-
-class LabelLookup:
-    """The label at any time under the rule of `shared_labels`, for many look-ups."""
-
-    def __init__(self, activity: Array, start: Array, end: Array) -> None:
-        self._edges = np.sort(np.concatenate([start, end]))
-        edges, start, end = (times.view("datetime64[ms]") for times in (self._edges, start, end))
-        spans = pd.DataFrame({"activity": pd.Series(activity, dtype=object), "start": start})
-        labels = np.append(np.array(OTHER, object), shared_labels(edges, spans.assign(end=end)))
-        self._codes, names = pd.factorize(labels)
-        self._names: list[str] = names.tolist()
-
-    @classmethod
-    def of(cls, spans: pd.DataFrame) -> "LabelLookup":
-        start, end = milliseconds(spans["start"]), milliseconds(spans["end"])
-        return cls(spans["activity"].to_numpy(object), start, end)
-
-    def codes(self, times: Array, classes: Sequence[str]) -> Array:
-        """Each time's label, as its position in `classes`."""
-        places = np.array([classes.index(name) for name in self._names], np.int16)
-        found: Array = places[self._codes[np.searchsorted(self._edges, times, side="right")]]
-        return found
 
 
 class Annotation:
@@ -86,27 +63,31 @@ class Annotation:
         self._lookups: dict[int | None, LabelLookup] = {}
         # Merging comes last, so that a class that merges into Other still ends another's run.
         merged = labels.merged if labels else {}
-        self._merged = pd.Categorical([merged.get(name, name) for name in self._classes])
+        names = [merged.get(name, name) for name in self._classes]
+        self._names = list(dict.fromkeys(names))
+        self._merged = np.array([self._names.index(name) for name in names], np.int16)
 
     @cached_property
     def activities(self) -> pd.DataFrame:
         """The spans that have a class, in order of episode and time."""
-        spans = self._spans.compress(np.asarray(self._merged != OTHER)[self._spans["activity"]])
+        has_class = self._merged != self._names.index(OTHER)
+        spans = self._spans.compress(has_class[self._spans["activity"]])
         spans = spans.take(spans["start"].argsort(kind="stable"))
         residents = [f"R{number}" for number in range(spans["resident"].max(initial=0) + 1)]
         offsets = self._offsets(spans["episode"])
         return pd.DataFrame(
             {
                 "episode": spans["episode"],
-                "resident": pd.Categorical.from_codes(spans["resident"], pd.Index(residents)),
-                "activity": self._merged.take(spans["activity"]),
+                "resident": categorical(spans["resident"], residents),
+                "activity": self._labels(spans["activity"]),
                 **{edge: (spans[edge] - offsets).view("M8[ms]") for edge in ("start", "end")},
-            }
+            },
+            copy=False,
         )
 
     def shared(self, events: pd.DataFrame) -> "pd.Categorical[str]":
         """One label for the whole home, by the rule of CASAS."""
-        return self._merged.take(self._codes(self._times(events, "time"), None))
+        return self._labels(self._codes(self._times(events, "time"), None))
 
     def by_cause(self, events: pd.DataFrame, residents: Array) -> "pd.Categorical[str]":
         """The label of the resident who caused each event, for events with their true `activity`.
@@ -126,7 +107,7 @@ class Annotation:
                     times[rows] = _moved_into(times[rows], *spans)
             own.sort()
             codes[own] = self._codes(times[own], resident)
-        return self._merged.take(codes)
+        return self._labels(codes)
 
     @cached_property
     def _spans_of(self) -> dict[tuple[int, str], tuple[Array, Array]]:
@@ -138,13 +119,16 @@ class Annotation:
             for own in np.split(spans, firsts)
         }
 
+    def _labels(self, codes: Array) -> "pd.Categorical[str]":
+        return categorical(self._merged.take(codes), self._names)
+
     def _codes(self, times: Array, resident: int | None) -> Array:
         if resident not in self._lookups:
             spans = self._spans
             spans = spans.compress(spans["resident"] == resident) if resident else spans
-            names = np.array(self._classes, object)[spans["activity"]]
-            self._lookups[resident] = LabelLookup(names, spans["start"], spans["end"])
-        return self._lookups[resident].codes(times, self._classes)
+            columns = spans["activity"], spans["start"], spans["end"]
+            self._lookups[resident] = LabelLookup(*columns, self._classes.index(OTHER))
+        return self._lookups[resident].codes(times)
 
     def _firings(self, events: pd.DataFrame, rooms: list[str]) -> tuple[Array, Array, Array]:
         room, names = coded(events["room"])

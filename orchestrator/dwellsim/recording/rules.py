@@ -23,8 +23,8 @@ def room_kind(name: str) -> str:
 
 
 @cache
-def _is_taken(rule: Rule, activity: str) -> bool:
-    return bool(rule.among([activity]))
+def _matches(patterns: tuple[str, ...], activity: str) -> bool:
+    return bool(Rule(activities=patterns).among([activity]))
 
 
 def classified(
@@ -83,7 +83,7 @@ class _Conditions:
         return found
 
     def hold(self, rule: Rule) -> Array:
-        taken = self.is_one_of([name for name in self._activities if _is_taken(rule, name)])
+        taken = self.is_one_of([n for n in self._activities if _matches(rule.activities, n)])
         if rule.longer_than:
             taken &= self._end - self._start >= rule.longer_than * MINUTE
         if rule.rooms:

@@ -1,11 +1,15 @@
 """Between activity spans and the one label that each event carries."""
 
 import re
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from dwellsim._base.compiled import Array
+from dwellsim.recording.columns import coded, milliseconds
 from dwellsim.recording.model import OTHER, run_numbers
 
 
@@ -32,19 +36,36 @@ def spans_of_runs(events: pd.DataFrame) -> pd.DataFrame:
     return spans[activity != OTHER].reset_index(drop=True)
 
 
-def shared_labels(
-    times: NDArray[np.datetime64], spans: pd.DataFrame | NDArray[np.void]
-) -> NDArray[np.object_]:
-    """Label times as CASAS does: the latest activity to begin wins, and any end resets to Other.
+class LabelLookup:
+    """Labels times as CASAS does: the latest activity to begin wins, and any end resets to Other.
 
-    A span holds its start and not its end.
+    A span holds its start and not its end. Labels are numbers, and `other` is that of Other.
     """
-    activity = np.asarray(spans["activity"], object)
-    start, end = np.asarray(spans["start"]), np.asarray(spans["end"])
-    kept = (activity != OTHER) & (end > start)
-    # Ends come first, so that an activity which begins as another ends is not reset.
-    marks = np.concatenate([end[kept], start[kept]]).astype(times.dtype)
-    labels = np.concatenate([np.full(kept.sum(), OTHER, dtype=object), activity[kept]])
-    order = np.argsort(marks, kind="stable")
-    after = np.concatenate([np.array([OTHER], dtype=object), labels[order]])
-    return after[np.searchsorted(marks[order], times, side="right")]
+
+    def __init__(self, labels: Array, start: Array, end: Array, other: int) -> None:
+        kept = (labels != other) & (end > start)
+        # Ends come first, so that an activity which begins as another ends is not reset.
+        marks = np.concatenate([end[kept], start[kept]])
+        labels = np.concatenate([np.full(kept.sum(), other), labels[kept]])
+        order = np.argsort(marks, kind="stable")
+        self._marks, self._after = marks[order], np.append(other, labels[order])
+
+    @classmethod
+    def of(cls, spans: pd.DataFrame, classes: Sequence[str]) -> Self:
+        """For times in milliseconds, with positions in `classes` as the labels."""
+        codes, names = coded(spans["activity"])
+        other = classes.index(OTHER)
+        labels = np.array([classes.index(name) if name in classes else other for name in names])
+        return cls(labels[codes], milliseconds(spans["start"]), milliseconds(spans["end"]), other)
+
+    def codes(self, times: Array) -> Array:
+        return self._after.take(self._marks.searchsorted(times, side="right"))
+
+
+def shared_labels(times: NDArray[np.datetime64], spans: pd.DataFrame) -> NDArray[np.object_]:
+    """The name of each time's label, by the rule of `LabelLookup`."""
+    codes, names = pd.factorize(
+        np.append(np.array(OTHER, object), spans["activity"].to_numpy(object))
+    )
+    start, end = (spans[edge].to_numpy(times.dtype) for edge in ("start", "end"))
+    return names.take(LabelLookup(codes[1:], start, end, 0).codes(times))

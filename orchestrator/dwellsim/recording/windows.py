@@ -15,9 +15,9 @@ from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
 from dwellsim.recording.columns import coded, recoded, sensor_states
-from dwellsim.recording.labelling import LabelLookup
 from dwellsim.recording.labels import LabelSet, activity_like
 from dwellsim.recording.model import OTHER, Recording
+from dwellsim.recording.spans import LabelLookup
 from dwellsim.recording.window_features import Features
 
 _log = logging.getLogger(__name__)
@@ -166,7 +166,7 @@ def _of_episode(
     for events, firsts, stops, ends in _cuts(switches, windowing, features):
         first_day = events[0, 0] // DAY if first_day is None else first_day
         moments = ends if windowing.events else ends - windowing.size_and_step[0] // 2
-        targets = labels.codes(moments, classes) if labels else events[3, stops - 1]
+        targets = labels.codes(moments) if labels else events[3, stops - 1]
         if group is not None:
             groups = np.full(len(ends), group)
         elif first.has_times:
@@ -221,10 +221,10 @@ def _labels(episode: Recording, windowing: Windowing) -> LabelLookup | None:
     """None where the events' own labels serve."""
     spans, resident = episode.activities, windowing.resident
     if resident is None:
-        return None if windowing.events else LabelLookup.of(spans)
+        return None if windowing.events else LabelLookup.of(spans, windowing.classes)
     if len(spans) and not (spans["resident"] == resident).any():
         raise InputError(unknown("resident", resident, spans["resident"].unique()))
-    return LabelLookup.of(spans[spans["resident"] == resident])
+    return LabelLookup.of(spans[spans["resident"] == resident], windowing.classes)
 
 
 def _require_count(name: str, value: object) -> None:
