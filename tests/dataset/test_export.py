@@ -9,7 +9,8 @@ from dwellsim.dataset import recordings, staging, storage
 from dwellsim.dataset.recordings import joined_recording, labelled_chunks, whole_episodes
 from dwellsim.recording import ACTIVE_VALUES, Recording, read_recording
 from dwellsim.recording.labels import load_label_set
-from dwellsim.recording.writers import casas_logs, csv_bytes
+from dwellsim.recording.lines import csv_bytes
+from dwellsim.recording.writers import casas_logs
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ from dwellsim.recording import OTHER, Recording, writers
 from dwellsim.recording.aras_writer import write_aras
 from dwellsim.recording.columns import joined, recoded
 from dwellsim.recording.labels import LabelSet
+from dwellsim.recording.lines import csv_bytes, csv_lines
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -27,6 +28,7 @@ _TABLES = {
 }
 _CASAS_SUFFIXES = {"casas": ".txt", "casas-csv": ".csv"}
 _FORMATS = (*_TABLES, *_CASAS_SUFFIXES, "aras")
+_LINES_AT_ONCE = 10_000  # Their text fits in the processor's cache.
 
 
 @dataclass
@@ -91,7 +93,10 @@ def _write_table(chunks: Iterable[Recording], form: str, other: str, path: Path)
             table = _TABLES[form](chunk)
             if other != OTHER:
                 table["label"] = recoded(table["label"], lambda n: other if n == OTHER else n)
-            file.write(writers.csv_bytes(table, header=not rows))
+            file.write(b"" if rows else csv_bytes(table[:0], header=True))
+            lines = csv_lines(table)
+            for first in range(0, len(table), _LINES_AT_ONCE):
+                file.write(lines.text(first, first + _LINES_AT_ONCE))
             rows += len(table)
     return rows
 

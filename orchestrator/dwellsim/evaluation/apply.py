@@ -6,6 +6,7 @@ from pathlib import Path
 from dwellsim._base.errors import needs_extra
 from dwellsim._base.files import PathLike, replacing, writing
 from dwellsim.recording import Recording, read_recording, writers
+from dwellsim.recording.lines import csv_bytes
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,6 @@ def apply(
             table = writers.plain_table if recording.has_times else writers.segment_table
             with replacing(Path(out)) as staged, staged.open("wb") as file:
                 for number, piece in enumerate(writers.pieces(labelled)):
-                    file.write(writers.csv_bytes(table(piece), header=number == 0))
+                    file.write(csv_bytes(table(piece), header=number == 0))
     truth, predicted = (side.events["label"][~was_trained_on] for side in (recording, labelled))
     return Prediction(labelled, loaded.scores(truth, predicted), int(was_trained_on.sum()))

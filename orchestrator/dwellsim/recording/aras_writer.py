@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array
 from dwellsim.recording.columns import milliseconds, sensor_states
+from dwellsim.recording.lines import text_buffer
 from dwellsim.recording.model import OTHER, SENSOR_COLUMNS, Recording
 from dwellsim.recording.spans import LabelLookup
-from dwellsim.recording.writers import text_buffer
 
 _SECONDS = DAY // SECOND
 

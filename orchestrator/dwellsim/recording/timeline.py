@@ -21,9 +21,9 @@ from numpy.typing import NDArray
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text, write_file
+from dwellsim.recording.lines import csv_bytes
 from dwellsim.recording.table import Titles, read_table, require_filled
 from dwellsim.recording.times import parse_spans
-from dwellsim.recording.writers import csv_bytes
 
 Timeline: TypeAlias = pd.DataFrame
 

@@ -1,19 +1,19 @@
 """Events as the field's tables and logs. The readers beside this module read them back."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from dwellsim._base.files import without_formula
 from dwellsim.recording.casas import CLASSIC_IDS
 from dwellsim.recording.columns import coded, combined, described, spread
-from dwellsim.recording.model import OTHER, Recording, run_numbers
+from dwellsim.recording.lines import Field, Lines, text_field, time_fields
+from dwellsim.recording.model import OTHER, Recording
 from dwellsim.recording.names import kind_by_values
 from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
 
@@ -44,15 +44,17 @@ def casas_logs(recording: Recording, *, commas: bool) -> Iterator[tuple[int, pa.
         for label in labels
         for edge in (None, begin, end, "")
     ]
-    mark = pa.array(marks, pa.string()).take(4 * codes + changes[:-1] + 2 * changes[1:])
-    stamp = _stamps(events["time"], "us")
-    stamp = pc.replace_substring(stamp, " ", ",") if commas else stamp
-    sensor, value = (_texts(events[name], str) for name in ("sensor", "value"))
-    lines = pc.binary_join_element_wise(stamp, sensor, value, between)
-    lines = pc.binary_join_element_wise(lines, mark, "")
+    lines = Lines(
+        [
+            *time_fields(events["time"], "," if commas else " ", f"000{between}"),
+            text_field(events["sensor"], between),
+            text_field(events["value"], ""),
+            Field(4 * codes + changes[:-1] + 2 * changes[1:], pa.array(marks, pa.string())),
+        ]
+    )
     episodes = events["episode"].to_numpy()
     for first, stop in pairwise([0, *(np.flatnonzero(np.diff(episodes)) + 1), len(episodes)]):
-        yield int(episodes[first]), text_buffer(lines[first:stop])
+        yield int(episodes[first]), lines.text(first, stop)
 
 
 def _casas_ids(events: pd.DataFrame) -> pd.Series:
@@ -83,9 +85,10 @@ def _for_classic_loaders(events: pd.DataFrame) -> pd.DataFrame:
     sensor, ids = coded(events["sensor"])
     read = np.array([text.startswith(CLASSIC_IDS) for text in ids])[sensor]
     so_far = np.append(0, np.cumsum(read))
-    first, stop = (np.searchsorted(segments, segments, side) for side in ("left", "right"))
+    edges = np.flatnonzero(np.diff(segments, prepend=-1, append=-1))
+    first, stop = (np.repeat(rows, np.diff(edges)) for rows in (edges[:-1], edges[1:]))
     part = (so_far[1:] > so_far[first]).astype(int) + (so_far[:-1] == so_far[stop])
-    runs = run_numbers(pd.Series(3 * segments + part))
+    runs = np.cumsum(np.diff(3 * segments + part, prepend=0) != 0)
     is_alone = (np.bincount(runs)[runs] == 1) & (events["label"] != OTHER).to_numpy()
     return events.assign(segment=runs).iloc[np.repeat(np.arange(len(runs)), 1 + is_alone)]
 
@@ -104,43 +107,3 @@ def tdost_table(recording: Recording) -> pd.DataFrame:
     basic = basic_sentences(starts)
     temporal = temporal_sentences(starts)
     return segment_table(starts).assign(basic=basic, temporal=temporal)
-
-
-def csv_bytes(table: pd.DataFrame, *, header: bool) -> bytes:
-    """Each distinct value is quoted once, which is several times as quick as `to_csv`."""
-    ends = [","] * (len(table.columns) - 1) + ["\n"]
-    lines = pc.binary_join_element_wise(*map(_cells, (table[name] for name in table), ends), "")
-    titles = ",".join(table.columns) + "\n" if header else ""
-    return titles.encode() + bytes(text_buffer(lines))
-
-
-def text_buffer(texts: pa.Array) -> pa.Buffer:
-    """The texts end to end, which is how Arrow holds them already."""
-    _, offsets, data = texts.buffers()
-    first, stop = np.frombuffer(offsets, np.int32)[[texts.offset, texts.offset + len(texts)]]
-    return data[first:stop]
-
-
-def _cells(column: pd.Series, end: str) -> pa.Array:
-    if column.name == "time":
-        return pc.binary_join_element_wise(_stamps(column, "ms"), end, "")
-    if column.dtype.kind in "iuf":
-        codes, numbers = pd.factorize(column, use_na_sentinel=False)
-        texts = pa.array(numbers, from_pandas=True).cast(pa.string()).fill_null("")
-        return pc.binary_join_element_wise(texts, end, "").take(codes)
-    if column.name == "value":  # It may be a negative number.
-        return _texts(column, lambda text: _quoted(text) + end)
-    return _texts(column, lambda text: _quoted(without_formula(text)) + end)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[",\r\n]', text) else text
-
-
-def _texts(column: pd.Series, spell: Callable[[str], str]) -> pa.Array:
-    codes, values = coded(column)
-    return pa.array([spell(str(value)) for value in values], pa.string()).take(codes)
-
-
-def _stamps(times: pd.Series, unit: str) -> pa.Array:
-    return pa.array(times.to_numpy(f"datetime64[{unit}]")).cast(pa.string())
