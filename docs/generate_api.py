@@ -1,6 +1,5 @@
 """Prints docs/api.md from the docstrings of everything that `dwellsim` exports. Run `make api`."""
 
-import ast
 import inspect
 import re
 import textwrap
@@ -24,6 +23,16 @@ dwellsim generate --home configs/homes/flat.yaml --days 3 --out homes
 dwellsim export homes --format csv --labels aruba --out recording.csv
 python -c "import pandas; pandas.read_parquet('homes/sensors').to_csv('sensors.csv')"
 ```"""
+# The headings of the index, with the packages whose names go under each.
+GROUPS = {
+    "Simulating": ("simulation", "home", "behaviour"),
+    "Datasets and recordings": ("dataset", "recording", "viewer"),
+    "Recognising activities, and testing a system": ("har",),
+    "Twins, and what the data is worth": ("twin", "evaluation"),
+    "Wearables": ("wearable",),
+    "Unity": ("unity",),
+    "Errors": ("_base",),
+}
 SECTION = re.compile(r"^(Args|Attributes|Returns|Yields|Raises|Example):\n((?:(?: .*)?\n)+)", re.M)
 WIDTH = 100
 
@@ -49,18 +58,18 @@ def docstring(subject: Any) -> str:
 
 
 def signature(name: str, subject: Any) -> str:
-    """It comes from the source, so that the page is the same under every version of Python."""
-    function = vars(subject).get("__init__") if inspect.isclass(subject) else subject
-    if not inspect.isfunction(function) or function.__code__.co_filename.startswith("<"):
+    """Without its types, which the docstring gives in words."""
+    if not (
+        inspect.isfunction(subject) or (inspect.isclass(subject) and "Args:" in docstring(subject))
+    ):
         return ""
-    (node,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
-    assert isinstance(node, ast.FunctionDef)
-    for argument in ast.walk(node.args):
-        if isinstance(argument, ast.arg):
-            argument.annotation = None
-    arguments = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args))
-    text = textwrap.fill(f"{name}({arguments})", WIDTH, subsequent_indent="    ")
-    return f"```text\n{text}\n```"
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(subject).parameters.values()
+        if parameter.name not in ("self", "cls")
+    ]
+    text = re.sub(r"<[^,]*>", "...", f"{name}{inspect.Signature(parameters)}")
+    return f"```text\n{textwrap.fill(text, WIDTH, subsequent_indent='    ')}\n```"
 
 
 def section(match: re.Match[str]) -> str:
@@ -74,15 +83,20 @@ def section(match: re.Match[str]) -> str:
     return heading + re.sub(r"^ +", "  ", items, flags=re.M) + "\n\n"
 
 
+def index() -> str:
+    lines: dict[str, list[str]] = {heading: [] for heading in GROUPS}
+    heading_of = {package: heading for heading, own in GROUPS.items() for package in own}
+    for name, subject in documented():
+        if "." not in name:
+            summary = docstring(subject).partition("\n")[0]
+            heading = heading_of[subject.__module__.split(".")[1]]
+            lines[heading].append(f"- [`{name}`](#{name.lower()}): {summary}")
+    return "\n\n".join("\n".join([f"**{heading}**\n", *own]) for heading, own in lines.items())
+
+
 def page() -> str:
-    entries = list(documented())
-    rows = (
-        f"| [`{name}`](#{name.lower()}) | {docstring(subject).splitlines()[0]} |"
-        for name, subject in entries
-        if "." not in name
-    )
-    parts = [INTRODUCTION, "\n".join(["| Name | Purpose |", "|---|---|", *rows])]
-    for name, subject in entries:
+    parts = [INTRODUCTION, index()]
+    for name, subject in documented():
         text = SECTION.sub(section, docstring(subject)).strip()
         parts += [f"{'###' if '.' in name else '##'} {name}", signature(name, subject), text]
     return "\n\n".join(filter(None, parts)) + "\n"

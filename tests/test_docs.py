@@ -83,6 +83,11 @@ AROUND = {
         cp configs/no_movement/pet.yaml faults.yaml
         dwellsim generate --home configs/homes/flat.yaml --days 2 --out out/week
         examples; ls out/faulty/faults""",
+    "tutorials/research.md": """
+        dwellsim generate --home configs/homes/flat.yaml --days 3 --seed 9 --out mine
+        dwellsim export mine --format csv --labels aruba --out recording.csv
+        python -c "import pandas; pandas.read_parquet('mine/sensors').to_csv('sensors.csv')"
+        examples | grep -E 'macro avg +\\S+ +\\S+ +0\\.[4-9]'""",
     "twin.md": RECORDING + "rm -r out; examples; grep -c Kitchen_Activity segments.csv",
     "viewer.md": "dwellsim generate --days 4 --out out/demo; examples; ls plan.svg day.png",
     "wearables.md": f"cp '{ROOT}/tests/data/legs.bvh' run.bvh; examples; ls run.csv watch.parquet",

@@ -1,0 +1,41 @@
+# The public API. Each name is imported on first use, so that importing the package stays quick.
+# After a change here or to a docstring, run `make api`.
+
+from ._base.errors import DwellsimError as DwellsimError
+from ._base.errors import InputError as InputError
+from ._base.version import __version__ as __version__
+from .behaviour.persona import Persona as Persona
+from .dataset.reader import Dataset as Dataset
+from .evaluation.apply import apply as apply
+from .evaluation.compare import compare as compare
+from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.wearable.protocol import ImuEvaluation as ImuEvaluation
+from .evaluation.wearable.protocol import evaluate_imu as evaluate_imu
+from .har.placement.search import place as place
+from .har.scoring import score as score
+from .home.generator import generate_home as generate_home
+from .recording import Recording as Recording
+from .recording import read_recording as read_recording
+from .recording import read_timeline as read_timeline
+from .recording import write_timeline as write_timeline
+from .recording.windows import Windows as Windows
+from .simulation.generation import generate as generate
+from .simulation.generation import simulate as simulate
+from .simulation.generation import stream_homes as stream_homes
+from .simulation.homefile import load_home as load_home
+from .simulation.resense import sense as sense
+from .simulation.routines import ground as ground
+from .simulation.routines import run as run
+from .simulation.scripted import Simulation as Simulation
+from .simulation.serving import serve as serve
+from .twin import Twin as Twin
+from .twin import fit_twin as fit_twin
+from .unity.conformance.kit import check_conformance as check_conformance
+from .unity.plugin.doctor import check_plugin as check_plugin
+from .unity.plugin.install import install_plugin as install_plugin
+from .unity.plugin.install import uninstall_plugin as uninstall_plugin
+from .viewer.api import view as view
+from .wearable.api import Wearable as Wearable
+from .wearable.api import record_imu as record_imu
+from .wearable.api import synthesize_imu as synthesize_imu
+from .wearable.output import ImuSignal as ImuSignal
