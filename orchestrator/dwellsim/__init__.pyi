@@ -14,7 +14,9 @@ from .evaluation.wearable.protocol import evaluate_imu as evaluate_imu
 from .har.placement.search import place as place
 from .har.scoring import score as score
 from .home.generator import generate_home as generate_home
+from .recording import Check as Check
 from .recording import Recording as Recording
+from .recording import check as check
 from .recording import read_recording as read_recording
 from .recording import read_timeline as read_timeline
 from .recording import write_timeline as write_timeline

@@ -174,10 +174,10 @@ def test_the_uci_release_has_an_id_a_room_a_place_and_a_type(saved):
         ["ZB021", "OK", "Other"],
     ]
     assert rows(recording.sensors, "kind", "room", "place") == [
-        ["motion", "bedroom", "bed"],
-        ["illuminance", "", ""],
-        ["motion", "entrance", "outside door"],
         ["door", "entrance", "outside door front"],
+        ["illuminance", "", ""],
+        ["motion", "bedroom", "bed"],
+        ["motion", "entrance", "outside door"],
         ["radio", "", ""],
     ]
 
@@ -205,12 +205,14 @@ def test_an_american_csv_keeps_its_afternoons(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "when,hall,bed,fridge\n2024-01-01 10:00:00,0,1,0\n2024-01-01 10:00:01,1,1,0\n",
+        "2024-01-01 10:00:00,0,1,0\n2024-01-01 10:00:01,1,1,0\n",
+        "2024-01-01 10:00:00 | K | 4 | 1\n2024-01-01 10:00:01 | K | 4 | 0\n",
+        "2024-01-01 10:00:00,K,4,1,0.5\n2024-01-01 10:00:01,K,4,0,0.7\n",
         "2024-01-01 10:00:00 INFO server started\n2024-01-01 10:00:01 WARN disk full\n",
     ],
 )
 def test_other_files_with_times_are_not_taken_for_events(tmp_path, text):
-    with pytest.raises(InputError, match=r"line \d: expected a date, a time, a sensor and a value"):
+    with pytest.raises(InputError, match="is not a recording; expected a table"):
         read(tmp_path, text)
 
 

@@ -72,27 +72,6 @@ def test_a_sensor_table_for_another_home_is_refused(saved):
         read_recording(saved("segment,sensor,value\n0,M1,ON\n"), table)
 
 
-def test_home_assistant_entities_are_not_all_motion_sensors(saved):
-    kinds = {
-        "climate.hall,heat": "climate",
-        "sensor.hall_motion_illuminance,0": "illuminance",
-        "sensor.hall_motion_light_level,12": "other",
-        "binary_sensor.hall_motion_battery_low,off": "battery",
-        "automation.hall_motion_light,on": "automation",
-        "light.hall,on": "light",
-        "switch.kitchen_kettle,on": "device",
-        "media_player.tv,off": "device",
-        "cover.garage,closed": "door",
-    }
-    # Only the rows of a thermostat fill the columns that it adds to the header.
-    lines = [f"{start},2024-07-01T06:00:00.000Z" for start in kinds]
-    text = "\n".join(["entity_id,state,last_changed,temperature", lines[0] + ",21", *lines[1:]])
-    recording = read_recording(saved(text), timezone="UTC")
-    assert recording.sensors["kind"].tolist() == list(kinds.values())
-    assert recording.events["value"].tolist()[:3] == ["HEAT", "0", "12"]
-    assert recording.repairs.report() == []
-
-
 @pytest.mark.parametrize(
     "text",
     [

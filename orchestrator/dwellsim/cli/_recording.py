@@ -10,6 +10,15 @@ from dwellsim.cli._options import Decorator, timezone_option, together
 if TYPE_CHECKING:
     from dwellsim.recording import Recording
 
+
+def _name_columns(context: click.Context, option: click.Parameter, columns: str | None) -> None:
+    if columns:
+        from dwellsim.recording.reader import default_columns
+
+        token = default_columns.set(columns)
+        context.call_on_close(lambda: default_columns.reset(token))
+
+
 recording_options = together(
     click.option(
         "--sensors",
@@ -18,6 +27,13 @@ recording_options = together(
         help="A table of sensor,type,room, where the recording does not name places.",
     ),
     timezone_option,
+    click.option(
+        "--columns",
+        metavar="NAME=TITLE,...",
+        callback=_name_columns,
+        expose_value=False,
+        help="Which columns are which, if the header leaves doubt: sensor=wing+unit,value=state.",
+    ),
 )
 
 

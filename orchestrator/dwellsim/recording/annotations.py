@@ -15,7 +15,7 @@ from dwellsim.recording.columns import recoded, spread
 from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Repairs
 from dwellsim.recording.spans import resident_in, spans_of_runs
 
-_TASKS = r"\d+ \d+( \d+ \d+)*"
+TASKS = r"\d+ \d+( \d+ \d+)*"
 
 Mark = tuple[str, bool]  # An activity, and whether it begins.
 Bout = tuple[int, int, str]  # An activity's first row, its last row and its name.
@@ -25,7 +25,7 @@ def read_annotations(
     annotations: pd.Series, times: pd.Series, path: Path, repairs: Repairs
 ) -> tuple[pd.Series, pd.DataFrame]:
     texts = list(annotations.unique())
-    has_tasks = annotations.isin([text for text in texts if re.fullmatch(_TASKS, text)])
+    has_tasks = annotations.isin([text for text in texts if re.fullmatch(TASKS, text)])
     if has_tasks.mean() > 0.5:
         repairs.add_lines(
             "unreadable resident and task numbers ignored", path, times.index[~has_tasks]

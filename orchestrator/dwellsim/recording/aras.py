@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import spread
 from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Recording, Repairs
-from dwellsim.recording.names import FINE_KINDS
-from dwellsim.recording.sensor_table import describe_sensors
+from dwellsim.recording.names import FINE_KINDS, kind_of_type
 from dwellsim.recording.sources import Source
 from dwellsim.recording.spans import shared_labels
 
@@ -66,7 +65,8 @@ def read_aras(days: list[Source], repairs: Repairs) -> Recording:
     events = pd.DataFrame({"time": times[sensed], "label": shared_labels(times[sensed], table)})
     events["sensor"] = spread(sensors["sensor"].tolist(), columns[sensed], events.index)
     events["value"] = spread(["OFF", "ON"], values[sensed].astype(np.intp), events.index)
-    return Recording(events, describe_sensors(sensors, FINE_KINDS), table)
+    kinds = [kind_of_type(kind, FINE_KINDS) for kind in sensors["kind"]]
+    return Recording(events, sensors.assign(kind=kinds), table)
 
 
 def _read_legend(text: str, path: Path) -> _Legend:

@@ -22,12 +22,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.annotations import read_annotations
-from dwellsim.recording.cleaning import clean_values, drop_repeated_blocks, is_value
+from dwellsim.recording.annotations import TASKS
+from dwellsim.recording.cleaning import is_value
 from dwellsim.recording.columns import Codes, blocks, recoded, spread
-from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs
-from dwellsim.recording.names import FINE_KINDS, room_and_place, words
-from dwellsim.recording.sensor_table import describe_sensors
+from dwellsim.recording.model import Repairs
+from dwellsim.recording.names import kind_by_values, kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.times import parse_times
 
 _DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
@@ -45,31 +44,57 @@ class _Message(NamedTuple):
     value: str = ""
     annotation: str = ""
     kind: str = ""
-    location: str = ""
+    room: str = ""
+    place: str = ""
 
 
-def is_casas(text: str) -> bool:
-    return bool(_EVENT.search(text, 0, 5000))
+def read_casas(
+    text: str, path: Path, timezone: str | None, repairs: Repairs
+) -> pd.DataFrame | None:
+    """The events as written, with their times parsed; None where the text is no such log."""
+    if not (sample := _EVENT.findall(text, 0, 20_000)):
+        return None
+    separator = next((s for s in ";," if median(line.count(s) for line in sample) >= 2), None)
+    stamps, codes, rests = _split_off_times(text, separator)
+    fields = [_fields(rest, separator) for rest in rests]
+    if (layout := _Layout.of(fields, np.bincount(codes).tolist())) is None:
+        return None
+    messages = [layout.read(own) for own in fields]
+    is_timed = (stamps != "").to_numpy()
+    is_event = np.array([bool(message.value) for message in messages])[codes] & is_timed
+    is_remark = np.array([rest.strip(' \t,;"')[:1] in ("", "#", "`") for rest in rests])[codes]
+    first = int(np.argmax(is_timed))  # A title may stand above it.
+    damaged = stamps.index[first:][(~is_event & (~is_remark | is_timed))[first:]]
+    if not is_event.any() or len(damaged) > max(1, _MAX_DAMAGED * is_event.sum()):
+        raise InputError(_EXPECTED, path, int(damaged[0]) if len(damaged) else None)
+    repairs.add_lines("incomplete lines dropped", path, damaged)
+    times = parse_times(stamps if is_event.all() else stamps[is_event], path, timezone, repairs)
+    events, codes = pd.DataFrame({"time": times}), codes[is_event]
+    described = [_described(message) for message in messages]
+    for name, texts in zip(_Message._fields, zip(*described, strict=True), strict=True):
+        if any(texts):
+            events[name] = spread(list(texts), codes, events.index)
+    return _rejoined(events) if "annotation" in events else events
 
 
-def read_casas(text: str, path: Path, repairs: Repairs, timezone: str | None) -> Recording:
-    events, messages = _read_lines(text, path, repairs)
-    events["time"] = parse_times(events["time"], path, timezone)
-    sensors = _stated_sensors(messages)
-    events = drop_repeated_blocks(clean_values(_rejoined(events), path, repairs), path, repairs)
-    events["sensor"] = recoded(events["sensor"], lambda text: _name_and_kind(text)[0])
-    events["label"], spans = read_annotations(
-        events.pop("annotation"), events["time"], path, repairs
-    )
-    goes_back = events["time"].diff() < pd.Timedelta(0)
-    repairs.add_lines("lines out of time order", path, events.index[goes_back])
-    return Recording(events, sensors, spans)
+def kind_of_id(name: str, values: set[str]) -> str:
+    """In the CASAS homes, an on-off sensor that is named only for a place senses motion there."""
+    is_place = re.fullmatch(r"[A-Z][a-z]\D*\d?", name) and kind_in(name) != "device"
+    if values & {"ON", "OFF"} and is_place and not kind_in(name.removeprefix("OutsideDoor"), False):
+        return "motion"
+    return kind_by_values(name, values)
 
 
-def _name_and_kind(text: str) -> tuple[str, str]:
-    """Undo the escapes and `::KIND` of `writers.casas_logs`."""
-    name, _, kind = text.partition("::")
-    return unquote(name), kind
+def _described(message: _Message) -> _Message:
+    """Undo `writers.casas_ids`, and put the type and the location into our words."""
+    text, _, kind = message.sensor.partition("::")
+    name, stated = unquote(text), "illuminance" if message.kind == "LightSensor" else message.kind
+    kind = kind or kind_of_type(stated)
+    if not kind and kind_of_id(name, {message.value.upper()}) == "motion":
+        kind = "motion"
+    room, place = room_and_place(message.place)
+    room = room or words(message.place.partition(" ")[0])
+    return message._replace(sensor=name, kind=kind, room=room, place=place)
 
 
 def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
@@ -95,34 +120,11 @@ def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
     return events.assign(annotation=recoded(notes, str)).drop(marked.index[doubled])
 
 
-def _read_lines(text: str, path: Path, repairs: Repairs) -> tuple[pd.DataFrame, list[_Message]]:
-    """The events, indexed by line, and the distinct messages."""
-    sample = _EVENT.findall(text, 0, 20_000)
-    separator = next((s for s in ";," if median(line.count(s) for line in sample) >= 2), None)
-    stamps, codes, rests = _split_off_times(text, separator)
-    fields = [_fields(rest, separator) for rest in rests]
-    layout = _Layout.of(fields, np.bincount(codes).tolist())
-    messages = [layout.read(own) if layout else _Message() for own in fields]
-    is_event = np.array([bool(message.value) for message in messages])[codes]
-    is_event &= (stamps != "").to_numpy()
-    is_remark = np.array([rest.strip(' \t,;"')[:1] in ("", "#", "`") for rest in rests])[codes]
-    first = int(np.argmax(stamps != ""))  # A title may stand above it.
-    is_damaged = ~is_event & (~is_remark | (stamps != "").to_numpy())
-    damaged = stamps.index[first:][is_damaged[first:]]
-    if not is_event.any() or len(damaged) > max(1, _MAX_DAMAGED * is_event.sum()):
-        raise InputError(_EXPECTED, path, int(damaged[0]) if len(damaged) else None)
-    repairs.add_lines("incomplete lines dropped", path, damaged)
-    events = pd.DataFrame({"time": stamps if is_event.all() else stamps[is_event]})
-    for name in ("sensor", "value", "annotation"):
-        texts = [getattr(message, name) for message in messages]
-        events[name] = spread(texts, codes[is_event], events.index)
-    return events, messages
-
-
 def _split_off_times(text: str, separator: str | None) -> tuple[pd.Series, Codes, list[str]]:
     """Each line's time or "", and which of the distinct rests of a line it has."""
     fraction = "" if separator == "," else r"(?:,\d+)?"
-    clock = rf'\d\d?:[^\s,;"]*{fraction}(?: (?:[AaPp][Mm]|UTC|[+-]\d\d:?\d\d)\b)?'
+    zone = r"[AaPp][Mm]|UTC|GMT|[CEW]ES?T|[BCEMP][DS]T|[+-]\d\d:?\d\d"
+    clock = rf'\d\d?:[^\s,;"]*{fraction}(?: (?:{zone})\b)*'
     pattern = rf'^[\s"]*(?:(?P<date>{_DATE})[\s,;T"]+(?P<clock>{clock})"?\s*[,;]?)?(?P<rest>.*)'
     stamps, rests = [], []
     for block in blocks(text):
@@ -148,12 +150,17 @@ class _Layout:
     @classmethod
     def of(cls, fields: list[list[str]], counts: list[int]) -> "_Layout | None":
         """The layout of most lines. None where they are not events, as in a table of readings."""
-        votes: Counter[_Layout] = Counter()
+        votes: Counter[_Layout | None] = Counter()
         for own, count in zip(fields, counts, strict=True):
-            at = next((at for at, field in enumerate(own[1:4], 1) if is_value(field)), 0)
-            if at and own[0] not in ("0", "1"):
-                votes[cls(at, " ".join(own[at + 1 :]).startswith(_TYPE))] += count
-        return votes.most_common(1)[0][0] if votes else None
+            # "Motion" is a value in some logs, and part of the name in others.
+            found = [at for at, field in enumerate(own[1:4], 1) if is_value(field)]
+            at = min(found, key=lambda at: bool(kind_in(own[at], False)), default=0)
+            after = " ".join(own[at + 1 :])
+            # More values after the first mean a table of readings, unless they number tasks.
+            is_table = after and is_value(own[at + 1]) and not re.fullmatch(TASKS, after)
+            is_event = at and not is_table and re.search(r"\w", own[0]) and own[0] not in ("0", "1")
+            votes[cls(at, after.startswith(_TYPE)) if is_event else None] += count * len(own[:2])
+        return votes.most_common(1)[0][0]
 
     def read(self, fields: list[str]) -> _Message:
         at = self.value_at
@@ -167,20 +174,5 @@ class _Layout:
         annotation = re.sub(r"^'(?=[=+\-@])", "", " ".join(filter(None, after)))
         if self.value_at == 3:
             location = " ".join(name for name in names[1:] if name != "Ignore")
-            return _Message(names[0], value, annotation, kind, location)
+            return _Message(names[0], value, annotation, kind, place=location)
         return _Message("_".join(names).replace(" ", "_"), value, annotation, kind)
-
-
-def _stated_sensors(messages: list[_Message]) -> pd.DataFrame:
-    rows = {}
-    for text, value, _, stated, location in messages:
-        sensor, kind = _name_and_kind(text)
-        kind = kind or stated
-        # "OutsideDoor" is an area: a sensor there that says ON and OFF senses motion.
-        if not kind and sensor.startswith("OutsideDoor") and value in ("ON", "OFF"):
-            kind = "motion"
-        kind = "illuminance" if kind == "LightSensor" else kind
-        if (kind or location) and sensor not in rows:
-            room, place = room_and_place(location)
-            rows[sensor] = (sensor, kind, room or words(location.partition(" ")[0]), place)
-    return describe_sensors(pd.DataFrame(list(rows.values()), columns=SENSOR_COLUMNS), FINE_KINDS)

@@ -1,4 +1,4 @@
-"""Putting right the faults that real logs have. Events are indexed by their line in the file."""
+"""Putting events' values and order right. Events are indexed by their line in the file."""
 
 import difflib
 import re
@@ -9,25 +9,29 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import readings, spread
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Repairs, run_numbers
 from dwellsim.recording.names import MEASURING_KINDS, kind_in
+from dwellsim.recording.times import share_repeated_hour
 
 UNLABELLED = {"", "other", "others", "other_activity", "idle", "none", "unlabelled", "unlabeled"}
+STATES = (*ACTIVE_VALUES, *IDLE_VALUES)
+OPPOSITE = dict(zip(STATES, IDLE_VALUES + ACTIVE_VALUES, strict=True))
+NUMBER = re.compile(r"[-+]?(\d+(\.\d+)?|\.\d+)([eE][-+]?\d+)?")
 
-_STATES = (*ACTIVE_VALUES, *IDLE_VALUES)
-_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
-_SYNONYMS = {
-    "CLOSED": "CLOSE",
-    "OPENED": "OPEN",
-    "TRUE": "ON",
-    "FALSE": "OFF",
-    "DETECTED": "ON",
-    "CLEAR": "OFF",
-    **dict.fromkeys(("UNAVAILABLE", "UNKNOWN", "NONE", "NULL", "NAN", "NA", "N/A"), ""),
+_WORDS = {
+    "ON": "true yes active occupied detected motion movement pressure pressed triggered running "
+    "playing paused buffering",
+    "OFF": "false no clear cleared vacant idle standby released still",
+    "OPEN": "opened",
+    "CLOSE": "closed shut",
+    "": "unavailable unknown none null nan na n/a online offline",
 }
-_BITS = {"0": "OFF", "1": "ON", "0.0": "OFF", "1.0": "ON", "": ""}
+_SYNONYMS = {word.upper(): state for state, own in _WORDS.items() for word in own.split()}
+_SYNONYMS |= {state: state for state in STATES}
 _NOT_SLIPS = ("OPENING", "CLOSING", "OK")  # A cover on its way, and a CASAS radio's sign of life.
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 def label_speller() -> Callable[[str], str]:
@@ -36,79 +40,133 @@ def label_speller() -> Callable[[str], str]:
     return lambda label: first.setdefault(label.lower(), label)
 
 
+def spelled(value: str) -> str:
+    """Our word for a state, such as OFF for "no motion"; "" for no value; or else in capitals."""
+    value = value.upper()
+    word = re.sub(r"[ _](DETECTED)$", "", value)
+    if word in _SYNONYMS:
+        return _SYNONYMS[word]
+    if negated := _SYNONYMS.get(re.sub(r"^(NOT?[ _-]?|UN|IN)", "", word)):
+        return OPPOSITE[negated]
+    return value if _GROUPED.fullmatch(value) else re.sub(r"^(-?\d+),(\d+)", r"\1.\2", value)
+
+
 def is_value(text: str) -> bool:
-    return _is_sound(_spelled(text))
+    return _is_sound(spelled(text)) or bool(_GROUPED.fullmatch(text))
 
 
 def clean_values(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
     """Correct slips such as ONc and OF by what else the sensor says. Hopeless ones become ""."""
     codes, pairs = readings(events)
-    spelled = [(sensor, _spelled(value)) for sensor, value in pairs]
+    spellings = {value: spelled(value) for value in events["value"].cat.categories}
+    pairs = [(sensor, spellings[value]) for sensor, value in pairs]
     said: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for (sensor, value), count in zip(spelled, np.bincount(codes).tolist(), strict=True):
+    for (sensor, value), count in zip(pairs, np.bincount(codes).tolist(), strict=True):
         said[sensor][value] += count
     meanings = {sensor: _meanings(sensor, values) for sensor, values in said.items()}
-    mended = [meanings[sensor][value] for sensor, value in spelled]
+    for code, (sensor, value) in enumerate(pairs):
+        if value not in meanings[sensor]:
+            cause = f"cannot tell whether the comma in {value!r} marks thousands or decimals"
+            raise InputError(f"{cause}; write 1250 or 1.25", path, events.index[codes == code][0])
+    cleaned = [meanings[sensor][value] for sensor, value in pairs]
+    switches = {name for name, own in said.items() if 2 * sum(own[s] for s in STATES) > own.total()}
     faults = [
-        _fault(old, new, said[name]) for (name, old), new in zip(spelled, mended, strict=True)
+        _fault(old, new, name in switches) for (name, old), new in zip(pairs, cleaned, strict=True)
     ]
     for fault in filter(None, dict.fromkeys(faults)):
         repairs.add_lines(fault, path, events.index[(np.array(faults) == fault)[codes]])
-    return events.assign(value=spread(mended, codes, events.index))
+    return events.assign(value=spread(cleaned, codes, events.index))
 
 
-def _fault(written: str, meant: str, said: Counter[str]) -> str:
+def _fault(written: str, meant: str, is_switching: bool) -> str:
     if not meant:
         return "events without a readable value dropped"
-    if _is_sound(written):
+    if _is_sound(written) or "," in written:
         return ""
     if written != meant:
         return "mistyped values corrected"
-    is_switching = 2 * sum(said[state] for state in _STATES) > said.total()
     return "unknown states kept as written" if is_switching else ""
 
 
-def _spelled(value: str) -> str:
-    value = re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", value.upper())
-    return _SYNONYMS.get(value, value)
-
-
 def _is_sound(value: str) -> bool:
-    return value in _STATES or bool(_NUMBER.fullmatch(value))
+    return value in STATES or bool(NUMBER.fullmatch(value))
 
 
 def _meanings(sensor: str, said: Counter[str]) -> dict[str, str]:
-    if said.keys() <= _BITS.keys() and kind_in(sensor) not in MEASURING_KINDS:
-        return _BITS
+    """What each of a sensor's values stands for. One that is ambiguous is left out."""
+    for on in ("1", "255"):
+        bits = {
+            "0": "OFF",
+            "0.0": "OFF",
+            on: "ON",
+            f"{on}.0": "ON",
+            "": "",
+            "ON": "ON",
+            "OFF": "OFF",
+        }
+        if said.keys() <= bits.keys() and kind_in(sensor) not in MEASURING_KINDS:
+            return bits
     sound = {value: value for value in said if _is_sound(value)}
+    grouped = {value for value in said if _GROUPED.fullmatch(value)}
     mostly_sound = 2 * sum(said[value] for value in sound) >= said.total()
-    measures = bool(sound.keys() - _STATES)
-    return sound | {value: _meant(value, measures, mostly_sound) for value in said.keys() - sound}
+    measures = not sound.keys() & set(STATES)
+    others = {v: _meant(v, measures, mostly_sound) for v in said.keys() - sound.keys() - grouped}
+    numbers = [float(value) for value in sound if value not in STATES]
+    # The sensor's other readings tell 1,250 watts from 21,375 degrees.
+    comma = "" if max(numbers, default=0) >= 100 else "." if any(n % 1 for n in numbers) else None
+    is_clear = {value: "." in value or value.count(",") > 1 for value in grouped}
+    return (
+        sound
+        | others
+        | {
+            value: value.replace(",", "" if clear else comma or "")
+            for value, clear in is_clear.items()
+            if clear or comma is not None
+        }
+    )
 
 
 def _meant(value: str, measures: bool, mostly_sound: bool) -> str:
     if value in _NOT_SLIPS:
         return value
     for state in ("ON", "OFF", "OPEN", "CLOSE", "PRESENT", "ABSENT"):
-        if value.startswith(state) and (mostly_sound or len(value) <= len(state) + 1):
+        rest = value.removeprefix(state)
+        if rest != value and (
+            len(rest) <= 1 + mostly_sound or (mostly_sound and rest[-1].isdigit())
+        ):
             return state
-    if near := difflib.get_close_matches(value[:20], _STATES, n=1, cutoff=0.8):
+    if near := difflib.get_close_matches(value[:20], STATES, n=1, cutoff=0.8):
         return near[0]
-    if measures and (number := _NUMBER.match(value)):
-        return number[0]
-    # Longer words are states of their own, such as PLAYING or START_INSTRUCT.
+    if measures and (
+        number := re.match(rf"({NUMBER.pattern}) ?[^\d:,.-]+\d?$", value)
+    ):  # With a unit.
+        return number[1]
+    # Longer words are states of their own, such as HEAT or START_INSTRUCT.
     return "" if mostly_sound and len(value) <= 2 else value
 
 
-def drop_repeated_blocks(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
-    """Drop runs of lines that go back in time to say again what the file already said."""
+def oldest_first(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
+    """Turn a newest-first file round, undo the autumn clock change, and drop repeated blocks."""
     if events["time"].is_monotonic_increasing:
         return events
-    goes_back = events["time"] < events["time"].cummax()
+    steps = events["time"].diff().dt.total_seconds()
+    if (steps < 0).sum() > (steps > 0).sum():
+        return oldest_first(events[::-1], path, repairs)
+    times, hour = events["time"], events["time"].dt.floor("h")
+    # Clocks go back early on a Sunday, in March or April south of the equator.
+    changes = times[(steps < -60) & (hour == hour.shift())]
+    changes = changes[(changes.dt.day_of_week == 6) & changes.dt.hour.between(1, 3)]
+    changes = changes[
+        changes.dt.month.isin([3, 4, 10, 11]) & ~changes.dt.date.duplicated(keep=False)
+    ]
     seen = events.duplicated(["time", "sensor", "value"])
-    repeated = seen & goes_back.groupby(run_numbers(seen)).transform("any")
+    if len(changes := changes[~seen[changes.index]]):
+        is_second = pd.Series(events.index.isin(changes.index), events.index).groupby(hour).cummax()
+        times = share_repeated_hour(times, hour.isin(changes.dt.floor("h")), is_second)
+        repairs.add_lines("hours that the clock change repeats put in order", path, changes.index)
+    repeated = seen & (times < times.cummax()).groupby(run_numbers(seen)).transform("any")
     repairs.add_lines("repeated lines dropped", path, events.index[repeated])
-    return events[~repeated]
+    return events.assign(time=times)[~repeated]
 
 
 def in_time_order(events: pd.DataFrame) -> pd.DataFrame:

@@ -59,6 +59,7 @@ class Annotation:
             shares = np.array([labels.unfinished.get(name, 0) for name in classes])
             if shares.any():
                 leave_unfinished(spans, shares, spans["start"] - self._offsets(spans["episode"]))
+        self._has_classes = labels is not None
         self._spans, self._classes = spans, list(dict.fromkeys([*classes, OTHER]))
         self._lookups: dict[int | None, LabelLookup] = {}
         # Merging comes last, so that a class that merges into Other still ends another's run.
@@ -93,7 +94,8 @@ class Annotation:
         """The label of the resident who caused each event, for events with their true `activity`.
 
         `residents` has a resident's number, 0 for a visitor, or -1 if nobody caused the event,
-        which then has the shared label.
+        which then has the shared label. A label set's class is the resident's at the event's time,
+        as an annotator would give it, so a late OFF does not interrupt the next run.
         """
         times = self._times(events, "time")
         codes = np.where(residents < 0, self._codes(times, None), self._classes.index(OTHER))
@@ -103,7 +105,11 @@ class Annotation:
             own = own[activity[own].argsort(kind="stable")]
             cuts = np.searchsorted(activity[own], np.arange(1, len(names)))
             for name, rows in zip(names, np.split(own, cuts), strict=True):
-                if len(rows) and (spans := self._spans_of.get((resident, name))):
+                if (
+                    len(rows)
+                    and not self._has_classes
+                    and (spans := self._spans_of.get((resident, name)))
+                ):
                     times[rows] = _moved_into(times[rows], *spans)
             own.sort()
             codes[own] = self._codes(times[own], resident)

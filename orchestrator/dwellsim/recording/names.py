@@ -1,33 +1,51 @@
 """What a sensor's name, or the type in a table, says about its kind, room and place."""
 
 import re
+from collections.abc import Collection
 
 MEASURING_KINDS = ("battery", "temperature", "humidity", "illuminance", "power", "water")
+UNKNOWN = "unknown"
+# The on-off sensors that tell what people do.
+ACTIVITY_KINDS = ("motion", "door", "device", "pressure", "light", "item")
 # A sensor table folds these simulated kinds into broader ones. Our own exports keep them.
 FINE_KINDS = ("presence", "proximity", "photocell", "remote", "power")
 
 # The first kind that has a word in the text wins, so "door motion" is a motion sensor.
 _KIND_WORDS = {
     "battery": "battery",
-    "motion": "motion pir occupancy presence movement sonar distance radar infrared",
+    # These tell nothing of what people do, whatever they are part of.
+    "alarm": "smoke leak moisture flood gas co tamper tampered alarm problem fault safety",
+    "status": "connectivity connected connection online status update charging calendar enabled",
+    "motion": "motion pir occupancy presence movement sonar distance radar infrared mmwave",
     "temperature": "temperature temp thermometer thermostat",
-    "humidity": "humidity",
+    "humidity": "humidity rh",
     "illuminance": "illuminance lux luminosity brightness",
+    "meter": "energy voltage kwh linkquality rssi signal",
+    "power": "power watt watts",
     "pressure": "pressure force mat",
-    "device": "device electric plug appliance power outlet flush float toiletflush ir burner",
+    "device": "device electric plug appliance outlet flush float toiletflush ir burner",
     "light": "light lights lamp",
     "door": "door contact magnetic reed photocell opening window mercury drawer cupboard",
     "item": "item",
 }
-# These say more as a type than in a name: CASAS calls the motion sensor over a bed "Bed".
-_TYPE_WORDS = {"door": "cabinet open", "pressure": "bed chair seat pad", "motion": "area"}
+# The usual sensor on an object, where a name has only that.
+_OBJECT_WORDS = {
+    "door": "cabinet open fridge refrigerator freezer wardrobe closet pantry dresser",
+    "pressure": "bed chair seat pad sofa couch armchair carpet",
+    "device": "kettle toaster microwave stove cooktop hob oven tv television coffee switch",
+}
 # What stands before the dot in the name of a Home Assistant entity.
+_OTHER_DOMAINS = (
+    "alarm_control_panel automation button calendar camera climate counter device_tracker event "
+    "group humidifier input_boolean input_button input_datetime input_number input_select "
+    "input_text lock number person remote scene schedule script select siren sun timer update "
+    "vacuum valve water_heater weather zone"
+)
 _DOMAIN_KINDS = {
     "light": "light",
     "cover": "door",
     **dict.fromkeys(("switch", "media_player", "fan"), "device"),
-    **{domain: domain for domain in ("automation", "climate", "lock", "person", "script")},
-    **{domain: domain for domain in ("device_tracker", "input_boolean", "update")},
+    **{domain: domain for domain in _OTHER_DOMAINS.split()},
 }
 # The letters that start the sensor ids of the CASAS homes, and of simulated ones.
 _CASAS_KINDS = {
@@ -61,7 +79,7 @@ _ROOM_OF_OBJECT = {
     "bedroom": "bed|wardrobe|closet",
     "dining room": "chair|table",
 }
-_SAYS_NOTHING = {"sensor", "binary", "motion", "occupancy", "contact", "area", "ignore"}
+_SAYS_NOTHING = {"sensor", "binary", "motion", "occupancy", "contact", "area", "ignore", "power"}
 
 
 def words(name: str) -> str:
@@ -70,8 +88,8 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
-def kind_in(text: str) -> str:
-    """The kind that a type or a name states, or ""."""
+def kind_in(text: str, by_object: bool = True) -> str:
+    """The kind that a type or a name states or, with `by_object`, implies; or else ""."""
     if casas_id := re.fullmatch(r"([A-Z]+)\d[\w-]*", text):
         return _CASAS_KINDS.get(casas_id[1], "")
     if text in _CASAS_KINDS:
@@ -79,35 +97,64 @@ def kind_in(text: str) -> str:
     domain, dot, _ = text.partition(".")
     if dot and domain in _DOMAIN_KINDS:
         return _DOMAIN_KINDS[domain]
-    kinds = _kinds_by_words(text, _KIND_WORDS)
+    present = set(re.findall(r"[^\W\d]+", _ROOM_NAMES.sub(" ", words(text))))
+    kinds, objects = (
+        [kind for kind, own in cues.items() if present & set(own.split())]
+        for cues in (_KIND_WORDS, _OBJECT_WORDS)
+    )
     if dot and domain == "sensor":  # Such as the thermometer in a motion sensor.
         kinds.sort(key=lambda kind: kind not in MEASURING_KINDS)
-    return kinds[0] if kinds else ""
+    if (
+        kinds[:1] == ["motion"]
+        and "pressure" in objects
+        and "motion" not in present
+        and present & {"occupancy", "presence"}
+    ):
+        return "pressure"
+    return [*kinds, *objects * by_object, ""][0]
 
 
-def kind_of_type(text: str) -> str:
+def kind_of_type(text: str, keep: Collection[str] = ()) -> str:
     """Our kind for the type in a table, or else the type itself."""
-    kinds = [kind_in(text), *_kinds_by_words(text, _TYPE_WORDS), words(text).replace(" ", "_")]
-    return next(filter(None, kinds), "")
+    if text in keep:
+        return text
+    own = re.sub(r"\b(binary|sensor|unknown)\b", "", words(text)).split()
+    kind = kind_in(text) or ("motion" if "area" in own else "_".join(own))
+    return "device" if kind == "power" else kind
 
 
-def _kinds_by_words(text: str, cues: dict[str, str]) -> list[str]:
-    present = set(words(text).split())
-    return [kind for kind, own in cues.items() if present & set(own.split())]
+def kind_of_device_class(entity: str, device_class: str, title: str) -> str:
+    """Home Assistant's classes depend on the domain: a `sensor`'s pressure is the air's."""
+    domain = entity.partition(".")[0]
+    if domain in _DOMAIN_KINDS:
+        return _DOMAIN_KINDS[domain]
+    if domain == "sensor":
+        return device_class if device_class in MEASURING_KINDS else "meter"
+    if device_class in ("occupancy", "presence", "vibration") and "pressure" in map(
+        kind_in, (entity, title)
+    ):
+        return "pressure"
+    return {"running": "device", "light": "illuminance"}.get(device_class) or kind_of_type(
+        device_class
+    )
 
 
-def kind_by_values(name: str, values: set[str]) -> str:
-    """The kind of a sensor for which none is stated, from its name and its values."""
-    named, switches = kind_in(name), bool(values & {"ON", "OFF"})
+def kind_by_values(name: str, values: set[str], title: str = "") -> str:
+    """The kind of a sensor for which none is stated, from its values and its name or title."""
+    named, switches = kind_in(name) or kind_in(title), bool(values & {"ON", "OFF"})
     if switches and re.fullmatch(r"P\d+", name):  # A meter in CASAS, but a mat if it switches.
         return "pressure"
-    if values & {"OPEN", "CLOSE"} and not switches:
+    if (
+        values & {"OPEN", "CLOSE"}
+        and not switches
+        and named not in _DOMAIN_KINDS.keys() - ACTIVITY_KINDS
+    ):
         return "door"
     if values & {"PRESENT", "ABSENT"}:
-        return "item"
+        return named if named in ("motion", "pressure") else "item"
     if switches:
-        return named or "motion"
-    return "other" if named in ("", "motion", "door") else named
+        return "device" if named == "power" else named or UNKNOWN
+    return UNKNOWN if named in ("", "motion", "door", "pressure") and values else named or UNKNOWN
 
 
 def room_and_place(name: str) -> tuple[str, str]:

@@ -2,7 +2,10 @@
 
 import logging
 import re
+import unicodedata
 from collections import defaultdict
+from collections.abc import Mapping
+from contextvars import ContextVar
 from os import PathLike
 from pathlib import Path
 
@@ -10,31 +13,43 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
+from dwellsim.recording import home_assistant
 from dwellsim.recording.aras import aras_days, read_aras
-from dwellsim.recording.casas import is_casas, read_casas
+from dwellsim.recording.casas import read_casas
 from dwellsim.recording.cleaning import in_time_order
 from dwellsim.recording.columns import as_text, joined, readings, recoded, spread
-from dwellsim.recording.model import Recording, Repairs, no_activities, run_numbers
-from dwellsim.recording.names import kind_by_values
-from dwellsim.recording.ordonez import is_ordonez, read_ordonez
-from dwellsim.recording.plain import read_plain
+from dwellsim.recording.episodes import as_episodes
+from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs, no_activities, run_numbers
 from dwellsim.recording.sensor_table import describe_sensors, read_sensor_table
+from dwellsim.recording.shapes import read_events
+from dwellsim.recording.side_tables import SideTables
 from dwellsim.recording.sources import Source, find_sources
 from dwellsim.recording.timeline import as_timeline
+from dwellsim.recording.times import zone_named
 
 _log = logging.getLogger(__name__)
 
+# The command line's --columns, which holds for whatever the command goes on to read.
+default_columns: ContextVar[str | None] = ContextVar("columns", default=None)
+
 _TEXTS = ("sensor", "value", "label")
-_OF_DOORS = {"ON": "OPEN", "OFF": "CLOSE"}
+_STATES_OF_KIND = {
+    "door": {"ON": "OPEN", "OFF": "CLOSE"},
+    **{kind: {"PRESENT": "ON", "ABSENT": "OFF"} for kind in ("motion", "pressure")},
+}
 # The main file of an Ordonez or CASAS home. Beside it lie labels, excerpts or the raw log.
 _WHOLE_LOG = re.compile(r"(?i)(\w+_sensors|data|annotated|\w+\.ann\.txt)(\.\w+)*")
-_FORMATS = "CASAS, ARAS, Ordonez, or a CSV with the columns time (or segment), sensor and value"
+_FORMATS = (
+    "a table whose header names a time, with a row an event, a row an interval or a column a "
+    "sensor; CASAS; ARAS; or Home Assistant's history as CSV, JSON or SQLite"
+)
 
 
 def read_recording(
     path: str | PathLike[str] | Recording,
     sensors: str | PathLike[str] | None = None,
     timezone: str | None = None,
+    columns: Mapping[str, str] | str | None = None,
 ) -> Recording:
     """Read a real home's events, with its labels if it has any. The content tells the format.
 
@@ -43,6 +58,8 @@ def read_recording(
         sensors: A CSV file of `sensor,type,room` and optionally `place`. By default it is a
             folder's `sensors.csv`, or else the sensors' names say what they are.
         timezone: The home's, such as "Europe/Berlin". It is needed where times carry a zone.
+        columns: Which columns of a table are which, where the header does not tell, such as
+            {"sensor": "wing+unit", "value": "state"} or "sensor=wing+unit,value=state".
 
     Returns:
         The recording, with the tables `events`, `sensors` and `activities`.
@@ -59,51 +76,81 @@ def read_recording(
         return path
     path = Path(path)
     sources = find_sources(path)
+    if timezone:
+        zone_named(timezone)
     if sensors is None and (path / "sensors.csv").is_file():
         sensors = path / "sensors.csv"
     listed = read_sensor_table(Path(sensors)) if sensors else None
     repairs = Repairs()
-    episodes = _read_episodes(sources, path, repairs, timezone)
+    episodes = _read_episodes(
+        sources, path, _named(columns or default_columns.get()), timezone, repairs
+    )
     events = _joined_events(episodes)
-    if events.empty:
-        raise InputError("holds no events", path)
-    if listed is not None:
+    if listed is not None and len(events):
         events["sensor"] = _as_listed(events["sensor"], listed, path, repairs)
     codes, pairs = readings(events)
     described = _joined_sensors(pairs, listed, episodes)
-    doors = set(described["sensor"][described["kind"] == "door"])
-    values = [_OF_DOORS.get(value, value) if name in doors else value for name, value in pairs]
+    kinds = dict(zip(described["sensor"], described["kind"], strict=True))
+    values = [_STATES_OF_KIND.get(kinds[name], {}).get(value, value) for name, value in pairs]
     events["value"] = spread(values, codes, events.index)
     for name in _TEXTS:
         events[name] = as_text(events[name])
+    if (is_state := home_assistant.is_only_state(events, kinds)).any():
+        repairs.add(
+            "states at the start of the export not taken for events", path.name, is_state.sum()
+        )
+        events = events[~is_state].reset_index(drop=True)
+        events["segment"] = run_numbers(events["segment"])
+    if events.empty:
+        raise InputError("holds no events", path)
     spans = [e.activities.assign(episode=n) for n, e in enumerate(episodes) if len(e.activities)]
-    activities = pd.concat(spans) if spans else no_activities()
+    activities = as_timeline(pd.concat(spans) if spans else no_activities())
     activities = activities.sort_values(["episode", "start"], kind="stable", ignore_index=True)
     for line in repairs.report():
         _log.warning("mended: %s", line)
-    return Recording(events, described, as_timeline(activities), repairs)
+    return Recording(events.drop(columns="is_snapshot"), described, activities, repairs)
+
+
+def _named(columns: Mapping[str, str] | str | None) -> Mapping[str, str]:
+    if not isinstance(columns, str):
+        return columns or {}
+    pairs = [part.partition("=") for part in columns.split(",") if part.strip()]
+    if not all(title.strip() for _, _, title in pairs):
+        raise InputError(f"--columns should look like sensor=unit,value=state, not {columns!r}")
+    return {name.strip().lower(): title.strip() for name, _, title in pairs}
 
 
 def _read_episodes(
-    sources: list[Source], path: Path, repairs: Repairs, timezone: str | None
+    sources: list[Source],
+    path: Path,
+    named: Mapping[str, str],
+    timezone: str | None,
+    repairs: Repairs,
 ) -> list[Recording]:
+    if home_assistant.is_database(path):
+        return as_episodes(home_assistant.from_database(path, timezone, repairs), path, repairs)
     if days := aras_days(sources):
         _require_one_home(list(dict.fromkeys(day.path.parent for day in days)), path)
         return [read_aras(days, repairs)]
+    logs = _logs(sources, path) if len(sources) > 1 else sources
+    side = SideTables(sources, timezone, repairs)
     episodes = []
-    for source in _logs(sources, path) if len(sources) > 1 else sources:
+    for source in (source for source in logs if source.path not in side.paths):
         text = source.read()
-        if is_ordonez(text):
-            episodes.append(read_ordonez(source, repairs))
-        elif tables := read_plain(text, source.path, repairs, timezone):
-            episodes += tables
-        elif is_casas(text):
-            episodes.append(read_casas(text, source.path, repairs, timezone))
+        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+        events = home_assistant.from_json(text, source.path, timezone, repairs)
+        if events is None:
+            events = read_events(text, source.path, named, timezone, repairs)
+        if events is None and not named:
+            events = read_casas(text, source.path, timezone, repairs)
+        if events is not None:
+            episodes += as_episodes(side.with_names(events), source.path, repairs)
         elif text.strip():
-            raise InputError(f"is not a recording; expected {_FORMATS}", source.path, 1)
+            cause = "has no header for --columns to name" if named else "is not a recording"
+            raise InputError(f"{cause}; expected {_FORMATS}", source.path, 1)
     if not episodes:
         raise InputError("holds no events", path)
-    return episodes
+    return side.with_labels(episodes)
 
 
 def _logs(sources: list[Source], path: Path) -> list[Source]:
@@ -126,6 +173,9 @@ def _joined_events(episodes: list[Recording]) -> pd.DataFrame:
             "episode": np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
             "time": np.concatenate([part["time"].to_numpy() for part in parts]),
             **{name: joined([part[name] for part in parts]) for name in _TEXTS},
+            "is_snapshot": np.concatenate(
+                [part.get("is_snapshot", np.zeros(len(part), bool)) for part in parts]
+            ),
         },
         copy=False,
     )
@@ -157,12 +207,11 @@ def _joined_sensors(
     said: defaultdict[str, set[str]] = defaultdict(set)
     for sensor, value in pairs:
         said[sensor].add(value)
-    told = pd.concat([listed, *(episode.sensors for episode in episodes)])
-    named = describe_sensors(pd.DataFrame({"sensor": sorted(said)}))
-    sensors = pd.concat([told, named]).drop_duplicates("sensor", ignore_index=True)
-    stated = set(told["sensor"][told["kind"] != ""])
-    kinds = [
-        kind if kind and sensor in stated else kind_by_values(sensor, said[sensor])
-        for sensor, kind in zip(sensors["sensor"], sensors["kind"], strict=True)
-    ]
-    return sensors.assign(kind=kinds)
+    stated = pd.concat([listed, *(episode.sensors for episode in episodes)])
+    stated = stated.reindex(columns=[*SENSOR_COLUMNS, "title"]).astype("str").replace("", None)
+    if listed is not None:  # Not those that the table spells in another case.
+        is_respelled = stated["sensor"].str.lower().isin(listed["sensor"].str.lower())
+        stated = stated[~is_respelled | stated["sensor"].isin([*listed["sensor"], *said])]
+    return describe_sensors(
+        stated.groupby("sensor", sort=False, as_index=False).first().fillna(""), said
+    )

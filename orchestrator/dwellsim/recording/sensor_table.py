@@ -1,6 +1,6 @@
 """The table of a home's sensors: read from a file, or worked out from a recording."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -8,14 +8,13 @@ import pandas as pd
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text
 from dwellsim.recording.model import SENSOR_COLUMNS
-from dwellsim.recording.names import kind_in, kind_of_type, room_and_place, words
+from dwellsim.recording.names import kind_by_values, kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.table import read_table, require_filled
 
 MAX_MEGABYTES = 2
-SENSOR_TITLES = ("sensor", "sensor id", "entity id", "entity", "sensor name", "id", "name")
 _NOT_KNOWN = ("", "n a", "na", "none", "unknown", "tbd")  # As `words` spells "?" and "N/A".
 _TITLES = {
-    "sensor": SENSOR_TITLES,
+    "sensor": ("sensor", "sensor id", "entity id", "entity", "sensor name", "id", "name", "device"),
     "kind": ("type", "kind", "sensor type", "device class"),
     "room": ("room", "room name", "area", "location"),
     "place": ("place", "object", "furniture"),
@@ -39,16 +38,23 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     if len(twice := table[table["sensor"].duplicated()]):
         cause = f"sensor {twice['sensor'].iloc[0]!r} is listed twice, differently"
         raise InputError(cause, path, int(twice.index[0]))
-    return describe_sensors(table)
+    return describe_sensors(table.assign(kind=table["kind"].map(kind_of_type)))
 
 
-def describe_sensors(stated: pd.DataFrame, keep: Collection[str] = ()) -> pd.DataFrame:
-    """Put stated types, except those to `keep`, into our kinds, and fill the rest from names."""
+def describe_sensors(
+    stated: pd.DataFrame, said: Mapping[str, set[str]] | None = None
+) -> pd.DataFrame:
+    """Fill what is not stated from each sensor's name, any `title`, and the values it `said`."""
     rows = []
-    stated = stated.reindex(columns=SENSOR_COLUMNS, fill_value="")
-    for sensor, kind, room, place in stated.to_numpy(object):
+    stated = stated.reindex(columns=[*SENSOR_COLUMNS, "title"], fill_value="")
+    for sensor, kind, room, place, title in stated.to_numpy(object):
         named_room, named_place = room_and_place(place or sensor)
-        kind = kind if kind in keep else kind_of_type(kind) or kind_in(sensor)
+        if title and not (named_room or place):
+            named_room, named_place = room_and_place(title)
+        if not kind:
+            kind = (
+                kind_by_values(sensor, said.get(sensor, set()), title) if said else kind_in(sensor)
+            )
         rows.append((sensor, kind, room or named_room, words(place) or named_place))
     sensors = pd.DataFrame(rows, columns=SENSOR_COLUMNS, dtype="str")
     # "Kitchen" and "kitchen " are one room, under its first spelling.

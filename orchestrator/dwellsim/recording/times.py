@@ -1,97 +1,197 @@
 """Dates and times as people write them, turned into local wall-clock times."""
 
+import re
 from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
+from typing import NoReturn
 from zoneinfo import ZoneInfo, available_timezones
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from dwellsim._base.errors import InputError, unknown
+from dwellsim.recording.model import Repairs
 
-_ZONE = r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
-_YEAR_LAST = r"^(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d\d)\b"
-_PAST_THE_HOUR = r"^(.*?\d):([0-5]\d(?::[0-5]\d(?:\.\d+)?)?)(.*)$"
-_MIDNIGHT = r"[ T]24:00(?::00)?$"
-_UNIX = r"\d{9,10}(?:\.\d+)?|\d{12,13}"
+_UNIX = r"\d{9}(\.\d+)?|1\d{9}((\d{3}){0,3})(\.\d+)?"  # In seconds, or down to nanoseconds.
+_COMPACT = r"^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d)?(Z?)$"
+LOOKS_LIKE_TIME = re.compile(rf"\d:\d\d|^({_UNIX})$|{_COMPACT}")
+_STAMP = (
+    r"^(?P<date>.*?)[\sT,_@]+(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?\s*(?P<rest>\D.*|\d{4}|)$"
+)
+_REST = re.compile(
+    r"(?i)(?:(?P<half>[ap])\.?m\b\.?)?\s*(?P<name>[a-z]{1,5})?\s*"
+    r"(?:(?P<sign>[+-])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?\s*(?:[(\[].*|[a-z]{3,5})?)?"
+    r"\s*(?P<year>\d{4})?"
+)
+_CLEAR_DATES = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y")
+_UNCLEAR_DATES = ("%d %m %Y", "%d %m %y", "%m %d %Y", "%m %d %y", "%y %m %d")
+_HOUR = pd.Timedelta(hours=1)
 
 
-def parse_times(texts: pd.Series, path: Path, timezone: str | None) -> pd.Series:
-    """Parse a column that is indexed by line. Times with a zone need `timezone`."""
-    with suppress(pa.ArrowInvalid):
-        return _parse_plain_iso(texts, pa.timestamp("us"))
-    is_unix = bool(texts.str.fullmatch(_UNIX).all())
-    zoned = texts.str.contains(_ZONE) | is_unix
-    if is_unix:
-        numbers = texts.astype(float)
-        times = pd.to_datetime(numbers.where(numbers > 1e11, numbers * 1e3), unit="ms", utc=True)
-    else:
-        times = _parse_calendar(texts, path)
-    if not zoned.any():
-        return times.dt.tz_localize(None).dt.as_unit("us")
-    if not zoned.all():
-        line = int(texts.index[zoned != zoned.iloc[0]][0])
-        raise InputError("some times have a zone and some have none", path, line)
-    if timezone is None:
-        cause = "times carry a zone; give the home's with --timezone, such as Europe/Berlin"
+@cache
+def zone_named(name: str) -> ZoneInfo:
+    if name not in (zones := available_timezones()):
+        raise InputError(unknown("time zone", name, zones))
+    return ZoneInfo(name)
+
+
+def parse_times(
+    texts: pd.Series,
+    path: Path,
+    timezone: str | None,
+    repairs: Repairs | None = None,
+    utc: bool = False,
+) -> pd.Series:
+    """Parse a column that is indexed by line. With `utc`, times that carry no zone are in UTC."""
+    zone = zone_named(timezone) if timezone else None
+    times, is_utc = _parse(texts, path, zone)
+    if texts.empty or not (utc or is_utc):
+        if zone and repairs:
+            repairs.add_lines(f"times without a zone taken as local to {zone}", path, texts.index)
+        return times
+    if zone is None:
+        cause = "times carry a zone" if is_utc else "Home Assistant's times are in UTC"
+        cause += "; give the home's with --timezone, such as Europe/Berlin"
         raise InputError(cause, path, int(texts.index[0]))
-    if timezone not in (zones := available_timezones()):
-        raise InputError(unknown("time zone", timezone, zones))
-    return times.dt.tz_convert(ZoneInfo(timezone)).dt.tz_localize(None).dt.as_unit("us")
+    return local_times(times, zone)
 
 
 def parse_spans(table: pd.DataFrame, path: Path, timezone: str | None) -> dict[str, pd.Series]:
     """The table's `start` and any `end`. A `date` is the start's, so a row may cross midnight."""
-    edges, day = {}, pd.Timedelta(days=1)
-    for edge in table.filter(["start", "end"]):
-        texts = table["date"] + " " + table[edge] if "date" in table else table[edge]
-        times = parse_times(texts.str.replace(_MIDNIGHT, " 00:00", regex=True), path, timezone)
-        edges[str(edge)] = times.mask(texts.str.contains(_MIDNIGHT), times + day)
+    edges = {
+        str(edge): parse_times(with_dates(table, str(edge)), path, timezone)
+        for edge in table.filter(["start", "end"])
+    }
     if "date" in table and "end" in table:
-        edges["end"] = edges["end"].mask(edges["end"] < edges["start"], edges["end"] + day)
+        edges["end"] = edges["end"].mask(edges["end"] < edges["start"], edges["end"] + 24 * _HOUR)
     return edges
 
 
-def _parse_plain_iso(texts: pd.Series, kind: pa.DataType) -> pd.Series:
-    """Arrow takes only the standard's spelling, but needs no Python string for each row."""
-    times = pa.array(texts, pa.large_string()).cast(kind).to_pandas()
-    return pd.Series(times.array, texts.index)
+def with_dates(table: pd.DataFrame, column: str) -> pd.Series:
+    """Where a column has only the time of day, the `date` column has the rest."""
+    is_clock = "date" in table and table[column][:100].str.match(r"\d\d?:").any()
+    return table["date"] + " " + table[column] if is_clock else table[column]
 
 
-def _parse_calendar(texts: pd.Series, path: Path) -> pd.Series:
-    with suppress(pa.ArrowInvalid):
-        return _parse_plain_iso(texts, pa.timestamp("us", "UTC"))
-    spelled = texts.str.replace(r"(:\d\d),(\d)", r"\1.\2", regex=True)
-    times = pd.to_datetime(spelled, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    rest = spelled[times.isna() & spelled.str.contains(r"\d[ ./-].*\d\d.*\d:\d\d")]
-    if len(rest):
-        times = times.fillna(_parse_local_style(rest, path))
-    if len(bad := texts[times.isna()]):
-        raise InputError(f"{bad.iloc[0][:60]!r} is not a date and time", path, int(bad.index[0]))
-    return times
+def local_times(utc: pd.Series, zone: ZoneInfo) -> pd.Series:
+    instants = utc.dt.tz_localize("UTC").dt.tz_convert(zone)
+    local = instants.dt.tz_localize(None)
+    first, second = (local.dt.tz_localize(zone, np.full(len(utc), flag)) for flag in (True, False))
+    return share_repeated_hour(local, first != second, instants != first)
 
 
-def _parse_local_style(texts: pd.Series, path: Path) -> pd.Series:
-    """Such as 2/1/2009 8:00:38 AM. This parser is slow, so it is given each hour only once."""
-    hours = texts.str.replace(_PAST_THE_HOUR, r"\1:00\3", regex=True)
-    past = texts.str.replace(_PAST_THE_HOUR, r"00:\2", regex=True)
-    past = past.where(past.str.len() > len("00:00"), past + ":00")
-    is_first = ~hours.duplicated()
-    year_last = texts[is_first & texts.str.match(_YEAR_LAST)]
-    day_first = len(year_last) > 0 and _is_day_first(year_last, path)
-    parsed = pd.to_datetime(
-        hours[is_first], format="mixed", dayfirst=day_first, errors="coerce", utc=True
+def share_repeated_hour(
+    times: pd.Series, is_repeated: pd.Series, is_second: pd.Series
+) -> pd.Series:
+    """Fit the two hours that clocks show alike in autumn into one, so that times never go back."""
+    hour = times[is_repeated].dt.floor("h")
+    halved = hour + (times[is_repeated] - hour + is_second[is_repeated].astype(int) * _HOUR) / 2
+    shared = times.to_numpy("M8[us]", copy=True)
+    shared[is_repeated] = halved.to_numpy("M8[us]")
+    return pd.Series(shared, times.index)
+
+
+def _parse(texts: pd.Series, path: Path, zone: ZoneInfo | None) -> tuple[pd.Series, bool]:
+    """The times, and whether they are in UTC."""
+    array = pa.array(texts, pa.large_string())
+    for kind in (pa.timestamp("us"), pa.timestamp("us", "UTC")):
+        with suppress(pa.ArrowInvalid):  # Arrow takes only ISO 8601, but is many times as quick.
+            array[:10].cast(kind)
+            times = pd.Series(array.cast(kind).to_numpy(zero_copy_only=False), texts.index)
+            _refuse(texts[texts.str.len() <= len("2024-01-31")], "has no time of day", path)
+            return times, kind.tz is not None
+    if re.fullmatch(_UNIX, texts.iloc[0]):
+        _refuse(texts[~texts.str.fullmatch(_UNIX)], "is not a Unix time, as the first is", path)
+        numbers = texts.astype(float)
+        seconds = numbers / 1000 ** ((np.log10(numbers) - 8) // 3)
+        return (seconds * 1e6).round().astype("int64").astype("M8[us]"), True
+    if re.match(_COMPACT, texts.iloc[0]):
+        array = pc.replace_substring_regex(array, _COMPACT, r"\1 \2:\3:\4\5")
+        array = pc.replace_substring_regex(array, ":(Z?)$", r"\1")
+    date, hour, minute, second, rest = (
+        part.to_pandas().set_axis(texts.index) for part in pc.extract_regex(array, _STAMP).flatten()
     )
-    starts = parsed.iloc[pd.factorize(hours)[0]].set_axis(texts.index)
-    return (starts + pd.to_timedelta(past, errors="coerce")).dt.as_unit("us")
+    _refuse(texts[date.fillna("") == ""], "is not a date and time", path)
+    codes, firsts = pd.factorize(rest)[0], rest.drop_duplicates()
+    rows = [
+        _suffix(text, zone) or _fail(texts, line, "has an unknown zone; write it as +01:00", path)
+        for line, text in firsts.items()
+    ]
+    half, offset, year = (
+        pd.Series(column).take(codes).set_axis(texts.index) for column in zip(*rows, strict=True)
+    )
+    _refuse(
+        texts[offset.isna() != offset.isna().iloc[0]],
+        "differs: some times have a zone and some have none",
+        path,
+    )
+    hours = hour.astype(int)
+    hours = hours.mask(half != "", hours % 12 + 12 * (half == "p"))
+    seconds = ("0" + second.str.replace(",", ".")).astype(float)
+    seconds += 60 * (60 * hours + minute.astype(int)) - offset.fillna(0)
+    dates = _parse_dates(date + " " + year, texts, path)
+    return dates + (seconds * 1e6).round().astype("int64").astype("m8[us]"), bool(
+        offset.notna().all()
+    )
 
 
-def _is_day_first(texts: pd.Series, path: Path) -> bool:
-    parts = texts.str.extract(_YEAR_LAST)
-    first, second = parts[0].astype(int), parts[2].astype(int)
-    day_first = bool((first > 12).any() or (parts[1] == ".").all())
-    if day_first == (second > 12).any() and (first != second).any():
-        example = texts[first != second]
-        cause = f"cannot tell day from month in {example.iloc[0][:60]!r}; write dates as 2024-01-31"
-        raise InputError(cause, path, int(example.index[0]))
-    return day_first
+def _suffix(text: str, zone: ZoneInfo | None) -> tuple[str, float, str] | None:
+    """What follows the clock: "a" or "p", the seconds ahead of UTC or NaN, and a year."""
+    if not (found := _REST.fullmatch(text)):
+        return None
+    offset, name = np.nan, (found["name"] or "").upper()
+    if found["sign"]:
+        offset = int(f"{found['sign']}60") * (60 * int(found["hours"]) + int(found["minutes"] or 0))
+    elif name in ("Z", "UTC", "GMT") or (name and zone is None):
+        offset = 0
+    elif name:  # Such as CET. Several zones share some of these names, so only the home's count.
+        seasons = (datetime(2024, month, 1, tzinfo=zone) for month in (1, 7))
+        if name not in (known := {day.tzname(): day.utcoffset() for day in seasons}):
+            return None
+        offset = (known[name] or timedelta()).total_seconds()
+    return (found["half"] or "").lower(), offset, found["year"] or ""
+
+
+def _parse_dates(dates: pd.Series, texts: pd.Series, path: Path) -> pd.Series:
+    """All of a file's dates together decide which part is the day."""
+    distinct = dates.drop_duplicates().astype(object)
+    spelled = distinct.str.lower().replace(
+        {
+            r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bat\b|(?<=\d)(st|nd|rd|th)\b": "",
+            r"(?<=[a-z]{3})[a-z]+": "",
+        },
+        regex=True,
+    )
+    spelled = spelled.str.findall("[a-z]+|[0-9]+").str.join(" ")
+    parsed = pd.Series(pd.NaT, distinct.index, "M8[us]")
+    for form in _CLEAR_DATES:
+        parsed = parsed.fillna(pd.to_datetime(spelled, format=form, errors="coerce"))
+    if len(rest := spelled[parsed.isna()]):
+        is_dotted = distinct[rest.index].str.contains(r"\d\.\d").all()  # Then the day comes first.
+        forms = _UNCLEAR_DATES[: 2 if is_dotted else None]
+        options = [pd.to_datetime(rest, format=form, errors="coerce") for form in forms]
+        options = [o for o in options if o.count() == max(other.count() for other in options)]
+        # Taking the day for the year would spread a few days over as many years.
+        days = [(option.max() - option.min()).days for option in options]
+        options = [o for o, n in zip(options, days, strict=True) if not n > 360 + 2 * min(days)]
+        for other in options[1:]:
+            for line in rest.index[(other != options[0]) & other.notna()]:
+                cause = f"cannot tell day from month or year in {texts[line][:60]!r}"
+                raise InputError(f"{cause}; write dates as 2024-01-31", path, line)
+        parsed = parsed.fillna(options[0])
+    _refuse(texts[parsed.index[parsed.isna()]], "is not a date, with its year, and a time", path)
+    return parsed.dt.as_unit("us").take(pd.factorize(dates)[0]).set_axis(dates.index)
+
+
+def _refuse(bad: pd.Series, cause: str, path: Path) -> None:
+    for line in bad.index[:1]:
+        _fail(bad, line, cause, path)
+
+
+def _fail(texts: pd.Series, line: object, cause: str, path: Path) -> NoReturn:
+    raise InputError(f"{texts[int(str(line))][:60]!r} {cause}", path, int(str(line)))

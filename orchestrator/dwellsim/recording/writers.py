@@ -10,11 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from dwellsim._base.files import without_formula
-from dwellsim.recording.casas import CLASSIC_IDS
+from dwellsim.recording.casas import CLASSIC_IDS, kind_of_id
 from dwellsim.recording.columns import coded, combined, described, spread
 from dwellsim.recording.lines import Field, Lines, text_field, time_fields
 from dwellsim.recording.model import OTHER, Recording
-from dwellsim.recording.names import kind_by_values
 from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
 
 _EVENTS_AT_ONCE = 100_000
@@ -65,7 +64,7 @@ def _casas_ids(events: pd.DataFrame) -> pd.Series:
         values.setdefault((name, kind), set()).add(value)
     ids = {
         (name, kind): _UNSAFE.sub(_escaped, name)
-        + ("" if kind_by_values(name, said) == kind else f"::{kind}")
+        + ("" if kind_of_id(name, said) == kind else f"::{kind}")
         for (name, kind), said in values.items()
     }
     return spread([ids[name, kind] for name, kind, _ in readings], codes, events.index)

@@ -1,0 +1,100 @@
+"""Telling a hub that was down from residents who were away, asleep or keeping still."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dwellsim.recording.switching import DAY, HOUR, MINUTE, SLOT, Array, Switch, all_times
+
+_SHORTEST, _LONGEST_REST = 2 * HOUR, 16 * HOUR
+_NEAR = 3 * MINUTE  # How close to a silence the way out is used.
+_HALLS = ("entr", "hall", "corridor", "porch", "foyer", "vestibule")
+_CHANCE = 0.01  # Of a needless gap in a recording, if the model of silences were exact.
+
+
+class Gap(NamedTuple):
+    start: float
+    end: float
+    certain: bool = True  # Whether a trip away is ruled out.
+
+
+def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
+    """`readings` has the times of all the other events."""
+    times = np.sort(np.concatenate([readings, all_times(switches)]), kind="stable")
+    quiet = np.flatnonzero(np.diff(times) > SLOT)
+    starts, ends = times[quiet], times[quiet + 1]
+    is_long = ends - starts > _SHORTEST
+    # Thermometers and the like report whoever is in, so with them any long silence is a gap.
+    has_heartbeat = len(np.unique(readings // HOUR)) > 0.9 * len(np.unique(times // HOUR))
+    if not (is_long.any() and switches) or (
+        has_heartbeat and is_long.sum() < 1 + np.ptp(times) / DAY / 5
+    ):
+        return [Gap(start, end) for start, end in zip(starts[is_long], ends[is_long], strict=True)]
+    doors = all_times(switch for switch in switches if switch.is_way_out)
+    halls = all_times(
+        [s for s in switches if s.is_motion and any(word in s.room for word in _HALLS)]
+    )
+    # The hall stands in for a door that is missing, or silent for a day on either side.
+    has_door = _on_both_sides(doors, starts, ends, DAY)
+    is_trip = _on_both_sides(doors, starts, ends, _NEAR)
+    is_trip |= ~has_door & _on_both_sides(halls, starts, ends, _NEAR)
+    lost, is_present = _lost_changes(switches, starts, ends, ~is_trip & is_long)
+    chance = (
+        _by_length(times, starts, ends, ~is_trip) * _by_rooms(switches, starts, ~is_trip) * lost
+    )
+    is_gap = (
+        ~is_trip & is_long & ((chance * len(starts) < _CHANCE) | (ends - starts > _LONGEST_REST))
+    )
+    certain = has_door | _on_both_sides(halls, starts, ends, DAY) | is_present | (lost < 1)
+    return list(map(Gap, starts[is_gap], ends[is_gap], certain[is_gap].tolist()))
+
+
+def _by_length(times: Array, starts: Array, ends: Array, at_home: Array) -> Array:
+    """The chance of so long a silence, counted in the use that those hours normally see."""
+    slots = DAY // SLOT
+    use = np.bincount((np.unique(times // SLOT) % slots).astype(int), minlength=slots)
+    so_far = np.append(0, np.cumsum(use))
+    first, last = (
+        t // DAY * use.sum() + so_far[(t % DAY // SLOT).astype(int)] for t in (starts, ends)
+    )
+    missed = last - first
+    usual = missed[at_home & (ends - starts < _LONGEST_REST)]
+    return np.asarray(np.exp(-missed * 2 * usual.sum() / max((usual**2).sum(), 1)))
+
+
+def _by_rooms(switches: list[Switch], starts: Array, at_home: Array) -> Array:
+    """The chance that a silence ends in another room than it began in, where it does."""
+    rooms = pd.factorize(pd.Series([switch.room for switch in switches]))[0]
+    times = np.concatenate([switch.times for switch in switches])
+    order = np.argsort(times, kind="stable")
+    room = np.repeat(rooms, [len(switch.times) for switch in switches])[order]
+    after = np.searchsorted(times[order], starts, "right").clip(max=len(room) - 1)
+    moved = room[after] != room[after - 1]
+    return np.where(moved, (moved[at_home].sum() + 1) / (at_home.sum() + 1), 1)
+
+
+def _lost_changes(
+    switches: list[Switch], starts: Array, ends: Array, suspect: Array
+) -> tuple[Array, Array]:
+    """The chance of the changes that seem lost in each silence, and whether someone was in."""
+    chance, is_present = np.ones(len(starts)), np.zeros(len(starts), bool)
+    for switch in switches:
+        before = np.searchsorted(switch.times, starts, "right") - 1
+        was_on = switch.on[before] & (before >= 0)
+        if switch.is_motion or switch.kind == "pressure":
+            is_present |= was_on
+        repeats = np.append(switch.on[1:] == switch.on[:-1], False)
+        if switch.is_motion:  # It seems to have seen movement throughout.
+            repeats[before[was_on & (starts - switch.times[before] < MINUTE) & suspect]] = True
+        for event in np.unique(before[suspect & repeats[before] & (before >= 0)]):
+            longest = np.argmax((ends - starts) * (suspect & (before == event)))
+            chance[longest] *= (repeats.sum() + 1) / (len(repeats) + 1)
+    return chance, is_present
+
+
+def _on_both_sides(times: Array, starts: Array, ends: Array, reach: float) -> Array:
+    before = np.searchsorted(times, starts, "right") > np.searchsorted(times, starts - reach)
+    return np.asarray(
+        before & (np.searchsorted(times, ends + reach) > np.searchsorted(times, ends))
+    )

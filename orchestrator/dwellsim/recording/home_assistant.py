@@ -1,0 +1,183 @@
+"""Home Assistant's history: the CSV download, the REST API's JSON, and the recorder's SQLite file.
+
+All three become rows of an entity, a state, times in UTC and, where known, attributes as JSON.
+"""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+
+from dwellsim._base.errors import InputError
+from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Repairs
+from dwellsim.recording.names import kind_of_device_class
+from dwellsim.recording.table import match_titles, pick, require_filled
+from dwellsim.recording.times import parse_times
+
+MAX_ROWS = 20_000_000
+_TITLES = {
+    "sensor": ("entity id",),
+    "value": ("state",),
+    "changed": ("last changed ts", "last changed"),
+    "updated": ("last updated ts", "last updated"),
+    "local": ("time", "timestamp"),  # In a table that somebody made from the history.
+    "attributes": ("shared attrs", "attributes"),
+    "kind": ("device class",),
+    "title": ("friendly name",),
+    "room": ("room", "area"),
+    "label": ("label", "activity"),
+}
+
+
+def is_history(table: pd.DataFrame) -> bool:
+    found = match_titles(table, _TITLES).keys()
+    is_timed = found & {"changed", "updated"} or (
+        "local" in found and "date" not in map(str.lower, map(str, table))
+    )
+    return {"sensor", "value"} <= found and bool(is_timed)
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def from_table(
+    table: pd.DataFrame, path: Path, timezone: str | None, repairs: Repairs
+) -> pd.DataFrame:
+    """The rows as events. `is_snapshot` marks the states that an export starts with."""
+    rows = pick(table, match_titles(table, _TITLES), path)
+    require_filled(rows, path, "sensor")
+    # The recorder leaves last_changed empty where it is the same as last_updated.
+    first, *others = (rows.pop(name) for name in ("changed", "updated", "local") if name in rows)
+    texts = first.mask(first == "", others[0]) if others else first
+    is_utc = bool(match_titles(table, _TITLES).keys() & {"changed", "updated"})
+    rows["time"] = parse_times(texts, path, timezone, repairs, utc=is_utc)
+    if "attributes" in rows:
+        attributes = rows.pop("attributes")
+        known = attributes[attributes.str.len() > 2].groupby(rows["sensor"]).last()
+        for name, key in (("kind", "device_class"), ("title", "friendly_name")):
+            rows[name] = (
+                rows["sensor"]
+                .map(known.map(lambda text, key=key: _attribute(text, key)))
+                .fillna("")
+            )
+    if "kind" in rows:
+        stated = rows[rows["kind"] != ""].drop_duplicates("sensor", keep="last")
+        kinds = {
+            row.sensor: kind_of_device_class(
+                str(row.sensor), str(row.kind), str(getattr(row, "title", ""))
+            )
+            for row in stated.itertuples()
+        }
+        rows["kind"] = rows["sensor"].map(kinds).fillna("")
+    # The history gives every entity's earlier state the time at which the export starts.
+    at_start = rows["time"] == rows["time"].min()
+    return rows.assign(is_snapshot=at_start & (rows["sensor"][at_start].nunique() > 1))
+
+
+def from_json(text: str, path: Path, timezone: str | None, repairs: Repairs) -> pd.DataFrame | None:
+    """None where the text is not a JSON list. In place of lines, the states are numbered."""
+    if not re.match(r"\s*\[\s*[\[{\]]", text):
+        return None
+    rows = []
+    try:
+        for states in json.loads(text):
+            for state in states if isinstance(states, list) else [states]:
+                # With minimal_response, only an entity's first state has its id and attributes.
+                entity = state.get("entity_id") or states[0]["entity_id"]
+                about = {
+                    key: value
+                    for key, value in (state.get("attributes") or {}).items()
+                    if key in ("device_class", "friendly_name")
+                }
+                rows.append((entity, state["state"], state["last_changed"], json.dumps(about)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"is not valid JSON: {error.msg}", path, error.lineno) from None
+    except (KeyError, TypeError, AttributeError, RecursionError, ValueError):
+        cause = "is JSON, but not Home Assistant's history of entity_id, state and last_changed"
+        raise InputError(cause, path) from None
+    return _from_rows(
+        pd.DataFrame(rows, columns=["entity_id", "state", "last_changed", "attributes"]),
+        path,
+        timezone,
+        repairs,
+    )
+
+
+def from_database(path: Path, timezone: str | None, repairs: Repairs) -> pd.DataFrame:
+    """The file is opened read-only, so Home Assistant may be running."""
+    # Without a write-ahead log nobody is writing, and `immutable` keeps SQLite from making one.
+    mode = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as database:
+            columns = {row[1] for row in database.execute("PRAGMA table_info(states)")}
+            if database.execute("SELECT count(*) FROM states").fetchone()[0] > MAX_ROWS:
+                raise InputError(f"has more than the limit of {MAX_ROWS:,} states", path)
+            # Attributes, then times, then entity ids moved in releases of 2022 and 2023.
+            entity, attributes, tables = "states.entity_id", "attributes", "states"
+            if "metadata_id" in columns:
+                entity = "states_meta.entity_id"
+                tables += " JOIN states_meta USING (metadata_id)"
+            suffix = "_ts" * ("last_updated_ts" in columns)
+            time = f"coalesce(last_changed{suffix}, last_updated{suffix})"
+            query = f"SELECT {entity} entity_id, state, {time} last_changed FROM {tables}"
+            parts = pd.read_sql(f"{query} ORDER BY state_id", database, chunksize=200_000)
+            table = pd.concat((part.astype("str") for part in parts), ignore_index=True)
+            latest = f"SELECT max(state_id) FROM {tables} WHERE state != '' GROUP BY {entity}"
+            if "attributes_id" in columns:
+                attributes = "coalesce(shared_attrs, attributes)"
+                tables += " LEFT JOIN state_attributes USING (attributes_id)"
+            known = dict(
+                database.execute(
+                    f"SELECT {entity}, {attributes} FROM {tables} WHERE state_id IN ({latest})"
+                )
+            )
+    except (sqlite3.Error, pd.errors.DatabaseError) as error:
+        raise InputError(
+            f"is not the database of Home Assistant's recorder: {error.__cause__ or error}", path
+        ) from None
+    is_last = ~table["entity_id"].duplicated(keep="last")
+    return _from_rows(
+        table.assign(attributes=table["entity_id"][is_last].map(known)), path, timezone, repairs
+    )
+
+
+def changes_only(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
+    """A changed attribute, a restart and a spell of `unavailable` all say the state again."""
+    events = events[events["value"] != ""]
+    codes = events["value"].cat.codes
+    is_same = codes == codes.groupby(events["sensor"], observed=True).shift()
+    repairs.add_lines("rows that change no state dropped", path, events.index[is_same])
+    return events[~is_same]
+
+
+def is_only_state(events: pd.DataFrame, kinds: dict[str, str]) -> pd.Series:
+    """A snapshot is no activity, except that a mat, a device or a light is in use from then on."""
+    first = events[events["is_snapshot"]]
+    in_use = first["value"].isin(ACTIVE_VALUES) & first["sensor"].map(kinds).isin(
+        ["pressure", "device", "light"]
+    )
+    is_state = first["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES]) & ~in_use
+    return is_state.reindex(events.index, fill_value=False)
+
+
+def _from_rows(
+    table: pd.DataFrame, path: Path, timezone: str | None, repairs: Repairs
+) -> pd.DataFrame:
+    if table.empty:
+        raise InputError("holds no events", path)
+    table.index += 1
+    return from_table(table.astype("str").fillna(""), path, timezone, repairs)
+
+
+def _attribute(attributes: str, key: str) -> str:
+    try:
+        return str(json.loads(attributes).get(key) or "")
+    except (ValueError, AttributeError, RecursionError):
+        return ""

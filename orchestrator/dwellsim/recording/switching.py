@@ -1,0 +1,174 @@
+"""One on-off sensor's history, and the tests that find it reversed, chattering, stuck or dead.
+
+Times are seconds. The limits were set on simulated homes, ARAS House A, the CASAS activity
+learner's home and van Kasteren's House A.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+MINUTE, HOUR, DAY = 60, 3600, 86_400
+SLOT = 15 * MINUTE  # Use of a home is counted in the slots in which something was set off.
+
+_MOTION = ("motion", "presence", "proximity")
+_CONTACTS = ("door", "photocell")
+_WAY_OUT = re.compile(r"\b(front|back|main|house|outside|entrance|entry|patio|garage) ?door")
+_APPLIANCE = re.compile(
+    r"fridge|refrigerator|freezer|microwave|oven|kettle|toaster|toilet|flush|faucet|\btap\b"
+)
+_STORAGE = re.compile(r"cupboard|cabinet|drawer|closet|wardrobe|pantry|dresser|stand|wash|shower")
+
+
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    kind: str
+    room: str
+    place: str
+    rows: Array  # Where its events are in the episode.
+    times: Array
+    on: Array
+    lengths: Array  # How long each state was seen to last, without the hub's gaps.
+
+    @property
+    def is_motion(self) -> bool:
+        return self.kind in _MOTION
+
+    @property
+    def is_way_out(self) -> bool:
+        """Where no place says so, a door in the entrance that is mostly shut."""
+        if self.kind in _CONTACTS and self.place in ("", "door") and len(self.on):
+            return bool(_WAY_OUT.search(f"{self.room} door")) and self.share_on < 0.1
+        return self.kind in _CONTACTS and bool(_WAY_OUT.search(self.place))
+
+    @property
+    def is_bed(self) -> bool:
+        return self.kind == "pressure" and ("bed" in self.place or not self.place)
+
+    @property
+    def active_word(self) -> str:
+        return "open" if self.kind == "door" else "on"
+
+    @property
+    def returns_to_idle(self) -> bool:
+        return self.is_used_briefly or self.kind == "pressure"
+
+    @property
+    def is_used_daily(self) -> bool:
+        """If its room is."""
+        is_needed = (
+            re.search("fridge|refrigerator|toilet|flush", self.place) and self.is_used_briefly
+        )
+        return bool(is_needed) or (self.is_motion and not self.place)
+
+    @property
+    def is_used_briefly(self) -> bool:
+        """Unlike a room's door, a window or a lamp, which may rest in either state."""
+        if self.kind in _CONTACTS and (self.is_way_out or _STORAGE.search(self.place)):
+            return True
+        is_plug = self.kind != "door" and re.search("fridge|refrigerator|freezer", self.place)
+        return self.is_motion or (bool(_APPLIANCE.search(self.place)) and not is_plug)
+
+    @property
+    def share_on(self) -> float:
+        """Without the longest spell in each state, which may be a fault of another kind."""
+        on, off = (np.sort(self.lengths[self.on == state])[:-1].sum() for state in (True, False))
+        return float(on / max(on + off, 1))
+
+    def keeping(self, kept: Array) -> "Switch":
+        """The time of each dropped event goes to the state before it."""
+        lengths = np.add.reduceat(self.lengths, np.flatnonzero(kept))
+        rows, times, on = self.rows[kept], self.times[kept], self.on[kept]
+        return replace(self, rows=rows, times=times, on=on, lengths=lengths)
+
+
+def all_times(switches: Iterable[Switch]) -> Array:
+    return np.sort(np.concatenate([[], *(switch.times for switch in switches)]), kind="stable")
+
+
+def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
+    """Whether it rests in its active state, and is idle only while in use."""
+    share, idle = switch.share_on, switch.lengths[~switch.on]
+    if switch.is_used_briefly and len(idle) < 3 and not switch.on[0]:  # Such as a rare cupboard.
+        return bool(idle.max() < 5 * MINUTE and switch.lengths.max() > DAY)
+    if share < 0.5 or len(idle) < 2:
+        return False
+    if switch.kind == "pressure":
+        # The rest of a home is quieter, not busier, while someone sits or lies down.
+        elsewhere = all_times(s for s in switches if s.room != switch.room and s.kind != "pressure")
+        busy = np.diff(np.searchsorted(elsewhere, switch.times), append=len(elsewhere))
+        on, off = (
+            busy[at].sum() / max(switch.lengths[at].sum(), 1) for at in (switch.on, ~switch.on)
+        )
+        return bool(on > 1.2 * off or (share > 0.8 and not switch.is_bed))
+    if switch.is_used_briefly:
+        return share > (0.85 if switch.is_motion else 0.75)
+    # Nobody shuts a room's door for only seconds, time after time.
+    return switch.kind in _CONTACTS and share > 0.95 and np.quantile(idle, 0.8) < MINUTE
+
+
+def chatter(switch: Switch) -> Array:
+    """Which events are the ends of pauses too short to mean anything, if the sensor chatters."""
+    steps = np.diff(switch.times, append=np.inf)
+    is_still = switch.kind in (*_CONTACTS, "pressure", "light")
+    quick = (steps <= 2) if is_still else (steps > 0) & (steps < 0.5)
+    days = (switch.times // DAY).astype(int)
+    days -= days[0]
+    count, quick_ones = np.bincount(days), np.bincount(days, quick)
+    is_bad = (quick_ones > 0.75 * count) & (count >= 300)
+    if is_still and count.sum() > 600 * np.count_nonzero(count):
+        is_bad[:] = True
+    if quick.mean() > (0.65 if is_still else 0.3) and quick.sum() >= 30:
+        is_bad[:] = True
+    pause = 60 if switch.kind == "pressure" else 5 if is_still else 1
+    pauses = is_bad[days] & ~switch.on & (steps <= pause) & np.append(switch.on[1:], False)
+    pauses[0] = False
+    return pauses | np.roll(pauses, 1)
+
+
+def stuck(switch: Switch) -> Array:
+    """Which active states last far longer than this sensor's others, and than use explains."""
+    if switch.is_motion or (switch.is_used_briefly and _APPLIANCE.search(switch.place)):
+        hours = 1.5
+    elif switch.kind == "pressure":
+        hours = 16 if switch.is_bed else 4 if switch.place == "chair" else 10
+    elif switch.is_way_out or re.search("stove|hob|cooktop|shower|wash|coffee", switch.place):
+        hours = 14 if switch.kind in _CONTACTS and not switch.is_way_out else 4
+    else:
+        hours = 14 if switch.is_used_briefly else 24
+    lengths = switch.lengths * switch.on
+    never_rests_on = switch.returns_to_idle or hours < 24
+    return outliers(lengths, hours * HOUR) | ((lengths > DAY) & never_rests_on)
+
+
+def silent(switch: Switch, slots: Array, at_least: float) -> Array:
+    """Which pauses, from the one before its first event on, span too many `slots` of use."""
+    edges = np.searchsorted(slots, switch.times // SLOT)
+    # People give up a cupboard or a lamp for a while, but not the way in or a whole room.
+    is_steady = switch.is_motion or switch.is_used_daily or switch.is_way_out
+    pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
+    return outliers(pauses, at_least, 1e-2 if is_steady else 1e-4)
+
+
+def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
+    """The lengths that the shorter ones make very unlikely.
+
+    Lengths are taken to be exponential. Their mean is weighted by length, so that a burst of
+    short ones counts little, and its uncertainty widens the tail (a Lomax distribution).
+    """
+    ordered = np.sort(lengths[lengths > 0])
+    total, squares = np.cumsum(ordered)[:-1], np.cumsum(ordered**2)[:-1]
+    count, longer = 2 * total**2 / squares, ordered[1:]
+    is_odd = (np.log(count) - count * np.log1p(longer / total) < np.log(chance)) & (
+        longer >= at_least
+    )
+    is_odd &= (
+        np.arange(len(longer), 0, -1) <= 2 + np.minimum(count, 100) / 20
+    )  # Many such lengths are a habit.
+    return np.asarray(lengths >= longer[is_odd].min(initial=np.inf))

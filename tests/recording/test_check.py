@@ -1,0 +1,184 @@
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dwellsim
+from dwellsim.cli import main
+from dwellsim.recording import mend
+from dwellsim.recording.cleaning import OPPOSITE
+
+DAY = pd.Timedelta(days=1)
+SENSORS = {
+    "front": {"kind": "door", "object": "front door"},
+    "fridge": {"kind": "door", "object": "fridge"},
+    "bed": {"kind": "pressure", "object": "bed"},
+}
+
+
+@pytest.fixture(scope="module")
+def home():
+    sensors = [{"name": name, **about} for name, about in SENSORS.items()]
+    dataset = dwellsim.simulate(days=21, sensors=sensors, layout="dense", sensor_kinds=["motion"])
+    recording = next(dataset.recordings()).unlabelled()
+    events = recording.events[["episode", "time", "sensor", "value"]]
+    return replace(recording, events=events.astype({"sensor": "str", "value": "str"}))
+
+
+def spoiled(home, events):
+    events = events.sort_values("time", kind="stable", ignore_index=True)
+    return dwellsim.check(replace(home, events=events))
+
+
+def problems(checked):
+    return [(found.problem, found.sensor) for found in checked.findings]
+
+
+def day(number):
+    return pd.Timestamp("2024-01-01") + number * DAY
+
+
+def outings(home):
+    """The events before and after each silence of half an hour that begins at the front door."""
+    events = home.events
+    at_door = events["time"].where(events["sensor"] == "front").ffill()
+    is_out = (events["time"].diff(-1) < -DAY / 48) & (events["time"] - at_door < DAY / 1440)
+    return [(events["time"][at], events["time"][at + 1]) for at in events.index[is_out]]
+
+
+def test_a_sound_home_is_left_as_it_is(home):
+    checked = dwellsim.check(home)
+    assert checked.findings == checked.lines() == []
+    assert checked.mended.events.equals(home.events)
+
+
+@pytest.mark.parametrize("name", SENSORS)
+def test_a_reversed_sensor_is_turned_round(home, name):
+    values = home.events["value"]
+    turned = values.mask(home.events["sensor"] == name, values.map(OPPOSITE))
+    checked = spoiled(home, home.events.assign(value=turned))
+    assert problems(checked) == [("reversed", name)]
+    assert checked.mended.events.equals(home.events)
+
+
+def test_duplicates_are_dropped(home):
+    checked = spoiled(home, pd.concat([home.events, home.events[::7]]))
+    assert problems(checked) == [("duplicates", None)]
+    assert checked.mended.events.equals(home.events)
+
+
+def test_chatter_is_merged(home):
+    opened = home.events.query("sensor == 'fridge' and value == 'OPEN'")
+    bounces = [
+        opened.assign(time=opened["time"] + pd.Timedelta(milliseconds=100 * n), value=value)
+        for n, value in enumerate(["CLOSE", "OPEN"] * 3, start=1)
+    ]
+    checked = spoiled(home, pd.concat([home.events, *bounces]))
+    assert problems(checked) == [("chatter", "fridge")]
+    kept = checked.mended.events.query("sensor == 'fridge' and value == 'OPEN'")
+    assert 0.8 * len(opened) < len(kept) and set(kept["time"]) <= set(opened["time"])
+
+
+def test_a_stuck_and_a_dead_sensor_are_dated(home):
+    events = home.events
+    opened = events.query("sensor == 'fridge' and value == 'OPEN'")["time"].iloc[20]
+    is_lost = (events["sensor"] == "fridge") & events["time"].between(opened, opened + DAY, "right")
+    is_lost |= (events["sensor"] == "bed") & (events["time"] > day(10.6))
+    released = events[is_lost].iloc[[0]].assign(time=opened + DAY)
+    checked = spoiled(home, pd.concat([events[~is_lost], released]))
+    assert problems(checked) == [("stuck", "fridge"), ("dead", "bed")]
+    stuck, dead = checked.downtime.itertuples()
+    assert (stuck.start, stuck.end) == (opened, opened + DAY)
+    assert day(10) < dead.start < day(10.6) and dead.end == events["time"].max()
+    assert opened not in set(checked.mended.events.query("sensor == 'fridge'")["time"])
+
+
+@pytest.mark.parametrize("has_door", [True, False])
+def test_a_hub_that_is_down_is_told_from_a_trip(home, has_door):
+    events = home.events if has_door else home.events.query("sensor != 'front'")
+    trips = outings(home)
+    left = trips[1][0]
+    back = next(end for _, end in trips if end > left + 3 * DAY)
+    is_lost = events["time"].between(left, back, "neither") | events["time"].between(
+        day(15.1), day(18.1)
+    )
+    checked = spoiled(home, events[~is_lost])
+    (gap,) = checked.gaps.itertuples()
+    assert gap.certain and day(14.8) < gap.start <= day(15.1) and day(18.1) <= gap.end < day(18.5)
+    bed = checked.mended.events.query("sensor == 'bed' and time <= @gap.start")
+    assert bed["value"].iloc[-1] == "OFF"
+
+
+def test_a_silence_with_no_sensor_at_the_way_out_is_said_to_be_unknown(home):
+    events = home.events.query("sensor == 'fridge'")
+    gaps = spoiled(home, events[~events["time"].between(day(5), day(9))]).gaps
+    assert gaps["certain"][gaps["end"] - gaps["start"] > 4 * DAY].tolist() == [False]
+
+
+def test_watts_become_states_and_useless_sensors_are_left_out(saved):
+    rows = [
+        "kettle_power,0.4",
+        "kettle_power,1900",
+        "kettle_power,1850",
+        "kettle_power,0.5",
+        "smoke,on",
+    ]
+    text = "time,sensor,value" + "".join(
+        f"\n2024-03-04 07:0{n},{row}" for n, row in enumerate(rows)
+    )
+    checked = mend(saved(text))
+    assert checked.mended.events["value"].tolist() == ["ON", "OFF"]
+    assert checked.mended.sensors["kind"].tolist() == ["device"]
+    assert checked.left_out == {"smoke": "alarm"}
+    with pytest.raises(dwellsim.InputError, match=r"no sensor is known .*: smoke; .* --sensors"):
+        mend(saved(text.replace("kettle_power", "smoke")))
+
+
+def test_the_command_reports_and_takes_columns(saved):
+    text = "when,a,b\n" + "".join(
+        f"2024-03-{d:02} 07:00:{s},fridge,{v}\n" for d in range(1, 9) for s, v in [(10, 0), (20, 1)]
+    )
+    arguments = ["check", str(saved(text)), "--columns", "sensor=a,value=b"]
+    report = json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)
+    assert (report["events"], report["sensors"][0]["kind"]) == (16, "door")
+    assert {"problem": "reversed", "sensor": "fridge"}.items() <= report["findings"][0].items()
+    assert "reversed: fridge is open 100% of the time" in CliRunner().invoke(main, arguments).stdout
+    assert CliRunner().invoke(main, arguments[:2]).exit_code == 2
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([0, 0.1, 9, 1e4, 2e5]),
+            st.sampled_from([*SENSORS, "M001"]),
+            st.sampled_from(["ON", "OFF", "7"]),
+        ),
+        min_size=1,
+        max_size=30,
+    )
+)
+def test_any_events_are_mended_into_a_recording(home, rows):
+    events = pd.DataFrame(rows, columns=["time", "sensor", "value"]).assign(episode=0)
+    events["time"] = day(0) + pd.to_timedelta(events["time"].cumsum(), "s")
+    mended = spoiled(home, events).mended
+    assert mended.events["time"].is_monotonic_increasing
+    assert set(mended.events["sensor"]) <= set(mended.sensors["sensor"])
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("aras_a", []),
+        ("casas_al", [("duplicates", None)]),
+        ("kasteren_a", [("stuck", "S1"), ("dead", "S6")]),
+    ],
+)
+def test_real_homes_raise_few_findings(shared_data, name, expected):
+    checked = dwellsim.check(shared_data / "homes" / name)
+    assert problems(checked) == expected
+    assert "sleeping" in checked.recording.classes
