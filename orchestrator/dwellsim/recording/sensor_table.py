@@ -38,23 +38,26 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     if len(twice := table[table["sensor"].duplicated()]):
         cause = f"sensor {twice['sensor'].iloc[0]!r} is listed twice, differently"
         raise InputError(cause, path, int(twice.index[0]))
-    return describe_sensors(table.assign(kind=table["kind"].map(kind_of_type)))
+    return describe_sensors(table)
 
 
 def describe_sensors(
     stated: pd.DataFrame, said: Mapping[str, set[str]] | None = None
 ) -> pd.DataFrame:
-    """Fill what is not stated from each sensor's name, any `title`, and the values it `said`."""
+    """Fill what is not stated from each sensor's name and any `title`.
+
+    Without the values that each `said`, the kinds are a user's types, and are put into our words.
+    """
     rows = []
     stated = stated.reindex(columns=[*SENSOR_COLUMNS, "title"], fill_value="")
     for sensor, kind, room, place, title in stated.to_numpy(object):
         named_room, named_place = room_and_place(place or sensor)
         if title and not (named_room or place):
             named_room, named_place = room_and_place(title)
-        if not kind:
-            kind = (
-                kind_by_values(sensor, said.get(sensor, set()), title) if said else kind_in(sensor)
-            )
+        if said is None:
+            kind = kind_of_type(kind) or kind_in(sensor)
+        else:
+            kind = kind or kind_by_values(sensor, said.get(sensor, set()), title)
         rows.append((sensor, kind, room or named_room, words(place) or named_place))
     sensors = pd.DataFrame(rows, columns=SENSOR_COLUMNS, dtype="str")
     # "Kitchen" and "kitchen " are one room, under its first spelling.

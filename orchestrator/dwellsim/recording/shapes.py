@@ -70,7 +70,10 @@ def read_events(
     if "end" in events:
         return _from_intervals(read_intervals(events, path, timezone, repairs))
     if "time" in events:
-        events["time"] = parse_times(with_dates(events, "time"), path, timezone, repairs)
+        texts = with_dates(events, "time")
+        if texts[:100].str.fullmatch(r"\d{4}-\d\d-\d\d").all():
+            raise InputError(f"{texts.iloc[0]!r} has no time of day", path, texts.index[0])
+        events["time"] = parse_times(texts, path, timezone, repairs)
     elif "segment" in events:
         events["time"] = pd.Series(pd.NaT, events.index, "M8[us]")
     else:

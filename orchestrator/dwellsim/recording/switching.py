@@ -151,7 +151,7 @@ def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     """Which pauses, from the one before its first event on, span too many `slots` of use."""
     edges = np.searchsorted(slots, switch.times // SLOT)
     # People give up a cupboard or a lamp for a while, but not the way in or a whole room.
-    is_steady = switch.is_motion or switch.is_used_daily or switch.is_way_out
+    is_steady = switch.is_used_daily or switch.is_way_out
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
     return outliers(pauses, at_least, 1e-2 if is_steady else 1e-4)
 

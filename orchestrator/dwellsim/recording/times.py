@@ -103,7 +103,6 @@ def _parse(texts: pd.Series, path: Path, zone: ZoneInfo | None) -> tuple[pd.Seri
         with suppress(pa.ArrowInvalid):  # Arrow takes only ISO 8601, but is many times as quick.
             array[:10].cast(kind)
             times = pd.Series(array.cast(kind).to_numpy(zero_copy_only=False), texts.index)
-            _refuse(texts[texts.str.len() <= len("2024-01-31")], "has no time of day", path)
             return times, kind.tz is not None
     if re.fullmatch(_UNIX, texts.iloc[0]):
         _refuse(texts[~texts.str.fullmatch(_UNIX)], "is not a Unix time, as the first is", path)
