@@ -66,7 +66,8 @@ class Dataset:
 
     def __init__(self, folder: PathLike, partial: bool = False) -> None:
         note_read(folder)
-        location, self.name = Location.to_read(folder), os.fspath(folder)
+        location = Location.to_read(folder)
+        self.name: str = str(location) if location.is_s3 else os.fspath(folder)
         try:
             manifest = read_manifest(location)
             groups = survey(location) if manifest else []

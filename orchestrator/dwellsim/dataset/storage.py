@@ -15,6 +15,7 @@ from dwellsim.dataset.tables import Tables
 # Small row groups are read together, up to either limit, since each read has a fixed cost.
 _BATCH_ROWS = 100_000
 _BATCH_BYTES = 4_000_000
+_NEVER_REPEATED = ("home", "personas")  # Other text is read as a dictionary.
 
 
 class Batch(NamedTuple):
@@ -70,6 +71,7 @@ class ParquetStorage:
         with _opened(file) as parquet:
             footer = parquet.metadata
             texts = [field.name for field in parquet.schema_arrow if field.type == pa.string()]
+        texts = [name for name in texts if name not in _NEVER_REPEATED]
         groups = {n: footer.row_group(n) for n in range(footer.num_row_groups)}
         filled = [number for number, group in groups.items() if group.num_rows]
         numbers, rows, size = [], 0, 0

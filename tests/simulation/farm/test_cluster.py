@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 from pyarrow import fs
 from tests.simulation.farm.helpers import (
     ROOT,
@@ -21,7 +22,9 @@ from tests.simulation.farm.helpers import (
 )
 from tests.simulation.farm.servers import ray_cluster, s3_server
 
+from dwellsim import Dataset
 from dwellsim._base.errors import DwellsimError, InputError
+from dwellsim.cli import main
 from dwellsim.dataset import lock
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.staging import StagedPart
@@ -137,3 +140,29 @@ def test_a_wrong_key_is_a_short_error_that_does_not_show_it(s3):
     )
     assert output.startswith("error: ")
     assert "hunter2" not in output
+
+
+def test_commands_read_a_dataset_on_s3(s3, small, undisturbed, tmp_path, monkeypatch):
+    def invoke(words, dataset):
+        return CliRunner().invoke(main, words.replace("DIR", str(dataset)).split())
+
+    monkeypatch.chdir(tmp_path)
+    generate(small, out := "s3://data/read")
+    assert Dataset(out).arrow("events").equals(Dataset(undisturbed).arrow("events"))
+    Path("alarms.csv").write_text("episode,time\n0,2024-01-01 12:00\n")
+    for words in (
+        "export DIR --format=csv --out=events.csv",
+        "replay DIR --episode=3",
+        "score DIR alarms.csv",
+    ):
+        assert invoke(words, out).stdout == invoke(words, undisturbed).stdout != ""
+    imu = "imu record DIR --episode=1 --end=2024-01-01T00:01 --out=imu.csv"
+    for words in ("sense DIR --out=sensed", "view DIR --days=1", imu):
+        assert (result := invoke(words, out)).exit_code == 0, result.output
+    s3.delete_file("data/read/events/part-00000002-00000.parquet")
+    assert "is damaged: events/part-00000002" in invoke("replay DIR", out).stderr
+    assert generate(small, out).days_made == 4
+    assert (
+        "s3://data/absent: is not a dwellsim dataset"
+        in invoke("replay DIR", "s3://data/absent").stderr
+    )
