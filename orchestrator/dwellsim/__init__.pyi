@@ -13,6 +13,7 @@ from .evaluation.wearable.protocol import ImuEvaluation as ImuEvaluation
 from .evaluation.wearable.protocol import evaluate_imu as evaluate_imu
 from .har.placement.search import place as place
 from .har.scoring import score as score
+from .har.summary import summarize as summarize
 from .home.generator import generate_home as generate_home
 from .recording import Check as Check
 from .recording import Recording as Recording

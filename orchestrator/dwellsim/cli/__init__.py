@@ -16,7 +16,15 @@ from dwellsim._base.version import __version__
 _BY_JOB = {
     "Make data": ("generate", "sense", "run", "ground", "imu"),
     "Look at data and pass it on": ("view", "export", "replay"),
-    "Work with a real home": ("check", "recognize", "twin", "compare", "evaluate", "apply"),
+    "Work with a real home": (
+        "check",
+        "recognize",
+        "summarize",
+        "twin",
+        "compare",
+        "evaluate",
+        "apply",
+    ),
     "Plan and test a deployment": ("place", "score"),
     "Use VirtualHome and Unity": ("plugin", "conformance", "serve"),
 }

@@ -50,21 +50,16 @@ def no_activities() -> pd.DataFrame:
 class Recording:
     """Sensor events with what is known about the sensors and the residents' activities.
 
-    `events` has, in time order within an episode:
-        episode   numbers each unbroken recording; most real recordings have only episode 0
-        time      local wall-clock time, or NaT throughout where the format has none
-        sensor    a name in `sensors`
-        value     ON, OFF, OPEN, CLOSE, another state in capitals, or a number as text
-        label     the activity, or "Other"
-        segment   numbers each run of a label, from 0
-
-    `sensors` has `sensor`, `kind` (motion, door, device, pressure, light, item, temperature,
-    ...), `room` and `place` (what it is on or watches, such as "fridge" or "lounge chair").
-    Room and place are "" where unknown.
-
-    `activities` is the timeline of the labelled time. It is empty where there are no times.
-
-    `repairs` counts the slips that the reader put right.
+    Attributes:
+        events: In time order within an episode. `episode` numbers each unbroken recording. `time`
+            is local, or NaT throughout where the format has none. `sensor` is a name in `sensors`.
+            `value` is ON, OFF, OPEN, CLOSE, another state in capitals, or a number as text. `label`
+            is the activity or "Other", and `segment` numbers each run of a label, from 0.
+        sensors: `sensor`, `kind` (such as motion, door, device, pressure, light, item, temperature
+            or unknown), `room`, and `place`: what it is on or watches, such as "fridge". Room and
+            place are "" where unknown.
+        activities: The timeline of the labelled time. It is empty where there are no times.
+        repairs: Counts of the slips that the reader put right.
     """
 
     events: pd.DataFrame
