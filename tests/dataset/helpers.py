@@ -2,8 +2,7 @@ from dwellsim import Dataset
 
 
 def in_small_chunks(dataset, rows=333):
-    """The same dataset in memory, with its events in many batches."""
-    events = dataset.arrow("events")
-    chunks = [{"events": events[first : first + rows]} for first in range(0, len(events), rows)]
-    others = {name: dataset.arrow(name) for name in dataset.tables if name != "events"}
-    return Dataset.from_tables([*chunks, others], {}, 0)
+    """The same dataset in memory, with its tables in many batches."""
+    tables = {name: dataset.arrow(name) for name in dataset.tables}
+    chunks = [{n: t[row : row + rows]} for n, t in tables.items() for row in range(0, len(t), rows)]
+    return Dataset.from_tables(chunks, {}, 0)

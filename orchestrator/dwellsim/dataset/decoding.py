@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array, joined
 from dwellsim.dataset.tables import Episode, Tables
 from dwellsim.engine.script import NONE, Verb
@@ -22,10 +23,32 @@ from dwellsim.engine.trace import (
     Trace,
 )
 
-TRACE_TABLES = ("positions", "states", "steps", "activities")
+# With the `key` of `rows_around`. A resident moves from each of their positions to the next.
+TRACE_TABLES = {"positions": "resident", "states": None, "steps": None, "activities": None}
 
 
-def whole_trace(episode: Episode, tables: Tables) -> Trace:
+def rows_around(batches: Iterable[pa.Table], since: int, until: int, key: str | None) -> pa.Table:
+    """An episode's rows that reach into a period, which is in milliseconds since 1970.
+
+    With a `key`, also some earlier and later rows, among them the nearest for each of its values.
+    """
+    kept = []
+    for rows in batches:
+        edges = ("time", "time") if "time" in rows.column_names else ("start", "end")
+        start, end = (rows[edge].to_numpy().view(np.int64) for edge in edges)
+        keep = (end >= since) & (start <= until)
+        if key and not keep.all():
+            codes = rows[key].combine_chunks().dictionary_encode().indices.to_numpy()
+            for others in (np.flatnonzero(end < since)[::-1], np.flatnonzero(start > until)):
+                keep[others[np.unique(codes[others], return_index=True)[1]]] = True
+        kept.append(rows if keep.all() else rows.filter(keep))
+        # A step or an activity is stored when it ends, and an absence can last for weeks.
+        if len(rows) and start.min() > until + (0 if "time" in edges else 60 * DAY):
+            break
+    return pa.concat_tables(kept)
+
+
+def decoded_trace(episode: Episode, tables: Tables, start: int, end: int) -> Trace:
     names = sorted({n for table in tables.values() for n in table["activity"].unique().to_pylist()})
     positions, states, steps, activities = (
         _Decoder(episode, names, tables[n]) for n in TRACE_TABLES
@@ -33,9 +56,9 @@ def whole_trace(episode: Episode, tables: Tables) -> Trace:
     spans, _ = _linked(positions.spans())
     refused = tables["steps"].select(["step", "reason"]).drop_null().to_pydict()
     return Trace(
-        int(spans["start"].min()),
-        int(spans["end"].max()),
-        spans,
+        start,
+        end,
+        spans.compress((spans["end"] >= start) & (spans["start"] <= end)),
         states.changes(),
         steps.records(EXECUTED, target="object_id", onto="onto_id"),
         activities.records(ACTIVITY),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,7 @@ from dwellsim._base.clock import DAY
 from dwellsim._base.display import Drawable
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import PathLike, note_read, writing
-from dwellsim.dataset.decoding import TRACE_TABLES, trace_chunks, whole_trace
+from dwellsim.dataset.decoding import TRACE_TABLES, decoded_trace, rows_around, trace_chunks
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import new_manifest, read_manifest, require_whole
 from dwellsim.dataset.parts import EPISODES, survey
@@ -37,6 +37,12 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class StoredEpisode(Episode, Drawable):
     dataset: "Dataset" = field(compare=False, repr=False)
+
+
+class _Index(NamedTuple):
+    schema: pa.Schema
+    batches: list[Batch]
+    rows: int
 
 
 class Dataset:
@@ -106,9 +112,10 @@ class Dataset:
             raise InputError("holds no finished episode", self.name)
         self.episodes: list[int] = sorted(episodes)
         self._storage = storage
-        self._indexes: dict[str, tuple[pa.Schema, list[Batch]]] = {}
+        self._indexes: dict[str, _Index] = {}
         # The latest batch of each table, in which the next episode is likely to be.
         self._latest: dict[str, tuple[Batch, pa.Table]] = {}
+        self._episode: StoredEpisode | None = None
 
     def __repr__(self) -> str:
         return f"<Dataset of {len(self.episodes):,} episode(s): {self.name}>"
@@ -150,7 +157,7 @@ class Dataset:
 
     def count(self, name: str) -> int:
         """Count a table's rows without reading them."""
-        return sum(batch.rows for batch in self._index(name)[1])
+        return self._index(name).rows
 
     def batches(
         self, name: str, episode: int | range | None = None, columns: Sequence[str] | None = None
@@ -174,7 +181,7 @@ class Dataset:
             if episode not in self._numbers:
                 raise InputError(f"has no episode {episode}", self.name)
             episode = range(episode, episode + 1)
-        schema, batches = self._index(name)
+        schema, batches, _ = self._index(name)
         columns = list(columns or schema.names)
         for column in (column for column in columns if column not in schema.names):
             raise InputError(f"{name}: {unknown('column', column, schema.names)}", self.name)
@@ -192,7 +199,7 @@ class Dataset:
 
     def times(self, number: int) -> tuple[int, int]:
         """Say when an episode starts and ends, in milliseconds from its first midnight."""
-        row = self.arrow(EPISODES, number, ["start", "end"])
+        row = next(self.batches(EPISODES, number, ["start", "end"]))
         start, end = (column.cast(pa.int64())[0].as_py() for column in row.columns)
         return start % DAY, end - start + start % DAY
 
@@ -202,15 +209,30 @@ class Dataset:
         Example:
             >>> rooms = dwellsim.Dataset("homes").episode(0).home.rooms
         """
-        row = self.arrow(EPISODES, number).to_pylist()[0]
-        home = HOME_JSON.validate_json(row["home"])
-        people = PEOPLE_JSON.validate_json(row["personas"])
-        return StoredEpisode(number, home, people, row["seed"], row["start"].date(), self)
+        if self._episode is None or self._episode.number != number:
+            row = next(self.batches(EPISODES, number)).to_pylist()[0]
+            home = HOME_JSON.validate_json(row["home"])
+            people = PEOPLE_JSON.validate_json(row["personas"])
+            first_day = row["start"].date()
+            self._episode = StoredEpisode(number, home, people, row["seed"], first_day, self)
+        return self._episode
 
-    def trace(self, number: int) -> Trace:
-        """Read all that happened in an episode, as the arrays that the engine gave."""
-        tables = {name: self.arrow(name, number) for name in TRACE_TABLES}
-        return whole_trace(self.episode(number), tables)
+    def trace(self, number: int, start: int | None = None, end: int | None = None) -> Trace:
+        """Read what happened in an episode, as the arrays that the engine gave.
+
+        Args:
+            number: The episode.
+            start: Leave out what ended before this time, in milliseconds as `times` gives them.
+            end: Leave out what began after this time. Memory then depends on the period alone.
+        """
+        episode, (first, last) = self.episode(number), self.times(number)
+        first, last = max(first, start or 0), last if end is None else min(last, end)
+        since, until = episode.midnight + first, episode.midnight + last
+        tables = {
+            name: rows_around(self.batches(name, number), since, until, key)
+            for name, key in TRACE_TABLES.items()
+        }
+        return decoded_trace(episode, tables, first, last)
 
     def trace_chunks(self, number: int) -> Iterator[Trace]:
         """Read an episode's positions and object states, which sensors need, in bounded chunks."""
@@ -236,6 +258,25 @@ class Dataset:
         from dwellsim.recording.labels import as_label_set
 
         return whole_episodes(labelled_chunks(self, as_label_set(labels)))
+
+    def timeline(self, labels: "LabelSet | PathLike | None" = None) -> "pd.DataFrame":
+        """Read the residents' true activities under a label set, without holding the events.
+
+        Args:
+            labels: A built-in label set's name, or a file of class names or rules. By default the
+                classes are dwellsim's own activities.
+
+        Returns:
+            A table of `episode`, `resident` (R1, R2 and so on), `activity`, `start` and `end`.
+            Time that has no class has no row.
+
+        Example:
+            >>> timeline = dwellsim.Dataset("homes").timeline("aruba")
+        """
+        from dwellsim.dataset.recordings import true_timeline
+        from dwellsim.recording.labels import as_label_set
+
+        return true_timeline(self, as_label_set(labels))
 
     def windows(
         self,
@@ -370,11 +411,13 @@ class Dataset:
         found = (rows[column].unique() for rows in self.batches(table, columns=[column]))
         return sorted({name for some in found for name in some.to_pylist()})
 
-    def _index(self, name: str) -> tuple[pa.Schema, list[Batch]]:
+    def _index(self, name: str) -> _Index:
         if name not in self._indexes:
             if name not in self.tables:
                 raise InputError(unknown("table", name, self.tables), self.name)
-            self._indexes[name] = self._storage.schema(name), self._storage.batches(name)
+            batches = self._storage.batches(name)
+            rows = sum(batch.rows for batch in batches)
+            self._indexes[name] = _Index(self._storage.schema(name), batches, rows)
         return self._indexes[name]
 
     def _read(self, name: str, batch: Batch, columns: list[str]) -> pa.Table:

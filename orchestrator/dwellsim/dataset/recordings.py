@@ -1,7 +1,7 @@
 """A dataset's episodes as labelled recordings, like those of real homes."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import groupby, pairwise
@@ -39,11 +39,7 @@ def labelled_chunks(
     columns = _EVENTS + ["resident", "activity"] * by_cause
     latest, segment = None, -1
     for episodes in _ranges(dataset):
-        read = partial(_event_chunks, dataset, episodes, columns)
-        events = cache(lambda read=read: list(read())) if len(episodes) > 1 else read
-        households = _Households(dataset.arrow("episodes", episodes, ["episode", "personas"]))
-        truth = households.numbered(_table(dataset, "activities", episodes, _ACTIVITIES))
-        annotation = Annotation(truth, labels, events)
+        events, households, annotation = _annotated(dataset, episodes, labels, columns)
         sensors = _table(dataset, "sensors", episodes, ["episode", *SENSOR_COLUMNS[:3], "object"])
         sensors.columns = pd.Index(["episode", *SENSOR_COLUMNS])
         for chunk in events():
@@ -58,6 +54,11 @@ def labelled_chunks(
             chunk["segment"] = segments
             latest, segment = (episode[-1], label[-1]), segments[-1]
             yield Recording(chunk, sensors, annotation.activities)
+
+
+def true_timeline(dataset: "Dataset", labels: LabelSet | None) -> pd.DataFrame:
+    parts = (_annotated(dataset, episodes, labels, _EVENTS)[2] for episodes in _ranges(dataset))
+    return pd.concat((_plain(part.activities) for part in parts), ignore_index=True)
 
 
 def by_episode(chunks: Iterable[Recording]) -> Iterator[tuple[int, Iterator[Recording]]]:
@@ -132,6 +133,18 @@ class _Households:
         names = [f"R{number + 1}" for number in range(max(map(len, self._names)))]
         activities["resident"] = categorical(numbers.clip(0) - 1, names)
         return activities if numbers.min(initial=1) > 0 else activities[numbers > 0]
+
+
+def _annotated(
+    dataset: "Dataset", episodes: range, labels: LabelSet | None, columns: list[str]
+) -> tuple[Callable[[], Iterable[pd.DataFrame]], _Households, Annotation]:
+    """First comes a function that gives the events. A long episode's are read again each time."""
+    read = partial(_event_chunks, dataset, episodes, columns)
+    is_short = dataset.count("events") <= _EVENTS_AT_ONCE * len(dataset.episodes)
+    events = cache(lambda: list(read())) if is_short else read
+    households = _Households(dataset.arrow("episodes", episodes, ["episode", "personas"]))
+    truth = households.numbered(_table(dataset, "activities", episodes, _ACTIVITIES))
+    return events, households, Annotation(truth, labels, events)
 
 
 def _ranges(dataset: "Dataset") -> Iterator[range]:

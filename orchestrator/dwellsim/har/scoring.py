@@ -200,7 +200,7 @@ def _true_timeline(
             truth = truth.assign(activity=truth["activity"].map(classes))
         return truth, set(truth["activity"].unique()) - {OTHER}
     if labels:
-        return pd.concat(r.activities for r in source.recordings(labels)), {*labels.names}
+        return source.timeline(labels), {*labels.names}
     truth = source.table("activities")
     return truth, {*built_in_recipes(), *truth["activity"].unique()} - {"other"}
 
