@@ -67,7 +67,8 @@ ROWS = [
     days("export segments", "export data --format segments --labels milan --out segments.csv"),
     days("export aras", "export data --format aras --out house"),
     days("export tdost", "export data --format tdost --labels aruba --out tdost.out"),
-    Row("export homes", 20, "homes", "export many --format segments --out all.csv"),
+    Row("", 500, "homes", "generate --homes {n} --days 1 --workers 1 --out daily"),
+    Row("export homes", 500, "one-day homes", "export daily --format segments --out all.csv"),
     days("view", "view data --out page.html"),
     Row("view homes", 20, "homes", "view many --out homes.html"),
     days("view recording", "view real.csv --out real.html"),
@@ -99,6 +100,9 @@ ROWS = [
     python("Simulation.events", 30, "steps and calls", WALKS + " sim.events()"),
     python("Simulation.wait", 30, "days", SCENE + "sim.wait({n} * 86400); sim.events()"),
     python("Dataset.table", 30, "days", "Dataset('data').table('events', 0)"),
+    python(
+        "Dataset.windows", 30, "days", "for _ in Dataset('data').windows(batch_size=1024): pass"
+    ),
     python("Dataset.trace", 30, "days", "Dataset('data').trace(0)"),
     python(
         "Dataset.episode",

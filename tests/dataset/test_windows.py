@@ -37,7 +37,7 @@ def test_time_slots_have_the_features_that_are_described(recording, caplog):
     assert "Making dinner as Meal_Preparation" in caplog.text
     assert windows.times[0] == np.datetime64("2024-03-01T06:01")
     assert table["kitchen.motion.firings"].tolist() == pytest.approx([2**0.5, 0, 0, 0, 0, 0])
-    assert table["kitchen.on"].tolist() == [1, 0, 0, 0, 0, 0]
+    assert table["kitchen.last"].tolist() == pytest.approx([1, 1, 1, 1, 1, 30 / 329])
     assert table["kitchen.recency"].iloc[-1] == 0.5
     assert table["bedroom.pressure.firings"].tolist() == [0, 0, 0, 0, 0, 1]
     assert table["bedroom.share"].iloc[-1] > 0 == table["bedroom.share"].iloc[-2]
@@ -50,6 +50,7 @@ def test_event_windows_slide_and_take_their_last_events_label(recording):
     table = pd.DataFrame(windows.X, columns=windows.columns)
     assert windows.y.tolist() == ["Making dinner"] * 2 + ["sleeping"] * 2
     assert (table["kitchen motion.firings"] ** 2).round().tolist() == [2, 1, 1, 0]
+    assert table["kitchen motion.on"].tolist() == [1, 0, 0, 0]
 
 
 def test_a_recording_without_times_has_event_windows_only(dataset, tmp_path):

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, MINUTE
+from dwellsim._base.clock import DAY, MINUTE, SECOND
 from dwellsim._base.compiled import Array, kernel, record_type
 from dwellsim.recording.columns import coded
 from dwellsim.recording.model import Recording
@@ -29,9 +29,12 @@ _KINDS = {
     "device": (),  # Any other kind that switches.
 }
 _CHANNELS = ("home", *_ROOMS, *(f"{room}.{kind}" for room in _ROOMS for kind in _KINDS))
-_FEATURES = ("firings", "on", "share", "recency")
+# Only named sensors also get `on`. By type of room it teaches a model to rely on mats, which most
+# real homes lack. That was seen on CASAS AL, Kasteren A and ARAS A.
+_FEATURES = ("firings", "share", "recency", "last")
 _SHARE_TIME = 10 * MINUTE  # In this time, a firing's weight in `share` falls to 1/e.
 _RECENCY_TIME = 5 * MINUTE  # `recency` is a half this long after a channel's last event.
+_LAST_TIME = 30 * SECOND  # `last` is a half if that event came this long before the home's last.
 _LONG_AGO = -(2**60)
 _CHANNEL = record_type(on="i8", weight="f8", latest="i8")
 
@@ -51,7 +54,7 @@ class Features:
             own = [(0, place.get(name, -1), -1) for name in table["sensor"]]
         self._channels_of = np.array(own, np.int64)
         channels = _CHANNELS if names is None else ("home", *names)
-        self.columns = _columns(channels)
+        self.columns = _columns(channels, _FEATURES if names is None else (*_FEATURES, "on"))
         self._channels = np.zeros(len(channels), _CHANNEL)
         self._channels["latest"] = _LONG_AGO
         self._is_on, self._has_times = np.zeros(len(table), np.int64), episode.has_times
@@ -70,7 +73,7 @@ class Features:
         _fill(X, firsts, stops, ends, times, sensor, state, *followed)
         self.row, self._clock = int(stops[-1]), int(ends[-1])
         if not self._has_times:
-            X[:, 2 * len(self._channels) :] = np.nan
+            X[:, len(self._channels) : 4 * len(self._channels)] = X[:, -2:] = np.nan
         return X
 
 
@@ -117,11 +120,14 @@ def _fill(
             if channels[number].latest > _LONG_AGO:
                 idle = end - channels[number].latest
                 X[window, number] = np.sqrt(X[window, number])
-                X[window, count + number] = min(channels[number].on, 1)
-                X[window, 2 * count + number] = channels[number].weight * scale
-                X[window, 3 * count + number] = _RECENCY_TIME / (_RECENCY_TIME + idle)
+                X[window, count + number] = channels[number].weight * scale
+                X[window, 2 * count + number] = _RECENCY_TIME / (_RECENCY_TIME + idle)
+                behind = channels[0].latest - channels[number].latest
+                X[window, 3 * count + number] = _LAST_TIME / (_LAST_TIME + behind)
+                if X.shape[1] == 5 * count + 2:
+                    X[window, 4 * count + number] = min(channels[number].on, 1)
         angle = 2 * np.pi * (end % DAY) / DAY
-        X[window, 4 * count], X[window, 4 * count + 1] = np.sin(angle), np.cos(angle)
+        X[window, -2], X[window, -1] = np.sin(angle), np.cos(angle)
 
 
 @cache
@@ -132,6 +138,6 @@ def _channels_of(room: str, kind: str) -> tuple[int, int, int]:
 
 
 @cache
-def _columns(channels: tuple[str, ...]) -> tuple[str, ...]:
-    names = (f"{channel}.{feature}" for feature in _FEATURES for channel in channels)
+def _columns(channels: tuple[str, ...], features: tuple[str, ...]) -> tuple[str, ...]:
+    names = (f"{channel}.{feature}" for feature in features for channel in channels)
     return (*names, "time.sin", "time.cos")

@@ -31,12 +31,18 @@ class Windows:
     """Windows of sensor events for a model to learn from. It unpacks as `X, y, groups`.
 
     `X` has four columns for each channel. The channels are the whole home, each type of room, and
-    each kind of sensor in each type of room, so they are the same in every home. `firings` is the
-    square root of the activations in the window. At the window's end, `on` says whether a sensor
-    is active, `share` is the channel's part of the last ten minutes' activations or so, and
-    `recency` falls from 1 to a half in the five minutes after its last event. Two last columns
-    give the time of day. Nothing looks past the window's end. Readings that are numbers are left
-    out. In a recording without times, the columns that need them are NaN.
+    each kind of sensor in each type of room, so they are the same in every home.
+
+    - `firings` is the square root of the number of activations in the window.
+    - `share` is the channel's part of the home's activations in the last ten minutes or so.
+    - `recency` falls from 1 to a half in the five minutes after the channel's last event.
+    - `last` is 1 if the home's last event was in the channel, and a half if its own came 30
+      seconds before that. Through a long silence it says where someone was last seen.
+
+    With `sensors`, the channels are the home and each named sensor, and a fifth column, `on`, says
+    whether it is active. Two last columns give the time of day. Nothing looks past the window's
+    end. Readings that are numbers are left out. In a recording without times, the columns that need
+    them are NaN.
 
     Attributes:
         X: A row of float32 features for each window.
