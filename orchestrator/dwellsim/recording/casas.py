@@ -24,7 +24,7 @@ import pyarrow.compute as pc
 from dwellsim._base.errors import InputError
 from dwellsim.recording.annotations import TASKS
 from dwellsim.recording.cleaning import is_value
-from dwellsim.recording.columns import Codes, blocks, recoded, spread
+from dwellsim.recording.columns import Codes, recoded, spread
 from dwellsim.recording.model import Repairs
 from dwellsim.recording.names import kind_by_values, kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.times import parse_times
@@ -126,12 +126,24 @@ def _split_off_times(text: str, separator: str | None) -> tuple[pd.Series, Codes
     zone = r"[AaPp][Mm]|UTC|GMT|[CEW]ES?T|[BCEMP][DS]T|[+-]\d\d:?\d\d"
     clock = rf'\d\d?:[^\s,;"]*{fraction}(?: (?:{zone})\b)*'
     pattern = rf'^[\s"]*(?:(?P<date>{_DATE})[\s,;T"]+(?P<clock>{clock})"?\s*[,;]?)?(?P<rest>.*)'
-    stamps, rests = [], []
-    for block in blocks(text):
-        lines = block.removesuffix("\n").split("\n")
-        date, time, rest = pc.extract_regex(pa.array(lines), pattern).flatten()
-        stamps.append(pc.utf8_trim(pc.binary_join_element_wise(date, time, " "), " "))
+    gap = separator or r"[ \t]"
+    plain = rf"^{_DATE}{gap}[\d:.]+{gap}[A-Z]\w*?[\d_a-z]"
+    stamps, rests, start = [], [], 0
+    while start < len(text):  # A megabyte at a time, to save memory.
+        end = text.find("\n", start + 1_000_000) + 1 or len(text)
+        lines = pc.split_pattern(pa.array([text[start:end].removesuffix("\n")]), "\n").values
+        if pc.all(pc.match_substring_regex(lines, plain)).as_py():  # Then splitting is quicker.
+            parts = (
+                pc.split_pattern(lines, separator, max_splits=2)
+                if separator
+                else pc.ascii_split_whitespace(lines, max_splits=2)
+            )
+            date, time, rest = (pc.list_element(parts, at) for at in range(3))
+        else:
+            date, time, rest = pc.extract_regex(lines, pattern).flatten()
+        stamps.append(pc.ascii_trim_whitespace(pc.binary_join_element_wise(date, time, " ")))
         rests.append(rest.dictionary_encode())
+        start = end
     coded = pa.chunked_array(rests).unify_dictionaries().combine_chunks()
     times = pa.chunked_array(stamps).to_pandas()
     times.index += 1

@@ -5,7 +5,7 @@ distinct value, and the columns are categorical until a reader hands them over.
 """
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,16 +17,10 @@ from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Recording
 
 Codes = NDArray[np.intp]
 
-_BLOCK = 1_000_000  # Characters.
 
-
-def blocks(text: str) -> Iterator[str]:
-    """The text in pieces of whole lines, with one spelling of each accent and space."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK) + 1 or len(text)
-        yield unicodedata.normalize("NFKC", text[start:end])
-        start = end
+def normalized(text: str) -> str:
+    """With one spelling of each accent and space."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text)
 
 
 def spread(texts: list[str], codes: Codes, index: pd.Index) -> pd.Series:

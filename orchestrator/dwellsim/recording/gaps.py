@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dwellsim.recording.switching import DAY, HOUR, MINUTE, SLOT, Array, Switch, all_times
+from dwellsim.recording.switching import DAY, HOUR, MINUTE, SLOT, Array, Switch, all_times, periods
 
 _SHORTEST, _LONGEST_REST = 2 * HOUR, 16 * HOUR
 _NEAR = 3 * MINUTE  # How close to a silence the way out is used.
@@ -26,7 +26,9 @@ def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
     starts, ends = times[quiet], times[quiet + 1]
     is_long = ends - starts > _SHORTEST
     # Thermometers and the like report whoever is in, so with them any long silence is a gap.
-    has_heartbeat = len(np.unique(readings // HOUR)) > 0.9 * len(np.unique(times // HOUR))
+    has_heartbeat = len(pd.unique(periods(readings, HOUR))) > 0.9 * len(
+        pd.unique(periods(times, HOUR))
+    )
     if not (is_long.any() and switches) or (
         has_heartbeat and is_long.sum() < 1 + np.ptp(times) / DAY / 5
     ):
@@ -53,7 +55,7 @@ def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
 def _by_length(times: Array, starts: Array, ends: Array, at_home: Array) -> Array:
     """The chance of so long a silence, counted in the use that those hours normally see."""
     slots = DAY // SLOT
-    use = np.bincount((np.unique(times // SLOT) % slots).astype(int), minlength=slots)
+    use = np.bincount(pd.unique(periods(times, SLOT)) % slots, minlength=slots)
     so_far = np.append(0, np.cumsum(use))
     first, last = (
         t // DAY * use.sum() + so_far[(t % DAY // SLOT).astype(int)] for t in (starts, ends)

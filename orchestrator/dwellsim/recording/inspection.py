@@ -10,7 +10,7 @@ from dwellsim.recording import switching
 from dwellsim.recording.cleaning import OPPOSITE
 from dwellsim.recording.gaps import Gap, find_gaps
 from dwellsim.recording.model import ACTIVE_VALUES
-from dwellsim.recording.switching import DAY, HOUR, SLOT, Array, Switch
+from dwellsim.recording.switching import DAY, HOUR, SLOT, Array, Switch, periods
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ class Inspection:
         """A sensor is dead if it is silent through far more use of its room or home than usual."""
         slots = defaultdict(list)
         for switch in self._switches:
-            slots[switch.room].append(np.unique(switch.times[switch.on] // SLOT))
+            slots[switch.room].append(pd.unique(periods(switch.times[switch.on], SLOT)))
         rooms = {room: np.unique(np.concatenate(own)) for room, own in slots.items()}
         home = np.unique(np.concatenate([[], *rooms.values()]))
         days = len(np.unique(home * SLOT // DAY))

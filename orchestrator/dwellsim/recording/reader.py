@@ -2,7 +2,6 @@
 
 import logging
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from contextvars import ContextVar
@@ -17,7 +16,7 @@ from dwellsim.recording import home_assistant
 from dwellsim.recording.aras import aras_days, read_aras
 from dwellsim.recording.casas import read_casas
 from dwellsim.recording.cleaning import in_time_order
-from dwellsim.recording.columns import as_text, joined, readings, recoded, spread
+from dwellsim.recording.columns import as_text, joined, normalized, readings, recoded, spread
 from dwellsim.recording.episodes import as_episodes
 from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs, no_activities, run_numbers
 from dwellsim.recording.sensor_table import describe_sensors, read_sensor_table
@@ -136,8 +135,7 @@ def _read_episodes(
     side = SideTables(sources, timezone, repairs)
     episodes = []
     for source in (source for source in logs if source.path not in side.paths):
-        text = source.read()
-        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+        text = normalized(source.read())
         events = home_assistant.from_json(text, source.path, timezone, repairs)
         if events is None:
             events = read_events(text, source.path, named, timezone, repairs)

@@ -88,6 +88,11 @@ class Switch:
         return replace(self, rows=rows, times=times, on=on, lengths=lengths)
 
 
+def periods(times: Array, length: int) -> Array:
+    """The number of the slot, hour or day of each time. `//` is ten times as slow."""
+    return np.asarray(np.floor(times / length), np.int64)
+
+
 def all_times(switches: Iterable[Switch]) -> Array:
     return np.sort(np.concatenate([[], *(switch.times for switch in switches)]), kind="stable")
 
@@ -117,16 +122,16 @@ def chatter(switch: Switch) -> Array:
     """Which events are the ends of pauses too short to mean anything, if the sensor chatters."""
     steps = np.diff(switch.times, append=np.inf)
     is_still = switch.kind in (*_CONTACTS, "pressure", "light")
-    quick = (steps <= 2) if is_still else (steps > 0) & (steps < 0.5)
-    days = (switch.times // DAY).astype(int)
-    days -= days[0]
-    count, quick_ones = np.bincount(days), np.bincount(days, quick)
-    is_bad = (quick_ones > 0.75 * count) & (count >= 300)
-    if is_still and count.sum() > 600 * np.count_nonzero(count):
-        is_bad[:] = True
-    if quick.mean() > (0.65 if is_still else 0.3) and quick.sum() >= 30:
-        is_bad[:] = True
-    pause = 60 if switch.kind == "pressure" else 5 if is_still else 1
+    days = periods(switch.times, DAY) - int(switch.times[0] // DAY)
+    count = np.bincount(days)
+    # Nobody switches anything within a second, or opens and sits within two, time after time.
+    quick = (steps > 0) & (steps < 0.7) & (switch.on != np.roll(switch.on, -1))
+    hasty = steps <= 2 if is_still else quick
+    is_bad = (np.bincount(days, hasty) > 0.75 * count) & (count >= 300)
+    is_bad |= quick.sum() > max(0.15 * len(steps), 10)
+    if is_still:
+        is_bad |= hasty.sum() > max(0.65 * len(steps), 30) or np.mean(count[count > 0]) > 600
+    pause = 60 if switch.kind == "pressure" else 5 if is_still else 2
     pauses = is_bad[days] & ~switch.on & (steps <= pause) & np.append(switch.on[1:], False)
     pauses[0] = False
     return pauses | np.roll(pauses, 1)
@@ -149,7 +154,7 @@ def stuck(switch: Switch) -> Array:
 
 def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     """Which pauses, from the one before its first event on, span too many `slots` of use."""
-    edges = np.searchsorted(slots, switch.times // SLOT)
+    edges = np.searchsorted(slots, periods(switch.times, SLOT))
     # People give up a cupboard or a lamp for a while, but not the way in or a whole room.
     is_steady = switch.is_used_daily or switch.is_way_out
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)

@@ -10,9 +10,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from dwellsim._base.errors import InputError
+from dwellsim.recording.columns import normalized
 from dwellsim.recording.names import words
 
 HEADER_LINES = 100  # How far down the header may stand.
@@ -34,6 +36,7 @@ def read_table(
     text: str, path: Path, titles: Titles, required: Collection[str]
 ) -> pd.DataFrame | None:
     """The known columns as trimmed text, indexed by line; None where no header has `required`."""
+    text = normalized(text)
     table = find_table(text, path, lambda header, _: {*required} <= {*match_titles(header, titles)})
     return None if table is None else pick(table, match_titles(table, titles), path)
 
@@ -114,7 +117,7 @@ def _parse(body: str, separator: str, header: list[str], first: int, path: Path)
 
     names = list(map(str, range(width)))
     try:
-        table: pd.DataFrame = pa.csv.read_csv(
+        cells = pa.csv.read_csv(
             pa.py_buffer(body.encode() or b"\n"),
             pa.csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 24),
             pa.csv.ParseOptions(
@@ -124,16 +127,17 @@ def _parse(body: str, separator: str, header: list[str], first: int, path: Path)
                 invalid_row_handler=set_aside,
             ),
             pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-        ).to_pandas()
+        )
     except pa.ArrowInvalid as error:
         raise InputError(f"is not a valid table: {str(error)[:80]}", path) from None
-    lines = np.arange(first, first + len(table) + len(odd))
+    lines = np.arange(first, first + len(cells) + len(odd))
     if len(lines) <= body.count("\n", 0, -1):
         _require_closed_quotes(body, separator, first, path)
-    table.index = pd.Index(lines[~np.isin(lines, list(odd))])
+    texts = cells.columns
     if f'{separator} "' in body[:100_000]:  # Arrow sees a quote only right after the separator.
-        table = table.replace(r'^ +"(.*)" *$', r"\1", regex=True)
-    table = table.apply(lambda cells: cells.str.strip()) if len(table) else table
+        texts = [pc.replace_substring_regex(own, r'^ +"(.*)" *$', r"\1") for own in texts]
+    table: pd.DataFrame = pa.table(list(map(pc.ascii_trim_whitespace, texts)), names).to_pandas()
+    table.index = pd.Index(np.delete(lines, np.array(list(odd), int) - first))
     if odd:
         rest = pd.DataFrame([dict(enumerate(cells)) for cells in odd.values()], list(odd))
         rest = rest.astype("str").rename(columns=str)

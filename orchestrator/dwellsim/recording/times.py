@@ -81,8 +81,13 @@ def with_dates(table: pd.DataFrame, column: str) -> pd.Series:
 def local_times(utc: pd.Series, zone: ZoneInfo) -> pd.Series:
     instants = utc.dt.tz_localize("UTC").dt.tz_convert(zone)
     local = instants.dt.tz_localize(None)
-    first, second = (local.dt.tz_localize(zone, np.full(len(utc), flag)) for flag in (True, False))
-    return share_repeated_hour(local, first != second, instants != first)
+    offsets = local - utc
+    # An hour that the clocks show twice is the one before or after they go back.
+    hour_before, hour_after = (
+        (instants + step).dt.tz_localize(None) - (utc + step) for step in (-_HOUR, _HOUR)
+    )
+    is_second = hour_before > offsets
+    return share_repeated_hour(local, is_second | (hour_after < offsets), is_second)
 
 
 def share_repeated_hour(
