@@ -191,7 +191,7 @@ def _digest(path: Path) -> str:
         digest.update(os.fsencode(entry.relative_to(path)))
         if entry.is_file():
             # Hashing a large export would take as long as writing it did.
-            is_large = (stat := entry.stat()).st_size > MEGABYTE
+            is_large = (stat := entry.stat()).st_size > MEGABYTE // 10
             stamp = f"{stat.st_size} {stat.st_mtime_ns}".encode()
             digest.update(stamp if is_large else entry.read_bytes())
     return digest.hexdigest()
