@@ -67,6 +67,7 @@ def require_whole(manifest: Manifest, groups: Sequence[FileGroup], name: str) ->
         cause = f"is damaged: it has {found:,} of its {wanted:,} episodes"
     else:
         return
-    mend = "Run the same `dwellsim generate` again" if is_resumable(manifest) else "Make it again"
+    can_mend = is_resumable(manifest) and "episodes" in manifest  # Release 0.1 had other rows.
+    mend = "Run the same `dwellsim generate` again" if can_mend else "Make it again in a new folder"
     partly = "read only its whole episodes with --partial (partial=True)"
     raise InputError(f"{cause}. {mend}, or {partly}", name)
