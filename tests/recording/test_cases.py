@@ -122,6 +122,7 @@ def test_labels_beside_the_events_are_read_only_from_a_folder():
     [
         ("device,sensor,value", ["hall,motion,1", "bath,motion,1"], r"sensor=device\+sensor"),
         ("sensor,state,value", ["a,1,20", "a,0,0"], "which column holds the value"),
+        ("node,level", ["4,1", "9,0"], "whether 'node' names the sensor"),
         ("sensor,level,battery", ["a,1,20"], "which column holds the value"),
         ("sensor,value", ['oven_power,"1,250"'], "line 2: .* thousands or decimals"),
         ("sensor,value", ['a,"on', "a,off", "a,on"], "line 2: a quote is not closed"),

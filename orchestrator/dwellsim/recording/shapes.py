@@ -44,7 +44,9 @@ _TITLES = {
     "kind": ("kind", "type", "sensor type", "device class", "attribute"),
     "room": ("room", "area", "location"),
     "place": ("place",),
+    "note": ("note", "notes", "remark", "remarks", "comment", "comments"),  # Not used.
 }
+_ID_WORDS = {"id", "unit", "node", "channel", "code", "address"}
 # In Ordonez's homes, the location is the object and the place is the room.
 _ORDONEZ = {"sensor": ("location",), "kind": ("type",), "room": ("place",), "place": ("location",)}
 
@@ -161,11 +163,12 @@ def _choose_columns(
     if "sensor" not in columns:
         if "end" in columns and "label" in columns and not rest:
             raise InputError("has only activities; name the _Sensors file, or its folder", path)
-        is_wide = (
-            rest and not columns.keys() & {"value", "end", "kind", "room"} and "time" in columns
-        )
-        if not is_wide or not all(_holds_values(table[title]) for title in rest):
+        if not rest or "time" not in columns or columns.keys() & {"value", "end", "kind", "room"}:
             raise ambiguous("cannot tell which column names the sensor", "sensor=A+B,value=C")
+        for title in rest:
+            if _ID_WORDS & set(words(title).split()) or not _holds_values(table[title]):
+                cause = f"cannot tell whether {title!r} names the sensor or is one itself"
+                raise ambiguous(cause, f"sensor={title},value=C (or note={title} to skip it)")
         return table, columns
     for other in (title for title in rest if words(title) in _SENSOR and "sensor" not in given):
         if (table.groupby(columns["sensor"])[other].nunique() > 1).any():
@@ -229,11 +232,11 @@ def _from_columns(rows: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     for name, own in cells.items():
         own = own[own != ""]
         changes = own[own != own.shift()]
-        if len(changes) > 1 and {spelled(value) for value in changes.unique()} <= {
-            *STATES,
-            "0",
-            "1",
-        }:
-            changes = changes[int(spelled(changes.iloc[0]) not in (*ACTIVE_VALUES, "1")) :]
+        states = [
+            {"0": "OFF", "1": "ON"}.get(text.removesuffix(".0"), spelled(text))
+            for text in changes.unique()
+        ]
+        if len(states) > 1 and set(states) <= set(STATES) and states[0] not in ACTIVE_VALUES:
+            changes = changes.iloc[1:]
         parts.append(rows.loc[changes.index].assign(sensor=str(name), value=changes))
     return pd.concat(parts).sort_values("time", kind="stable")

@@ -89,9 +89,10 @@ def parse_rows(table: pd.DataFrame, path: Path, timezone: str | None) -> pd.Data
     require_filled(table, path, *table.filter(["episode", "resident", "activity", "start", "end"]))
     rows = table.assign(**parse_spans(table, path, timezone))
     for name in table.filter(["episode", "confidence"]):
-        rows[name] = numbers = pd.to_numeric(table[name], errors="coerce")
+        rows[name] = numbers = pd.to_numeric(table[name].str.replace(",", "."), errors="coerce")
         is_right = numbers % 1 == 0 if name == "episode" else numbers.between(0, 1)
-        for line, text in table[name][~is_right & (table[name] != "")].items():
+        is_right |= table[name].str.lower().isin(["", "nan", "n/a", "na"]) & (name != "episode")
+        for line, text in table[name][~is_right].items():
             wanted = "a whole number" if name == "episode" else "a number from 0 to 1"
             raise InputError(f"the {name} {text[:20]!r} is not {wanted}", path, int(str(line)))
     return rows
