@@ -24,6 +24,7 @@ SENSORS = [
 ]
 HOME = {"home": FLAT, "layout": "dense", "sensor_kinds": ["motion", "presence"], "sensors": SENSORS}
 ADA = {"name": "Ada", "age": 80, "outings": 2, "night_trips": 0, "takes_medicine": True}
+ADA |= {"nights_away": 0, "bad_nights": 0, "ill_days": 0, "evenings_out": 0}
 MINUTE = timedelta(minutes=1)
 
 
@@ -54,7 +55,7 @@ def minutes(incident):
 
 
 def test_after_a_fall_radar_sees_someone_who_hardly_moves(live):
-    events, falls, _ = live(fall={"on_days": [2, 4, 6], "minutes": 90})
+    events, falls, _ = live(fall={"on_days": [2, 4, 6], "minutes": 90, "at_night": 0})
     assert [fall.start.day for fall in falls] == [2, 4, 6]
     for fall in falls:
         assert minutes(fall) == pytest.approx(90, abs=20)
@@ -167,7 +168,9 @@ def test_whatever_is_interrupted_outings_stay_whole(live):
 
 def test_an_episode_with_all_of_them_resumes_to_the_same_rows():
     rare = dict.fromkeys(type(load_config().rare_events).model_fields, 0.3)
-    config = load_config(days=32, residents=2, rare_events=rare | {"slowing_gait": {"days": 5}})
+    config = load_config(
+        days=32, residents=2, rare_events=rare | {"slowing_gait": {"days": 5}, "decline": {}}
+    )
     run = EpisodeRun(Scenario(config), 0)
     next(iter(run))
     resumed, last = next(iter(pickle.loads(pickle.dumps(run)))), next(iter(run))
@@ -195,7 +198,9 @@ def test_what_cannot_happen_is_refused(keys, message):
 
 
 def test_an_event_listed_for_a_day_without_an_occasion_happens_at_the_next(live):
-    seldom = dict.fromkeys(("cook_breakfast", "cook_lunch", "cook_dinner"), 0.02)
+    seldom = dict.fromkeys(("eat_breakfast", "eat_lunch", "eat_dinner"), 0.05)
     listed = {"on_days": [1]}
-    _, incidents, _ = live(20, [ADA | {"likes": seldom}], stove_left_on=listed, missed_meal=listed)
+    _, incidents, _ = live(
+        20, [ADA | {"likes": seldom, "cooks": 20}], stove_left_on=listed, missed_meal=listed
+    )
     assert sorted(row.incident for row in incidents) == ["missed_meal", "stove_left_on"]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from dwellsim._base.clock import DAY, DEFAULT_START, HOUR
 from dwellsim.behaviour.builtin import BuiltinPlanner
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import Script, Step, Verb
@@ -22,7 +23,7 @@ from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorEntry, SensorSettings, add_sensors
 
 DAYS = 3
-households = st.tuples(st.integers(0, 10**6), st.integers(1, 4))
+households = st.tuples(st.integers(0, 10**6), st.integers(1, 6))
 motions = st.sampled_from(["pir", "radius"])
 
 

@@ -9,7 +9,7 @@ from dwellsim import Persona, load_home
 from dwellsim._base.clock import DAY, DEFAULT_START
 from dwellsim._base.compiled import joined
 from dwellsim.behaviour.builtin import BuiltinPlanner
-from dwellsim.behaviour.persona import invent_household
+from dwellsim.behaviour.population import invent_household
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine.driver import Driver
 from dwellsim.sensors.events import NUMBER

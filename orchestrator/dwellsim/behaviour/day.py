@@ -1,164 +1,158 @@
-"""The shape of a household's day: getting up, work, meals, going out and going to bed."""
+"""One resident's day, from getting up to getting up again, in the shape that day.yaml gives it."""
 
-from collections.abc import Mapping, Sequence
-from random import Random
+from collections.abc import Sequence
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim.behaviour.diary import Appointment, Diary, Item, weighted
-from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.absences import Span, is_free_day, merged, overlaps
+from dwellsim.behaviour.diary import Appointment, Diary, Item, squeezed, total
+from dwellsim.behaviour.time_use import quantile
 
-_EATEN_TOGETHER = {"lunch": 0.5, "dinner": 0.8}
-
-
-def is_free_day(person: Persona, weekday: int) -> bool:
-    return weekday >= (5 if person.works == "no" else person.work_days)
-
-
-def plan_day(
-    diaries: Sequence[Diary],
-    random: Random,
-    day: int,
-    weekday: int,
-    dining_rooms: Mapping[str, float],
-) -> None:
-    """Continue each diary from getting up on `day` to getting up on the next."""
-    midnight = day * DAY
-    plans = [_Plan(diary, midnight, weekday) for diary in diaries]
-    for meal, chance in _EATEN_TOGETHER.items():
-        time = diaries[0].around(midnight + getattr(diaries[0].person, meal))
-        company = [plan for plan in plans if plan.is_free(time - 40 * MINUTE, time + 30 * MINUTE)]
-        if len(company) < 2 or random.random() > chance:
-            company = []
-        else:
-            _eat_together(company, meal, time, weighted(random, dining_rooms), random)
-        for plan in plans:
-            if plan not in company:
-                plan.eat_alone(meal)
-    for plan in plans:
-        plan.go_out()
-        plan.carry_out()
+_PATIENCE = {"lunch": 1.5 * HOUR, "dinner": 4 * HOUR}  # For a meal, after its usual time.
+_LONG_COOKING = 20 * MINUTE  # From this length, a cook may leave the kitchen for a while.
+_HOUSEWORK_AT_ONCE = 50 * MINUTE
+_CATCHING_UP = 0.85  # The share of their usual night that someone sleeps who goes to bed late.
 
 
-class _Plan:
-    """One resident's intentions for one day."""
+class DayPlan:
+    """A day's intentions. The household settles `absences` and shared meals before `carry_out`."""
 
-    def __init__(self, diary: Diary, midnight: float, weekday: int) -> None:
-        self.diary, self._midnight, self._weekday = diary, midnight, weekday
+    def __init__(self, diary: Diary, day: int, weekday: int, is_ill: bool) -> None:
         person = diary.person
-        self._is_free_day = is_free_day(person, weekday)
-        late_night = 0.5 * person.weekend_lie_in * MINUTE * is_free_day(person, (weekday + 1) % 7)
+        self.diary, self.midnight, self.is_ill = diary, day * DAY, is_ill
+        self.is_free_day = is_free_day(person, weekday)
+        self._tomorrow_is_free = is_free_day(person, (weekday + 1) % 7)
+        late_night = 0.5 * person.weekend_lie_in * MINUTE * self._tomorrow_is_free
         awake = (person.bedtime - person.wakes) % DAY
-        self._bedtime = diary.around(midnight + person.wakes + awake + late_night, 1.2)
-        self.appointments = diary.chores(midnight)
-        self._busy: list[tuple[float, float]] = []
-        self._at_desk = (0.0, 0.0)
-        if person.works != "no" and not self._is_free_day and diary.random.random() < 0.96:
-            starts, ends = person.work_hours
-            starts += DAY * (starts < min(person.wakes, 4 * HOUR))  # A shift after midnight.
-            start = diary.around(midnight + starts, 0.25)
-            end = max(diary.around(start + (ends - starts) % DAY), start + 30 * MINUTE)
-            if person.works == "home":
-                self._at_desk = (start, end)
-            else:
-                self._be_away(start, end)
-        self._get_up()
+        self._usual_bedtime = self.midnight + person.wakes + awake
+        self.bedtime = diary.around(self._usual_bedtime + late_night, 1.1)
+        self.absences: list[Span] = []
+        self.returns_awake = False  # From a last absence that takes in the night.
+        self.appointments: list[Appointment] = []
+        self._meals: list[Span] = []
 
     def is_free(self, start: float, end: float) -> bool:
-        is_up = self.diary.now < start and end < self._bedtime
-        return is_up and all(end < low or start > high for low, high in self._busy)
+        is_up = self.diary.now < start and end < self.bedtime
+        return is_up and not overlaps((start, end), self.absences + self._meals)
 
-    def attend(self, time: float, items: list[Item], room: str | None = None) -> None:
+    def attend(self, time: float, items: Sequence[Item], room: str | None = None) -> None:
         self.appointments.append(Appointment(time, items, firm=True, room=room))
-        self._busy.append((time, time + sum(length for _, length in items)))
+        self._meals.append((time, time + total(items)))
+
+    def has_meal(self, meal: str) -> bool:
+        diary = self.diary
+        return diary.random.random() < diary.chance(f"eat_{meal}") * (0.6 if self.is_ill else 1)
+
+    def meal(self, meal: str) -> tuple[list[Item], list[Item], list[Item]]:
+        """What comes before the eating, the eating, and what comes after it."""
+        items, eating = self.diary.shape.part(meal), f"eat_{meal}"
+        at = items.index(eating) if eating in items else len(items)
+        before, after = self.diary.draw(items[:at]), self.diary.draw(items[at + 1 :])
+        before = [part for item in before for part in self._with_a_lull(item)]
+        return before, [self.diary.item(eating)] * (at < len(items)), after
 
     def eat_alone(self, meal: str) -> None:
         diary = self.diary
-        if items := self._meal(meal, 0.95 if meal == "dinner" else 0.88):
-            time = diary.around(self._midnight + getattr(diary.person, meal)) - items[0][1]
-            if self.is_free(time, time + 40 * MINUTE):
+        if self.has_meal(meal):
+            before, eating, after = self.meal(meal)
+            time = diary.around(self.midnight + getattr(diary.person, meal)) - total(before)
+            items = before + eating + after
+            if self.is_free(time, time + total(items)):
                 self.attend(time, items)
-            else:
-                patience = (3.5 if meal == "dinner" else 1.5) * HOUR
-                self.appointments.append(Appointment(time, items, patience))
+            elif time > diary.now - HOUR:
+                self.appointments.append(Appointment(time, items, _PATIENCE[meal]))
 
-    def go_out(self) -> None:
+    def carry_out(self, was_asleep: bool, leaves_tomorrow: float, nursery: str | None) -> bool:
+        """Write the day into the diary. Return whether it ends with a night's sleep at home."""
         diary, person = self.diary, self.diary.person
-        more = 1.8 if self._is_free_day and person.works != "no" else 1.0
-        for _ in range(diary.count(person.outings * more)):
-            length = person.outing_minutes * MINUTE * diary.random.lognormvariate(0, 0.55)
-            for _ in range(5):
-                start = diary.random.uniform(diary.now, self._bedtime - 2.5 * HOUR)
-                if self.is_free(start - 5 * MINUTE, start + length + 10 * MINUTE):
-                    self._be_away(start, start + length)
-                    break
+        appointments = self.appointments + self._chores()
+        opening = self._morning() if was_asleep else diary.part("after_returning")
+        for start, end in merged(self.absences):
+            if end > diary.now + 5 * MINUTE:
+                appointments = self._stay(
+                    opening, diary.part("before_leaving"), start, appointments
+                )
+                diary.do(diary.item("leave_home"), ("away", max(end - diary.now, MINUTE)))
+                diary.do(diary.item("enter_home"))
+                opening = diary.part("after_returning")
+        if self.returns_awake:
+            return False
+        night = DAY - (person.bedtime - person.wakes) % DAY
+        bedtime = min(self.bedtime, leaves_tomorrow - HOUR - 0.8 * night)
+        bedtime = max(bedtime, diary.now + diary.random.uniform(15, 50) * MINUTE)
+        self._stay(opening, diary.part("evening"), bedtime, appointments)
+        diary.do(diary.item("go_to_sleep"))
+        wake = waking_time(diary, self.midnight + DAY, self._tomorrow_is_free, leaves_tomorrow)
+        diary.sleep_until(wake, nursery)
+        return True
 
-    def carry_out(self) -> None:
+    def _stay(
+        self, opening: list[Item], closing: list[Item], until: float, due: list[Appointment]
+    ) -> list[Appointment]:
+        """A time at home. Return the appointments that are left for later."""
         diary = self.diary
-        evening = [
-            *([diary.item("evening_medicine")] if self._remembers_medicine() else []),
-            *diary.maybe("potter", 0.6),
-            *diary.maybe("dress", 0.5),
-            *diary.maybe("shower", 0.12),
-            diary.item("toilet"),
-            *diary.maybe("brush_teeth", 0.9),
-            *diary.maybe("groom", 0.45),
-            *diary.maybe("potter", 0.4),
-        ]
-        until = self._bedtime - sum(length for _, length in evening)
-        diary.keep(self.appointments, until, self._at_desk)
-        diary.do(*evening, diary.item("go_to_sleep"))
-        tomorrow = (self._weekday + 1) % 7
-        diary.sleep_until_morning(self._midnight + DAY, is_free_day(diary.person, tomorrow))
+        closing = squeezed(
+            closing, max(until - diary.now - total(opening), (until - diary.now) / 3)
+        )
+        until -= total(closing)
+        firm = [a.time + 20 * MINUTE for a in due if a.firm and a.time > diary.now]
+        diary.do(*squeezed(opening, min([until, *firm]) - diary.now))
+        later = diary.keep(due, until)
+        diary.do(*closing)
+        return later
 
-    def _get_up(self) -> None:
+    def _morning(self) -> list[Item]:
         diary = self.diary
-        washing = [
-            *(diary.maybe("bathe", 0.06) or diary.maybe("shower", 0.55)),
-            *diary.maybe("groom", 0.7),
-            *diary.maybe("brush_teeth", 0.85),
-            diary.item("dress"),
-        ]
-        breakfast = [diary.item("morning_medicine")] if self._remembers_medicine() else []
-        breakfast += self._meal("breakfast", 0.92)
-        # Some people wash first and some eat first, nearly every day.
+        washing = [] if self.is_ill and diary.random.random() < 0.6 else diary.part("washing")
+        breakfast = diary.part("morning")
+        if self.has_meal("breakfast"):
+            breakfast += [item for items in self.meal("breakfast") for item in items]
+        # Some people wash first and some eat first, nearly every day. In a hurry, all wash first.
         washes_first = (diary.liking.get("dress", 1) > 0.9) == (diary.random.random() < 0.9)
-        first, second = (washing, breakfast) if washes_first else (breakfast, washing)
-        items = [diary.item("toilet"), *first, *diary.maybe("potter", 0.7), *second]
-        if self._busy:  # There is work to get to.
-            spare = self._busy[0][0] - diary.now
-            hurry = min(max(spare / (1.15 * sum(length for _, length in items) + 1), 0.5), 1.0)
-            items = [(name, length * hurry) for name, length in items]
-        diary.do(*items)
+        leaves = min((start for start, _ in self.absences), default=self.bedtime)
+        if washes_first or total(washing + breakfast) > 1.5 * (leaves - diary.now):
+            return diary.part("waking") + washing + breakfast
+        return diary.part("waking") + breakfast + washing
 
-    def _meal(self, meal: str, chance: float) -> list[Item]:
-        diary = self.diary
-        if cooking := diary.maybe(f"cook_{meal}", chance):
-            preparing = diary.maybe("prepare_food", 0.3) if meal != "breakfast" else []
-            dishes = diary.maybe(f"wash_{meal}_dishes", 0.75)
-            return [*preparing, *cooking, diary.item(f"eat_{meal}"), *dishes]
-        return []
+    def _with_a_lull(self, item: Item) -> list[Item]:
+        diary, (name, length), draw = self.diary, item, self.diary.random.random()
+        if not name.startswith("cook_") or length < _LONG_COOKING / 2 or draw > 0.55:
+            return [item]
+        first = length * diary.random.uniform(0.25, 0.6)
+        if draw < 0.2 and "prepare_food" in diary.recipes:
+            return [("prepare_food", first), (name, length - first)]
+        if length < _LONG_COOKING or not (pastime := diary.pastime(diary.now)):
+            return [item]
+        lull = diary.random.uniform(4, 18) * MINUTE
+        return [(name, first), (pastime, lull), (name, length - first)]
 
-    def _be_away(self, start: float, end: float) -> None:
-        diary = self.diary
-        before = [*diary.maybe("toilet", 0.4), *diary.maybe("potter", 0.8)]
-        away = [diary.item("leave_home"), ("away", end - start), diary.item("enter_home")]
-        after = [*diary.maybe("potter", 0.8), *diary.maybe("toilet", 0.5)]
-        self.attend(start - sum(length for _, length in before), before + away + after)
+    def _chores(self) -> list[Appointment]:
+        diary, random = self.diary, self.diary.random
+        start, awake = diary.now, max(self.bedtime - diary.now, 0)
+        if self.is_ill:
+            times = (start + random.uniform(0.05, 0.9) * awake for _ in range(random.randint(2, 4)))
+            return [Appointment(time, diary.part("ill")) for time in times]
+        chores = diary.chores(self.midnight)
+        is_out_long = sum(end - begin for begin, end in self.absences) > 6 * HOUR
+        minutes = diary.usual.workday_chores if is_out_long else diary.usual.chores
+        length = quantile(minutes, random.random()) * MINUTE * diary.person.housework
+        while length > MINUTE:
+            part = min(length, _HOUSEWORK_AT_ONCE * (0.4 + random.random()))
+            time = start + awake * random.triangular(0.05, 0.9, 0.25)
+            chores.append(Appointment(time, diary.housework(part), patience=12 * HOUR))
+            length -= part
+        return chores
 
-    def _remembers_medicine(self) -> bool:
-        return self.diary.person.takes_medicine and self.diary.random.random() < 0.96
 
-
-def _eat_together(
-    company: list[_Plan], meal: str, time: float, room: str | None, random: Random
-) -> None:
-    cook, washer = (
-        random.choices(company, [plan.diary.liking.get(job, 0) ** 2 + 1e-6 for plan in company])[0]
-        for job in (f"cook_{meal}", f"wash_{meal}_dishes")
-    )
-    cooking = [cook.diary.item(f"cook_{meal}"), *cook.diary.maybe("set_table", 0.4)]
-    cook.attend(time - sum(length for _, length in cooking), cooking)
-    eating, talking = cook.diary.item(f"eat_{meal}"), cook.diary.maybe("conversation", 0.3)
-    for plan in company:
-        dishes = [plan.diary.item(f"wash_{meal}_dishes")] if plan is washer else []
-        plan.attend(time, [eating, *talking, *dishes], room)
+def waking_time(diary: Diary, midnight: float, is_free: bool, leaves: float) -> float:
+    """When someone who is now in bed gets up on the day at `midnight`, to go out at `leaves`."""
+    person = diary.person
+    usual = midnight + person.wakes + person.weekend_lie_in * MINUTE * is_free
+    has_alarm = usual > leaves - 3 * HOUR
+    wake = diary.around(usual, 0.3 if has_alarm else 1.0)
+    if diary.now > 0:  # An episode begins in the middle of a night.
+        night = DAY - (person.bedtime - person.wakes) % DAY
+        # After a night shift, they sleep by day. After a late evening, they only sleep in a little.
+        share = _CATCHING_UP if diary.now > usual - 3 * HOUR else 0.65
+        wake = max(wake, diary.around(diary.now + share * night, 0.5))
+    getting_ready = 20 * MINUTE if usual < leaves - 20 * MINUTE else 55 * MINUTE
+    return max(min(wake, leaves - getting_ready), diary.now + 30 * MINUTE)

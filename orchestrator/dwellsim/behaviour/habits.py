@@ -16,6 +16,7 @@ from dwellsim.home.model import Home, plain
 
 _Chance = Annotated[float, Field(ge=0, le=1)]
 _Weight = Annotated[float, Field(gt=0, le=1000)]
+_MIXING = 30  # Each household keeps nearly to the weights that a habit gives.
 _PAUSE = 2 * MINUTE  # On average, between an activity and one that is tied to it.
 
 
@@ -54,7 +55,9 @@ class Habits(Section):
         for habit in self.habits:
             ways.setdefault(habit.activity, []).extend(habit.as_ways(recipes[habit.activity]))
         return recipes | {
-            name: recipes[name].model_copy(update={"ways": tuple(own), "weight": 0})
+            name: recipes[name].model_copy(
+                update={"ways": tuple(own), "weight": 0, "mixing": _MIXING}
+            )
             for name, own in ways.items()
             if own
         }

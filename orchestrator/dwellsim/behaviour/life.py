@@ -1,18 +1,16 @@
 """A household's life: a planner's days, edited by each stage in turn and acted out."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from dwellsim._base.clock import DAY
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.rare.incidents import Incident, IncidentLog
 from dwellsim.behaviour.rare.stage import RareEventStage
 from dwellsim.behaviour.schedule import Day, Schedule, Stage
+from dwellsim.behaviour.visitors import VISITOR, VISITORS_PACE, Guest, with_guests
 from dwellsim.engine.driver import OUTDOORS, Driver, Engine
 from dwellsim.engine.script import Script
 from dwellsim.engine.trace import Trace, join_traces
-
-_VISITORS_PACE = 1.1
 
 
 class Life:
@@ -21,6 +19,7 @@ class Life:
     Args:
         planner: Gives each day's activities, and turns them into steps.
         stages: Edit each day before it becomes steps, in this order.
+        guests: The visitors whom those stages bring in.
         rare: The stage of rare events. It comes last, and also edits the steps.
         engine: Acts the steps out. By default the embedded one.
     """
@@ -29,22 +28,25 @@ class Life:
         self,
         planner: Planner,
         stages: Sequence[Stage] = (),
+        guests: Sequence[Guest] = (),
         rare: RareEventStage | None = None,
         engine: Engine | None = None,
     ) -> None:
         self.people, home = planner.people, planner.household.home
         self._planner, self._rare = planner, rare
         self._stages = [*stages, rare] if rare else stages
-        paces, starts_at = [person.pace for person in self.people], planner.starts_at
-        if rare and rare.has_visitor:
-            paces, starts_at = [*paces, _VISITORS_PACE], [*starts_at, OUTDOORS]
+        self._guests = [*guests, rare.guest] if rare and rare.guest else guests
+        self.visitors = tuple(guest.name for guest in self._guests if guest.name != VISITOR)
+        paces = [person.pace for person in self.people] + [VISITORS_PACE] * len(self._guests)
+        starts_at = planner.starts_at + [OUTDOORS] * len(self._guests)
         self._driver = Driver(home, paces, starts_at, planner.household.seed, engine)
-        self._log = IncidentLog(home, len(self.people))
+        self._log = IncidentLog(home, visitor=len(self.people) + len(guests))
 
     def live(self, days: int, is_last: bool) -> Trace:
         """Plan and act out the next days. `is_last` ends the episode with them."""
         driver, first = self._driver, self._driver.now // DAY + 1
         script, last = self._planner.script(self._schedules(first, days)), first + days - 1
+        script = with_guests(script, self._guests)
         if self._rare is None:
             return driver.run(script, last * DAY, is_last)
         script, parts = self._rare.edit_script(script), []
@@ -71,8 +73,10 @@ class Life:
         schedules: list[Schedule] = [[] for _ in self.people]
         for number in range(first, first + days):
             today = [
-                Day(planned, partial(self._planner.can_do, resident))
-                for resident, planned in enumerate(self._planner.schedules(1))
+                Day(planned, writer.territory.can_do)
+                for writer, planned in zip(
+                    self._planner.writers, self._planner.schedules(1), strict=True
+                )
             ]
             for stage in self._stages:
                 stage.edit(number, today)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 
 from dwellsim._base.compiled import joined
+from dwellsim.behaviour.binding import StepTable
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.schedule import Schedule
@@ -19,12 +20,13 @@ class Planner(ABC):
     def __init__(
         self, home: Home, people: Sequence[Persona], recipes: Mapping[str, Recipe], seed: int
     ) -> None:
-        self.household = Household(home, people, seed)
+        self.household = Household(home, people, recipes, seed)
         self.people = self.household.people
         # The object at which each resident starts.
         self.starts_at = [home.object_index[bed.id] for bed in self.household.beds]
+        self.table = StepTable(self.household)
         self.writers = [
-            Scriptwriter(Territory(self.household, resident), recipes)
+            Scriptwriter(Territory(self.household, resident), self.table)
             for resident in range(len(people))
         ]
 
@@ -32,14 +34,10 @@ class Planner(ABC):
     def schedules(self, days: int) -> list[Schedule]:
         """Each resident's next days, up to getting up on the morning after them."""
 
-    def can_do(self, resident: int, activity: str) -> bool:
-        """Whether the home has what an activity needs."""
-        return bool(self.writers[resident].rooms[activity])
-
     def script(self, schedules: Sequence[Schedule]) -> Script:
         """The steps of what `schedules` gave, which stages may have edited since."""
         parts = [writer.write(s) for writer, s in zip(self.writers, schedules, strict=True)]
-        return Script(joined(*parts), self.writers[0].labels, strict=False)
+        return Script(joined(*parts), tuple(self.household.recipes), strict=False)
 
     def plan(self, days: int) -> Script:
         """The steps of the next days, as they are planned."""

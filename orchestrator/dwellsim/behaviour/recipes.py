@@ -1,6 +1,7 @@
 """The definitions of activities: activities.yaml, and a user's file on top of it."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -11,13 +12,16 @@ from dwellsim._base.clock import HOUR, SECOND
 from dwellsim._base.errors import unknown
 from dwellsim._base.yamlfile import Section, YamlFile, plain_key
 from dwellsim.behaviour.persona import Lifestyle, TimeOfDay
+from dwellsim.behaviour.time_use import time_use
 from dwellsim.engine.script import VERBS, object_counts
 from dwellsim.home.catalogue import catalogue
 
 MOST_ACTIVITIES = 1000
 # Each stands for several steps on one object.
 SHORTHANDS = ("use", "fetch", "return")
-_WHEN = {"per_day", "pastime", "interrupts"}
+_WHEN = {"per_day", "pastime", "interrupts", "housework"}
+# Whoever gives one of these says how an activity is done, so its built-in `ways` no longer apply.
+_HOW = {"rooms", "needs", "begin", "during", "end", "exertion", "behind_door"}
 
 _ACTION = re.compile(r"([a-z]+)((?: [a-z][\w|]*){0,2})(?: (\d{1,5})s)?(?: @(0?\.\d+|1\.0+|[01]))?")
 
@@ -35,6 +39,7 @@ class Task(NamedTuple):
     chance: float
     actions: tuple[Action, ...]
     words: tuple[str, ...]  # Of all its actions.
+    key: str  # The same for tasks with the same actions, and quick to look up.
 
 
 def parse_task(text: Any) -> Task:
@@ -58,7 +63,7 @@ def parse_task(text: Any) -> Task:
         exertion = float(match[4]) if match[4] else None
         actions.append(Action(verb, words, int(match[3] or 0) * SECOND, exertion))
     words = tuple(word for action in actions for word in action.words)
-    return Task(int(chance[1]) / 100 if chance else 1.0, tuple(actions), words)
+    return Task(int(chance[1]) / 100 if chance else 1.0, tuple(actions), words, str(actions))
 
 
 _Task = Annotated[Task, PlainValidator(parse_task)]
@@ -74,19 +79,24 @@ class Recipe(Section):
     at_front_door: bool = False
     outside: bool = False
     # When
-    per_day: float = Field(0, ge=0, le=50)
+    per_day: float | None = Field(None, ge=0, le=50)  # By default time_use.yaml's, or never.
     pastime: float = Field(0, ge=0, le=1000)
     interrupts: float = Field(0, ge=0, le=1000)
+    housework: float = Field(0, ge=0, le=1000)
     hours: tuple[TimeOfDay, TimeOfDay] = (7 * HOUR, 23 * HOUR)
     repeats: int = Field(1, ge=1, le=20)
     share: float = Field(1, ge=0, le=1)
     suits: tuple[Lifestyle, ...] = ()
+    ages: tuple[int, int] = (1, 110)
+    variety: float = Field(0.5, ge=0, le=3)  # The spread of the logarithm of people's liking.
     # How
     minutes: float = Field(10, ge=0, le=720)
     spread: float = Field(0.45, ge=0, le=2)
+    length_variety: float = Field(0.35, ge=0, le=2)  # Likewise, of each person's own median.
     flexible: bool = False
     exertion: float = Field(0.2, ge=0, le=1)
     dark: bool = False
+    bright: bool = False  # The light is switched on by day too.
     behind_door: bool | None = None  # By default, in a bathroom.
     includes_walk: bool = False
     includes_walk_away: bool = False
@@ -97,6 +107,7 @@ class Recipe(Section):
     # Other ways to do it, each with only the keys that differ. Each person has their own shares.
     ways: tuple["Recipe", ...] = Field((), max_length=1000)
     weight: float = Field(1, ge=0, le=1000)  # Of this way. With 0 it is only the last resort.
+    mixing: float = Field(0.8, gt=0, le=1000)  # The less, the more each person keeps to one way.
     who: str | None = None  # The one resident who does it this way.
 
     @field_validator("rooms")
@@ -121,12 +132,8 @@ class Recipe(Section):
 
     def changed_by(self, changes: "Recipe") -> "Recipe":
         """This recipe, with the keys that the other one gives."""
-        return self.model_copy(update={k: getattr(changes, k) for k in changes.model_fields_set})
-
-    def each_way(self) -> list["Recipe"]:
-        """Its other ways, as whole recipes."""
-        usual = self.model_copy(update={"ways": (), "weight": 1}) if self.ways else self
-        return [usual.changed_by(way) for way in self.ways]
+        given = {key: getattr(changes, key) for key in changes.model_fields_set}
+        return self.model_copy(update={"ways": ()} | given if _HOW & given.keys() else given)
 
     def words(self) -> set[str]:
         """Every name of an object that it uses, other than those that `needs` defines."""
@@ -134,7 +141,8 @@ class Recipe(Section):
         phrases = [word for task in tasks for word in task.words]
         phrases += self.needs.values()
         own = {word for p in phrases for word in re.split(r"\|| near | or ", p)} - set(self.needs)
-        return own.union(*(way.words() for way in self.each_way()))
+        usual = self.model_copy(update={"ways": ()})
+        return own.union(*(usual.changed_by(way).words() for way in self.ways))
 
 
 class _Recipes(RootModel[dict[str, Recipe]]):
@@ -143,15 +151,20 @@ class _Recipes(RootModel[dict[str, Recipe]]):
 
 @cache
 def built_in_recipes() -> dict[str, Recipe]:
-    return YamlFile(Path(__file__).with_name("activities.yaml")).read(_Recipes).root
+    recipes = YamlFile(Path(__file__).with_name("activities.yaml")).read(_Recipes).root
+    measured = time_use().lengths.items()
+    return recipes | {name: recipes[name].model_copy(update=dict(own)) for name, own in measured}
 
 
 def load_recipes(
-    path: Path | None = None, other_kinds: frozenset[str] = frozenset()
+    path: Path | None = None,
+    other_kinds: frozenset[str] = frozenset(),
+    listed: Collection[str] = (),
 ) -> dict[str, Recipe]:
     """A user's activity with a built-in name changes only the keys that it gives.
 
-    `other_kinds` are objects that the home has beyond those of our own catalogue.
+    `other_kinds` are objects that the home has beyond those of our own catalogue. `listed` are
+    the activities that the config names elsewhere, which need not say when they are done.
     """
     recipes = dict(built_in_recipes())
     if path is None:
@@ -161,7 +174,7 @@ def load_recipes(
     for written, recipe in source.read(_Recipes).root.items():
         name = plain_key(written) if plain_key(written) in built_in_recipes() else written
         given = recipe.model_fields_set
-        if name not in recipes and not _WHEN & given:
+        if name not in (*recipes, *listed) and not _WHEN & given:
             cause = "a new activity is never done without `per_day`, `pastime` or `interrupts`"
             raise source.error(f"{cause} ({unknown('activity', name, recipes)})", name)
         if name == "sleep" and "minutes" in given:

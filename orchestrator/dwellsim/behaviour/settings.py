@@ -5,19 +5,26 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from pydantic import Field
+
 from dwellsim._base.errors import DwellsimError, needs_extra
 from dwellsim._base.yamlfile import Section
 from dwellsim.behaviour.builtin import BuiltinPlanner
+from dwellsim.behaviour.decline import DeclineStage
 from dwellsim.behaviour.habits import Habit, HabitStage
 from dwellsim.behaviour.life import Life
 from dwellsim.behaviour.llm.errors import BudgetSpentError
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.settings import LlmSettings
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.planner import Planner
+from dwellsim.behaviour.population import check_occupations, invent_household
 from dwellsim.behaviour.rare.settings import RareEvents
-from dwellsim.behaviour.rare.stage import RareEventStage, prepare_household
+from dwellsim.behaviour.rare.stage import RareEventStage, prepare_residents
 from dwellsim.behaviour.recipes import Recipe
+from dwellsim.behaviour.schedule import Stage
+from dwellsim.behaviour.shape import DayShape, options_of
+from dwellsim.behaviour.visitors import MOST_VISITORS, Visitor, VisitorStage
 from dwellsim.engine.driver import Engine
 from dwellsim.home.model import Home
 
@@ -35,6 +42,13 @@ class BehaviourSettings(Section):
     llm: LlmSettings = LlmSettings()
     grounding: GroundingSettings = GroundingSettings()
     rare_events: RareEvents = RareEvents()
+    day: DayShape = DayShape()
+    visitors: tuple[Visitor, ...] = Field(default=(), max_length=MOST_VISITORS)
+
+    def listed_activities(self) -> set[str]:
+        """Those that `day` and `visitors` name."""
+        lists = [*(items for _, items in self.day), *(visitor.does for visitor in self.visitors)]
+        return {name for items in lists for item in items or () for name, _ in options_of(item)}
 
     def open_life(
         self,
@@ -48,13 +62,24 @@ class BehaviourSettings(Section):
         habits: Sequence[Habit] = (),
     ) -> Life:
         """One household's planner and stages. What `residents` leave out is invented."""
-        rare = self.rare_events
-        if rare:
-            residents, recipes = prepare_household(rare, residents, recipes)
+        self.day.check(recipes)
+        residents = prepare_residents(self.rare_events, residents)
         planner = self.open_planner(home, residents, recipes, seed, first_day, days)
-        names = [person.name for person in planner.people]
-        stages = [HabitStage(habits, recipes, names, seed)] if habits else []
-        return Life(planner, stages, RareEventStage(rare, planner) if rare else None, engine)
+        people, decline = planner.people, self.rare_events.decline
+        rare = (
+            RareEventStage(self.rare_events, planner, len(self.visitors))
+            if self.rare_events
+            else None
+        )
+        visits = VisitorStage(self.visitors, planner, self.day, first_day)
+        stages: list[Stage] = []
+        if habits:
+            stages.append(HabitStage(habits, recipes, [person.name for person in people], seed))
+        if decline or any(person.dementia != "none" for person in people):
+            stages.append(DeclineStage(planner, decline, rare.who.get("decline") if rare else None))
+        if self.visitors:
+            stages.append(visits)
+        return Life(planner, stages, visits.guests, rare, engine)
 
     def open_planner(
         self,
@@ -67,7 +92,9 @@ class BehaviourSettings(Section):
     ) -> Planner:
         """The LLM planner only reads the cache here, so that no worker can spend on its own."""
         if self.planner != "llm":
-            return BuiltinPlanner(home, invent_household(seed, residents), recipes, seed, first_day)
+            check_occupations(residents)
+            people = invent_household(seed, residents)
+            return BuiltinPlanner(home, people, recipes, seed, first_day, self.day)
         llm = self.open_llm(max_calls=0)
         try:
             return self._write(llm, (home, residents, seed), recipes, first_day, days)[1]

@@ -1,25 +1,33 @@
-"""Which rooms and objects a resident uses for each activity."""
+"""Which rooms and objects each member of a household uses for each activity."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from dwellsim._base.errors import InputError
+from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.randomness import stream
-from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.persona import ADULT, Persona
 from dwellsim.behaviour.recipes import Recipe, built_in_recipes
 from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Room, plain
 from dwellsim.home.places import seats_of
 
 PRIVATE_ROOMS = ("bathroom", "toilet")
+_OPEN_AIR = re.compile("balcon|terrace|patio|deck|garden|yard|veranda", re.IGNORECASE)
 _NEAR = 1.4  # Metres from the edge of a table to the middle of a seat at it.
+_RARE_WAY = 0.03  # A way with less than this share of someone's use is left out.
+_BACK_DOOR = {"leaving": 0.15, "stepping out": 1.0}  # Its weight, where the front door has 1.
+
+Roles = dict[str, HomeObject]  # An object for each word that a recipe's tasks use.
 
 
 class Household:
     """What the residents of one home have in common."""
 
-    def __init__(self, home: Home, people: Sequence[Persona], seed: int) -> None:
-        self.home, self.people, self.seed = home, tuple(people), seed
+    def __init__(
+        self, home: Home, people: Sequence[Persona], recipes: Mapping[str, Recipe], seed: int
+    ) -> None:
+        self.home, self.people, self.recipes, self.seed = home, tuple(people), recipes, seed
         self.routes: dict[str, dict[str, tuple[Doorway, ...]]] = {
             name: home.routes_from(name) for name in home.room_index
         }
@@ -27,25 +35,47 @@ class Household:
             r.name: n for n, r in enumerate(home.rooms) if r.kind in PRIVATE_ROOMS
         }
         self.regulars: dict[int, set[int]] = {}  # By a seat's id, those whose usual seat it is.
+        self._capacities: dict[int, int] = {}
+        self._matches: dict[tuple[str, str], list[HomeObject]] = {}
         self._by_kind: dict[tuple[str, str], list[HomeObject]] = {}
         for room in home.rooms:
             for thing in home.contents[room.name]:
-                self._by_kind.setdefault((room.name, thing.kind), []).append(thing)
+                self._add(room.name, thing.kind, thing)
                 if is_obstacle(thing, room):
-                    self._by_kind.setdefault((room.name, "furniture"), []).append(thing)
+                    self._add(room.name, "furniture", thing)
+            if room.kind == "other" and _OPEN_AIR.search(room.name):
+                for doorway in self.way_in(room.name):
+                    self._add(room.name, "balcony_door", home.object(doorway.object))
+        for doorway in home.doorways:
+            if OUTSIDE in doorway.rooms:
+                self._add(doorway.rooms[0], "front_door", home.object(doorway.object))
+                if doorway is not home.front_door:
+                    self._add(doorway.rooms[0], "back_door", home.object(doorway.object))
         for sensor in home.sensors:  # A recipe can name one particular object by its sensor.
             if sensor.object is not None:
                 thing = home.object(sensor.object)
                 self._by_kind.setdefault((thing.room, plain(sensor.name)), [thing])
 
+    def _add(self, room: str, kind: str, thing: HomeObject) -> None:
+        self._by_kind.setdefault((room, kind), []).append(thing)
+
+    def way_in(self, room: str) -> tuple[Doorway, ...]:
+        """A room's own doorway: the last on the way from the front door. The hall has none."""
+        return self.routes[self.home.front_door.rooms[0]][room][-1:]
+
     def matching(self, room: str, kinds: str) -> list[HomeObject]:
         """The objects in a room that fit "sofa|chair", in that order of preference."""
-        if kinds == "front_door":
-            return [self.home.object(self.home.front_door.object)]
-        return [thing for kind in kinds.split("|") for thing in self._by_kind.get((room, kind), ())]
+        if (room, kinds) not in self._matches:
+            found = [o for kind in kinds.split("|") for o in self._by_kind.get((room, kind), ())]
+            if kinds == "front_door" and not found:  # It is answered from any room.
+                found = [self.home.object(self.home.front_door.object)]
+            self._matches[room, kinds] = found
+        return self._matches[room, kinds]
 
     def capacity(self, thing: HomeObject) -> int:
-        return max(len(seats_of(thing, self.home.room(thing.room))), 1)
+        if thing.id not in self._capacities:
+            self._capacities[thing.id] = max(len(seats_of(thing, self.home.room(thing.room))), 1)
+        return self._capacities[thing.id]
 
     @cached_property
     def beds(self) -> list[HomeObject]:
@@ -59,6 +89,7 @@ class Household:
                 "give it a bedroom, or list a bed under a room's `furniture`",
                 key=("home",),
             )
+        is_family = any(person.age < ADULT for person in self.people)
         are_couple = stream(self.seed, "couple").random() < 0.7 or len(beds) < len(self.people)
         chosen: list[HomeObject] = []
         for number, person in enumerate(self.people):
@@ -68,14 +99,21 @@ class Household:
                 if not options:
                     cause = f"{person.name}'s bedroom, {person.bedroom!r}, has no bed"
                     raise InputError(cause, key=("residents", number, "bedroom"))
-            joins = are_couple and len(chosen) == 1 and min(person.age, self.people[0].age) >= 18
+            first = self.people[0]
+            joins = (
+                (are_couple or is_family) and number == 1 and min(person.age, first.age) >= ADULT
+            )
+            joins &= not (person.sleeps_on_sofa or first.sleeps_on_sofa)
+            # Children share with each other before they share with an adult.
+            adults = [bed for bed, p in zip(chosen, self.people, strict=False) if p.age >= ADULT]
             chosen.append(
                 min(
                     options,
                     key=lambda bed: (
                         chosen.count(bed) >= self.capacity(bed),
-                        bed.kind != "bed",
+                        (bed.kind == "sofa") != person.sleeps_on_sofa,
                         (bed in chosen) != joins,
+                        bed in adults,
                     ),
                 )
             )
@@ -83,59 +121,122 @@ class Household:
 
 
 class Territory:
-    """One resident's part of a household."""
+    """One person's part of a household. A visitor's number is past those of the residents."""
 
-    def __init__(self, household: Household, resident: int) -> None:
+    def __init__(self, household: Household, resident: int, visitor: Persona | None = None) -> None:
         self.household, self.resident = household, resident
-        self.bed = household.beds[resident]
-        self._home = household.home
-        person, random = household.people[resident], stream(household.seed, "rooms", resident)
-        self._is_typical = person.typical
+        self.person = person = visitor or household.people[resident]
+        self.bed = None if visitor else household.beds[resident]
+        for name in (*person.likes, *person.places):
+            if name not in household.recipes:
+                cause = f"resident {person.name}: {unknown('activity', name, household.recipes)}"
+                raise InputError(cause, key=("residents", resident))
+        self._home = home = household.home
+        random = stream(household.seed, "rooms", resident)
         # Tastes follow the room, not the activity, so that one works where one studies.
         spread = 0.0 if person.typical else 0.6
-        self._tastes = {room.name: random.lognormvariate(0, spread) for room in self._home.rooms}
-        self._room_weights = {self._home.room(name).name: f for name, f in person.haunts.items()}
+        self._tastes = {room.name: random.lognormvariate(0, spread) for room in home.rooms}
+        self._room_weights = {home.room(name).name: f for name, f in person.haunts.items()}
         self._pastime_weights = self._room_weights | {
-            self._home.room(name).name: f for name, f in person.seats.items()
+            home.room(name).name: f for name, f in person.seats.items()
         }
-        self._time_factors = {self._home.room(name).name: f for name, f in person.lingers.items()}
-        self._places = person.places
+        self._time_factors = {home.room(name).name: f for name, f in person.lingers.items()}
+        self._kinds = [(room.name, *self._kinds_of(room)) for room in home.rooms]
+        self._random = stream(household.seed, "ways", resident)
+        self._rooms: dict[str, dict[str, float]] = {}
+        self._usual_rooms: dict[object, dict[str, float]] = {}
+        self._ways: dict[str, list[tuple[Recipe, dict[str, float]]]] = {}
+        self._roles: dict[object, Roles | None] = {}
 
-    def rooms_for(self, activity: str, recipe: Recipe) -> dict[str, float]:
-        """Each room in which an activity can be done, with its weight. Empty if there is none."""
+    def can_do(self, activity: str) -> bool:
+        """Whether they are of an age for it, and the home has what it needs."""
+        recipe = self.household.recipes[activity]
+        if not recipe.ages[0] <= self.person.age <= recipe.ages[1]:
+            return False
+        return bool(self.rooms_for(activity) or (recipe.ways and self.ways(activity)))
+
+    def rooms_for(self, activity: str) -> dict[str, float]:
+        """Each room in which an activity can be done in the usual way, with its weight."""
+        if activity not in self._rooms:
+            recipe = self.household.recipes[activity]
+            self._rooms[activity] = self._find_rooms(activity, recipe)
+            place = self.person.places.get(activity)
+            if place and not (self._rooms[activity] or self.ways(activity)):
+                needs = ", ".join(recipe.needs.values())
+                room = self._home.room(place).name
+                cause = f"{activity} cannot be done in {room!r}: it needs {needs}"
+                raise InputError(cause, key=("residents", self.resident, "places"))
+        return self._rooms[activity]
+
+    def ways(self, activity: str) -> list[tuple[Recipe, dict[str, float]]]:
+        """The ways in which they do an activity. Each has its share of the times in each room."""
+        if activity not in self._ways:
+            recipe, usual = self.household.recipes[activity], self.rooms_for(activity)
+            found: list[tuple[Recipe, dict[str, float]]] = []
+            first = 0.0
+            for share, way in self._draw_shares(recipe) if recipe.ways else [(1.0, recipe)]:
+                if share < _RARE_WAY * first or (first and not share):
+                    break
+                own = recipe if way is recipe else recipe.changed_by(way)
+                if rooms := usual if way is recipe else self._find_rooms(activity, own):
+                    first, scale = first or share, (share or 1) / sum(rooms.values())
+                    found.append((own, {room: w * scale for room, w in rooms.items()}))
+            self._ways[activity] = found
+        return self._ways[activity]
+
+    def _draw_shares(self, recipe: Recipe) -> list[tuple[float, Recipe]]:
+        """A Dirichlet draw about the weights of the ways, the largest share first."""
+        ways = [recipe, *(way for way in recipe.ways if way.who in (None, self.person.name))]
+        if self.person.typical and recipe.weight:
+            return [(1.0, recipe)]
+        scale = recipe.mixing / (sum(way.weight for way in ways) or 1)
+        gamma = self._random.gammavariate
+        shares = [(way.weight and gamma(way.weight * scale, 1) + 1e-200, way) for way in ways]
+        return sorted(shares, key=lambda pair: -pair[0])
+
+    def _find_rooms(self, activity: str, recipe: Recipe) -> dict[str, float]:
         if recipe.outside:
             return {OUTSIDE: 1.0}
         if recipe.at_front_door:
-            return {self._home.front_door.rooms[0]: 1.0}
+            return self._door_rooms(recipe)
+        place = self.person.places.get(activity)
         if "own_bed" in recipe.needs.values():
-            return {self.bed.room: 1.0}
-        if activity in self._places:
-            place = self._home.room(self._places[activity]).name
-            if self.objects_for(recipe, place) is None:
-                needs = ", ".join(recipe.needs.values())
-                cause = f"{activity} cannot be done in {place!r}: it needs {needs}"
-                raise InputError(cause, key=("residents", self.resident, "places"))
-            return {place: 1.0}
-        weights = {room.name: self._weight(recipe, room) for room in self._home.rooms}
+            is_elsewhere = place and recipe.pastime and self.bed and self.bed.room != place
+            is_shunned = self.bed and recipe.pastime and not self._preference(recipe, self.bed.room)
+            return {self.bed.room: 1.0} if self.bed and not (is_elsewhere or is_shunned) else {}
+        if place:
+            place = self._home.room(place).name
+            return {} if self.objects_for(recipe, place) is None else {place: 1.0}
         usual = {
-            name: weight
-            for name, weight in weights.items()
-            if weight and self.objects_for(recipe, name) is not None
+            name: weight * self._tastes[name] * max(self._preference(recipe, name), 1e-6)
+            for name, weight in self._suitable(recipe).items()
         }
+        if usual and recipe.steady and not self.person.typical:
+            return {self._settle(recipe, usual): 1.0}
         if usual:
-            is_by_choice = recipe.pastime or recipe.per_day or recipe.interrupts
-            for name in usual:
-                preference = max(self._preference(recipe, name), 1e-6) if is_by_choice else 1.0
-                usual[name] *= self._tastes[name] * preference
-            if recipe.steady and not self._is_typical:
-                return {self._settle(recipe, usual): 1.0}
             return usual
         # No room is of a usual kind, so any that has the objects will do.
-        able = [
-            room for room in self._home.rooms if self.objects_for(recipe, room.name) is not None
-        ]
+        able = [r for r in self._home.rooms if self.objects_for(recipe, r.name) is not None]
         able = [r for r in able if r.kind not in PRIVATE_ROOMS or "bathroom" in recipe.rooms]
         return {max(able, key=lambda room: room.bounds.area).name: 1.0} if able else {}
+
+    def _door_rooms(self, recipe: Recipe) -> dict[str, float]:
+        back = _BACK_DOOR["stepping out" if recipe.minutes else "leaving"]
+        rooms = {d.rooms[0]: back for d in self._home.doorways if OUTSIDE in d.rooms}
+        rooms[self._home.front_door.rooms[0]] = 1.0
+        return {room: w for room, w in rooms.items() if self.objects_for(recipe, room) is not None}
+
+    def _suitable(self, recipe: Recipe) -> dict[str, float]:
+        """The rooms that are of a kind that the recipe names, and have the objects."""
+        key = (*recipe.rooms.items(), *recipe.needs.items())
+        if key not in self._usual_rooms:
+            wanted, found = recipe.rooms, {}
+            for name, kinds, scale in self._kinds:
+                weight = scale * max([wanted.get(kind, 0.0) for kind in kinds])
+                if weight and self.objects_for(recipe, name) is not None:
+                    found[name] = weight
+            self._usual_rooms[key] = found
+        return self._usual_rooms[key]
 
     def _settle(self, recipe: Recipe, weights: Mapping[str, float]) -> str:
         """The best room, if possible one whose seat is not a housemate's usual one."""
@@ -153,13 +254,17 @@ class Territory:
             household.regulars.setdefault(seat.id, set()).add(self.resident)
         return best
 
-    def objects_for(
-        self, recipe: Recipe, room: str, variant: int = 0
-    ) -> dict[str, HomeObject] | None:
+    def objects_for(self, recipe: Recipe, room: str, variant: int = 0) -> Roles | None:
         """An object for each of an activity's needs. Variant 0 is the favourite."""
+        key = (room, variant, *recipe.needs.items())
+        if key not in self._roles:
+            self._roles[key] = self._find_objects(recipe.needs, room, variant)
+        return self._roles[key]
+
+    def _find_objects(self, needs: Mapping[str, str], room: str, variant: int) -> Roles | None:
         household = self.household
-        roles: dict[str, HomeObject] = {}
-        for role, need in recipe.needs.items():
+        roles: Roles = {}
+        for role, need in needs.items():
             choices = (self._fitting(choice, room, roles) for choice in need.split(" or "))
             options = next(filter(None, choices), [])
             if not options:
@@ -174,30 +279,34 @@ class Territory:
                 roles[role] = best[variant % len(best)]
         return roles
 
-    def appeal(self, recipe: Recipe) -> float:
-        """How much more than usual an activity is done, by the `haunts` of the rooms it suits."""
-        if not self._pastime_weights:
+    def appeal(self, activity: str) -> float:
+        """How much more than usual an activity is done, for the resident's liking of its rooms."""
+        recipe = self.household.recipes[activity]
+        if not self._pastime_weights or "rooms" not in recipe.model_fields_set:
             return 1.0
-        weights = {room.name: self._weight(recipe, room) for room in self._home.rooms}
-        weights = {
-            n: w for n, w in weights.items() if w and self.objects_for(recipe, n) is not None
-        }
+        weights = self._suitable(recipe)
         total = sum(weight * self._preference(recipe, name) for name, weight in weights.items())
-        return (
-            total / sum(weights.values()) if weights and "rooms" in recipe.model_fields_set else 1.0
-        )
+        appeal = total / sum(weights.values()) if weights else 1.0
+        return appeal if recipe.pastime else min(appeal, 2)
 
-    def lingering(self, recipe: Recipe, rooms: Mapping[str, float]) -> float:
-        """How much longer than usual a task takes, by the `lingers` of its rooms."""
+    def time_factor(self, activity: str) -> float:
+        """How much longer than usual a task takes, for the resident's `lingers` in its rooms."""
+        if not self._time_factors or not (rooms := self.rooms_for(activity)):
+            return 1.0
         total = sum(weight * self._time_factors.get(name, 1.0) for name, weight in rooms.items())
-        return 1.0 if recipe.flexible or not self._time_factors else total / sum(rooms.values())
+        return total / sum(rooms.values())
 
     def _preference(self, recipe: Recipe, room: str) -> float:
-        return (self._pastime_weights if recipe.pastime else self._room_weights).get(room, 1.0)
+        if recipe.pastime:
+            return self._pastime_weights.get(room, 1.0)
+        is_by_choice = recipe.per_day or recipe.interrupts or recipe.housework
+        return self._room_weights.get(room, 1.0) if is_by_choice else 1.0
 
-    def _fitting(self, need: str, room: str, roles: dict[str, HomeObject]) -> list[HomeObject]:
+    def _fitting(self, need: str, room: str, roles: Roles) -> list[HomeObject]:
         kinds, _, beside = need.partition(" near ")
-        options = [self.bed] if need == "own_bed" else self.household.matching(room, kinds)
+        if need == "own_bed":
+            return [self.bed] if self.bed and self.bed.room == room else []
+        options = self.household.matching(room, kinds)
         if not beside:
             return options
         anchors = [roles[beside]] if beside in roles else self.household.matching(room, beside)
@@ -205,30 +314,31 @@ class Territory:
         options = [o for o in options if any(r.contains(*o.centre[::2]) for r in reach)]
         return sorted(options, key=lambda thing: round(_distance(thing, anchors[0])))
 
-    def _weight(self, recipe: Recipe, room: Room) -> float:
+    def _kinds_of(self, room: Room) -> tuple[list[str], float]:
+        """The words under a recipe's `rooms` that mean this room, and a factor for their weight."""
+        kinds = [room.kind] if room.kind in PRIVATE_ROOMS else ["any", room.kind]
+        if room.kind == "studio":
+            kinds += ["livingroom", "bedroom"]
+        if self.bed is None:  # A cleaner or a carer goes everywhere.
+            return kinds, float(not room.up)
         slept_in = {bed.room for bed in self.household.beds}
         others = {name for name in slept_in if self._home.room(name).kind == "bedroom"}
         others.discard(self.bed.room)
         route = self.household.routes[self.bed.room][room.name]
         if room.up or others & {room.name, *(name for door in route for name in door.rooms)}:
             # Nobody goes into or through another's bedroom, unless the toilet is only there.
-            return 1e-6 * recipe.rooms.get(room.kind, 0) if room.kind in PRIVATE_ROOMS else 0.0
-        kinds = [room.kind] if room.kind in PRIVATE_ROOMS else ["any", room.kind]
+            return kinds, 1e-6 * (room.kind in PRIVATE_ROOMS)
         if room.kind == "bedroom" and room.name not in slept_in:
             kinds = ["any", "spare_bedroom"]
-        if room.kind == "studio":
-            kinds.append("livingroom")
-        if room.name == self.bed.room:
-            kinds.append("bedroom")
-        return max(recipe.rooms.get(kind, 0.0) for kind in kinds)
+        return kinds + ["bedroom"] * (room.name == self.bed.room), 1.0
 
 
 def check_possible(home: Home, recipes: Mapping[str, Recipe]) -> None:
     """Refuse a user's own activity that could never be done in the user's own home."""
     if own := sorted(recipes.keys() - built_in_recipes().keys()):
-        territory = Territory(Household(home, [Persona()], 0), 0)
+        territory = Territory(Household(home, [Persona()], recipes, 0), 0)
         for name in own:
-            if not territory.rooms_for(name, recipes[name]):
+            if not territory.ways(name):
                 needs = " and ".join(recipes[name].needs.values())
                 raise InputError(f"{name} would never be done: no room of {home.name} has {needs}")
 

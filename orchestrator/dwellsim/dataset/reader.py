@@ -214,7 +214,10 @@ class Dataset:
             home = HOME_JSON.validate_json(row["home"])
             people = PEOPLE_JSON.validate_json(row["personas"])
             first_day = row["start"].date()
-            self._episode = StoredEpisode(number, home, people, row["seed"], first_day, self)
+            visitors = tuple(row.get("visitors", ()))
+            self._episode = StoredEpisode(
+                number, home, people, row["seed"], first_day, self, visitors=visitors
+            )
         return self._episode
 
     def trace(self, number: int, start: int | None = None, end: int | None = None) -> Trace:

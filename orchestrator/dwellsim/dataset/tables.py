@@ -1,7 +1,7 @@
 """An episode's arrays as the dataset's tables. docs/dataset.md describes each column."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from dwellsim._base.compiled import Array
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.rare.incidents import Incident
-from dwellsim.behaviour.rare.settings import VISITOR
+from dwellsim.behaviour.visitors import VISITOR
 from dwellsim.engine.script import Verb
 from dwellsim.engine.trace import Outcome, Posture, State, Trace
 from dwellsim.home.model import Home
@@ -37,11 +37,12 @@ class Episode:
     people: tuple[Persona, ...]
     seed: int
     first_day: date
+    visitors: tuple[str, ...] = field(default=(), kw_only=True)  # The names of a config's.
 
     @property
     def names(self) -> list[str]:
         """Who each number in a `resident` field is."""
-        return [*(person.name for person in self.people), VISITOR]
+        return [*(person.name for person in self.people), *self.visitors, VISITOR]
 
     @property
     def midnight(self) -> int:
@@ -55,7 +56,7 @@ def sensed_tables(episode: Episode, trace: Trace, events: Array, log: Array | No
     make, sensor = _Columns(episode, trace.activity_names), np.ascontiguousarray(events["sensor"])
     who = np.ascontiguousarray(events["resident"])
     causes = np.maximum(-who, 0)
-    causes[who == len(episode.people)] = CAUSES.index(VISITOR)
+    causes[who >= len(episode.people)] = CAUSES.index(VISITOR)
     tables = {
         "events": make.table(
             time=make.time(events["time"]),
@@ -95,7 +96,9 @@ def chunk_tables(
     """The rows that one chunk of an episode adds."""
     home, make = episode.home, _Columns(episode, trace.activity_names)
     spans, steps, changes = trace.spans, trace.steps, trace.changes
-    activities = trace.activities.compress(trace.activities["resident"] < len(episode.people))
+    who, is_indoors = trace.activities["resident"], trace.activities["room"] < len(home.rooms)
+    is_named_visitor = is_indoors & (who < len(episode.people) + len(episode.visitors))
+    activities = trace.activities.compress((who < len(episode.people)) | is_named_visitor)
     activities = activities.take(activities["start"].argsort(kind="stable"))
     return sensed_tables(episode, trace, events, fault_log) | {
         "activities": make.table(
@@ -167,6 +170,7 @@ def closing_tables(episode: Episode, start: int, end: int) -> Tables:
             seed=[episode.seed],
             home=[HOME_JSON.dump_json(home, exclude_defaults=True).decode()],
             personas=[PEOPLE_JSON.dump_json(episode.people).decode()],
+            **({"visitors": [list(episode.visitors)]} if episode.visitors else {}),
         ),
     }
 

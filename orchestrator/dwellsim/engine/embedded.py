@@ -19,6 +19,7 @@ from dwellsim.home.navigation import DOORSTEP, Navigation, is_clear
 _TURN = 30.0  # Degrees.
 _ONE_STEP = 1.0  # Metres, for walkforward and walktowards.
 _ARMS_LENGTH = 0.9
+_AT_A_DOOR = 1.0
 _CLOSE_ENOUGH = 0.3
 _SCATTER = 0.2  # Nobody stands on quite the same spot twice.
 
@@ -120,7 +121,7 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
         if room < len(world.room_spots):
             x, z = world.room_spots[room, 0], world.room_spots[room, 1]
         else:
-            doorstep = navigation.nodes[navigation.areas[room].first_node]
+            doorstep = navigation.nodes[_nearest_doorstep(navigation, person)]
             x, z = doorstep.x, doorstep.z
     elif step.target == NONE or verb == Verb.LOOKAT:
         return False
@@ -158,6 +159,19 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
                 x, z = x + east, z + north
     person.goal_x, person.goal_z, person.goal_room = x, z, room
     return True
+
+
+@kernel
+def _nearest_doorstep(navigation: Navigation, person: Record) -> int:
+    """That of the outer door at which they stand, or else the front door's."""
+    outside = navigation.areas[len(navigation.areas) - 1]
+    best, nearest = outside.first_node, _AT_A_DOOR
+    for index in range(outside.first_node, outside.end_node):
+        node = navigation.nodes[index]
+        distance = math.hypot(node.x - person.x, node.z - person.z)
+        if distance < nearest and person.room in (node.room, navigation.nodes[node.across].room):
+            best, nearest = index, distance
+    return int(best)
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from dwellsim._base.compiled import Array, record_type
 
-MOST_RESIDENTS = 4
+MOST_RESIDENTS = 6
 NONE = -1  # In a field that holds an index.
 
 

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any
 
 from dwellsim._base.clock import DEFAULT_START
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 from dwellsim.dataset.recordings import joined_recording
 from dwellsim.evaluation.classes import MAX_EVENTS, read_synthetic
 from dwellsim.evaluation.folds import FOLDS

@@ -6,9 +6,9 @@
 - {cue: wander, means: [night_wandering]}
 - {cue: sleep.* out of bed|doz, means: [sleep_out_of_bed]}
 - {cue: '\bnap', means: [nap], spare: [sleep_out_of_bed]}
-- {cue: (go|going|get).* (bed|sleep)|retir|bedtime, means: [go_to_sleep], spare: [sleep, nap, wake_up]}
+- {cue: (go|going|get).* (bed|sleep)|retir|bedtime, means: [go_to_sleep], spare: [sleep, sleepless, nap, wake_up]}
 - {cue: wak(e|ing)|get(ting)? up, means: [wake_up]}
-- {cue: sleep|\bbed\b, means: [sleep], spare: [nap, go_to_sleep, wake_up]}
+- {cue: sleep|\bbed\b, means: [sleep], spare: [sleepless, nap, go_to_sleep, wake_up]}
 
 - {cue: step.* out, means: [step_out]}
 - {cue: enter(?!t)|arriv|return|com(e|ing) home, means: [enter_home]}
@@ -23,7 +23,7 @@
 - {cue: dinner dish, means: [wash_dinner_dishes]}
 - {cue: (unload|empt).* dish, means: [wash_breakfast_dishes]}
 - {cue: dish|wash(ing)? up, means: [wash_*_dishes]}
-- {cue: clean|chore|housekeep|housework|tidy|vacuum|sweep|\bdust, means: [clean], spare: [clean_bathtub, move_furniture, laundry, water_plants]}
+- {cue: clean|chore|housekeep|housework|tidy|vacuum|sweep|\bdust, means: [clean], spare: [tidy, clean_bathtub, move_furniture, laundry, water_plants]}
 - {cue: \bplant, means: [water_plants]}
 
 - {cue: teeth|tooth, means: [brush_teeth]}
@@ -39,20 +39,20 @@
 - {cue: (eve\w*|night) (med(?!it)|pill), means: [evening_medicine]}
 - {cue: \bmed(s|ic)|pill|tablet, means: [morning_medicine, evening_medicine, fill_pill_box]}
 
-- {cue: (prep|cook|mak).* (breakfast|brunch)|breakfast prep, means: [cook_breakfast]}
-- {cue: (prep|cook|mak).* lunch|lunch prep, means: [cook_lunch]}
-- {cue: (prep|cook|mak).* (dinner|supper)|dinner prep, means: [cook_dinner], spare: [prepare_food]}
+- {cue: (prep|cook|mak).* (breakfast|brunch)|breakfast prep, means: [cook_breakfast], spare: [serve_breakfast]}
+- {cue: (prep|cook|mak).* lunch|lunch prep, means: [cook_lunch], spare: [serve_lunch]}
+- {cue: (prep|cook|mak).* (dinner|supper)|dinner prep, means: [cook_dinner], spare: [serve_dinner, prepare_food]}
 - {cue: (eat|hav).* (breakfast|brunch), means: [eat_breakfast]}
 - {cue: (eat|hav).* lunch, means: [eat_lunch]}
 - {cue: (eat|hav).* (dinner|supper), means: [eat_dinner]}
-- {cue: breakfast|brunch, means: [cook_breakfast, eat_breakfast]}
-- {cue: lunch, means: [cook_lunch, eat_lunch]}
-- {cue: dinner|supper, means: [cook_dinner, eat_dinner], spare: [prepare_food, set_table]}
+- {cue: breakfast|brunch, means: [cook_breakfast, eat_breakfast], spare: [serve_breakfast]}
+- {cue: lunch, means: [cook_lunch, eat_lunch], spare: [serve_lunch]}
+- {cue: dinner|supper, means: [cook_dinner, eat_dinner], spare: [serve_dinner, prepare_food, set_table]}
 - {cue: snack, means: [snack], spare: [make_drink]}
 - {cue: drink|coffee|\btea\b|beverage, means: [make_drink], spare: [snack]}
 - {cue: grocer|shopping, means: [pack_picnic]}
 - {cue: (set|lay).* table, means: [set_table]}
-- {cue: cook|meal prep|prep.* (meal|food), means: [cook_*], spare: [prepare_food, snack, make_drink, set_table]}
+- {cue: cook|meal prep|prep.* (meal|food), means: [cook_*], spare: [serve_*, prepare_food, snack, make_drink, set_table]}
 - {cue: prepar, means: [prepare_food], spare: [cook_*]}
 - {cue: \beat|\bdin(e|ing)\b(?! r)|meal, means: [eat_*]}
 
@@ -74,7 +74,7 @@
 
 # Classes that name only a room.
 - {cue: bathroom, means: [toilet, shower, bathe, groom, brush_teeth, shave, wash_hands]}
-- {cue: kitchen, means: [cook_*, prepare_food, snack, make_drink, wash_*_dishes]}
+- {cue: kitchen, means: [cook_*, prepare_food, snack, make_drink, wash_*_dishes], spare: [serve_*]}
 - {cue: dining, means: [eat_*]}
 - {cue: bedroom, means: [dress, hang_up_clothes]}
 - {cue: living|lounge, means: [relax, watch_tv, read, listen_to_music]}

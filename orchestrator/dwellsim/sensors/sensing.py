@@ -31,7 +31,7 @@ class Sensing:
     def __init__(self, home: Home, motion: MotionModel, seed: int) -> None:
         self._home, self._motion = home, motion
         self._views = build_views(home)
-        self._bodies = np.array([key(seed, "movements", r) for r in range(MOST_RESIDENTS + 4)])
+        self._bodies = np.array([key(seed, "movements", r) for r in range(MOST_RESIDENTS + 8)])
         self._kinds = [find_kind(sensor.kind) for sensor in home.sensors]
         self._models = [k.model(home, n, seed) for n, k in enumerate(self._kinds) if k.model]
         # For each contact that reports only some uses: whether it reported the latest.

@@ -63,7 +63,8 @@ class EpisodeRun:
         self._life = config.open_life(
             home, residents, recipes, seed, config.start, config.days, self._engine, habits
         )
-        self.episode = Episode(number, home, self._life.people, seed, config.start)
+        people, visitors = self._life.people, self._life.visitors
+        self.episode = Episode(number, home, people, seed, config.start, visitors=visitors)
         self._sensing = config.open_sensing(home, seed, config.days * DAY)
 
     def advance(self, days: int) -> Simulated:

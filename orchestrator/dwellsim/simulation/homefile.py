@@ -12,7 +12,8 @@ from dwellsim._base.errors import at_key
 from dwellsim._base.files import read_text
 from dwellsim._base.yamlfile import Section, YamlFile, plain_key
 from dwellsim.behaviour.habits import Habits
-from dwellsim.behaviour.persona import Persona, check_times, invent_household
+from dwellsim.behaviour.persona import Persona, check_times
+from dwellsim.behaviour.population import invent_household
 from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.home.model import Home
 from dwellsim.home.plan import FloorPlan, build_home

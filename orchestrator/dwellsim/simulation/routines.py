@@ -12,7 +12,7 @@ from dwellsim._base.errors import InputError, needs_extra
 from dwellsim._base.files import read_text, write_atomic, writing
 from dwellsim.behaviour.llm.grounding.dayfile import is_day_file, opening_weekday, read_draft
 from dwellsim.behaviour.llm.grounding.result import Grounded
-from dwellsim.behaviour.persona import invent_household
+from dwellsim.behaviour.population import invent_household
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import require_free

@@ -38,7 +38,9 @@ class Scenario:
         wanted = config.residents or in_file or 1
         self.residents = self.first_residents(wanted) if isinstance(wanted, int) else wanted
         kinds = frozenset(thing.kind for thing in home.objects) if home else frozenset()
-        self.recipes = habits.applied_to(load_recipes(config.activities, kinds))
+        self.recipes = habits.applied_to(
+            load_recipes(config.activities, kinds, config.listed_activities())
+        )
         self.habits = habits.habits
         with self.locating_errors():
             self.home = self._fitted(home) if home else None  # None if each episode has its own.

@@ -14,7 +14,8 @@ from dwellsim._base.display import Drawable
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import read_text
 from dwellsim._base.yamlfile import validated
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import Episode, Tables, chunk_tables, closing_tables

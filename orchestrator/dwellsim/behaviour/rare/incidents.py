@@ -25,9 +25,9 @@ class Incident(NamedTuple):
 
 
 class IncidentLog:
-    def __init__(self, home: Home, residents: int) -> None:
+    def __init__(self, home: Home, visitor: int) -> None:
         self.incidents: list[Incident] = []
-        self._home, self._rooms, self._visitor = home, list(home.room_index), residents
+        self._home, self._rooms, self._visitor = home, list(home.room_index), visitor
         self._latest: dict[str, int] = {}  # Each kind's latest row in `incidents`.
 
     def read(self, trace: Trace) -> None:

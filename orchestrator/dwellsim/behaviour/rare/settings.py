@@ -1,12 +1,10 @@
 """The `rare_events` of a config. docs/faults.md says what each does."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from dwellsim._base.yamlfile import Section, Toggles
-
-VISITOR = "visitor"  # The name of whoever visits. Their number follows the residents'.
 
 _Day = Annotated[int, Field(ge=1, le=36_600)]  # The first day of an episode is 1.
 _Minutes = Annotated[float, Field(ge=1, le=720)]
@@ -33,6 +31,10 @@ class Lasting(Occasion):
     minutes: _Minutes = 120
 
 
+class Fall(Lasting):
+    at_night: float = Field(default=0.25, ge=0, le=1)  # The share of falls.
+
+
 class Wandering(Occasion):
     minutes: float = Field(default=45, ge=5, le=180)
 
@@ -45,15 +47,26 @@ class FrequentToilet(Spell):
     extra_visits: int = Field(default=10, ge=1, le=40)  # A day, night included.
 
 
-class Gait(Section):
+class Gradual(Section):
     from_day: _Day = 1
     days: _Day = 180
-    to: float = Field(default=0.6, ge=0.2, le=1)  # The final pace, as a share of the first.
     resident: str | None = None
+
+    def progress(self, day: int) -> float:
+        """From 0 before it begins to 1 from its last day on."""
+        return min(max((day - self.from_day + 1) / self.days, 0), 1)
+
+
+class Gait(Gradual):
+    to: float = Field(default=0.6, ge=0.2, le=1)  # The final pace, as a share of the first.
+
+
+class Decline(Gradual):
+    kind: Literal["frailty", "dementia"] = "frailty"
 
 
 class RareEvents(Toggles):
-    fall: Lasting | None = None
+    fall: Fall | None = None
     night_wandering: Wandering | None = None
     stove_left_on: Lasting | None = None
     tap_left_on: Lasting | None = None
@@ -63,3 +76,4 @@ class RareEvents(Toggles):
     visitor: Lasting | None = None
     staying_indoors: Spell | None = None
     slowing_gait: Gait | None = None
+    decline: Decline | None = None

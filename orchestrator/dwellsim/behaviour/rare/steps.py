@@ -1,15 +1,12 @@
-"""The rare events that are written as steps: something left on, and a visitor."""
+"""The rare event that is an edit to steps: something left on."""
 
 from random import Random
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, MINUTE, SECOND
+from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
-from dwellsim.engine.script import NONE, STEP, Step, Verb
-from dwellsim.home.model import OUTSIDE, Home, Room
-
-_TALKING = 0.06  # Exertion.
+from dwellsim.engine.script import STEP, Step, Verb
 
 
 def leave_on(
@@ -39,35 +36,3 @@ def leave_on(
         off = Step(Verb.SWITCHOFF, target, resident=steps["resident"][0], start=start, line=mark)
         return np.insert(steps, last, np.array([tuple(off)], STEP))
     return steps
-
-
-def reception_room(home: Home) -> Room:
-    """Where a visitor is received."""
-    best = ("livingroom", "studio", "diningroom", "kitchen")
-    return min(home.rooms, key=lambda r: best.index(r.kind) if r.kind in best else len(best))
-
-
-def visit(home: Home, visitor: int, span: tuple[float, float], random: Random) -> list[Step]:
-    """They let themselves in, sit, get up now and then, and go."""
-    door, room = home.object_index[home.front_door.object], reception_room(home)
-    things = [o for o in home.contents[room.name] if "SITTABLE" in o.properties]
-    rooms = [home.room_index[r.name] for r in home.rooms if r.kind in ("kitchen", room.kind)]
-    settle = Step(Verb.WALK, room=home.room_index[room.name], exertion=_TALKING)
-    if things:
-        settle = Step(Verb.SIT, home.object_index[random.choice(things).id], exertion=_TALKING)
-    time, end = span
-    steps = [
-        Step(Verb.OPEN, door, start=int(time), duration=8 * SECOND, begins=0),
-        Step(Verb.CROSS, door, duration=3 * SECOND),
-        Step(Verb.CLOSE, door),
-        settle,
-    ]
-    while (time := time + random.uniform(10, 40) * MINUTE) < end - 2 * MINUTE:
-        stroll = Step(Verb.WALK, room=random.choice(rooms), start=int(time), duration=MINUTE)
-        steps += [stroll, settle]
-    steps += [
-        Step(Verb.OPEN, door, start=int(end), duration=8 * SECOND),
-        Step(Verb.WALK, NONE, room=home.room_index[OUTSIDE]),
-        Step(Verb.CLOSE, door),
-    ]
-    return [step._replace(resident=visitor) for step in steps]

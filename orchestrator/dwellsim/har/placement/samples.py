@@ -21,10 +21,10 @@ from dwellsim.simulation.episode import simulate_episode
 Classes = Mapping[str, Sequence[str]]
 
 GROUPS = {
-    "sleeping": ("sleep", "nap"),
+    "sleeping": ("sleep", "sleepless", "nap"),
     "toileting": ("toilet", "bed_to_toilet"),
     "washing": ("shower", "bathe", "groom", "brush_teeth", "shave"),
-    "cooking": ("cook_*", "prepare_food", "wash_*_dishes"),
+    "cooking": ("cook_*", "serve_*", "prepare_food", "wash_*_dishes"),
     "eating": ("eat_*",),
     "relaxing": ("watch_tv", "relax", "read", "listen_to_music"),
     "working": ("desk_work", "use_computer", "study", "pay_bills"),

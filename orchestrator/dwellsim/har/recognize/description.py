@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, model_validator
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.yamlfile import YamlFile, plain_key
 from dwellsim.behaviour.habits import Habits
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 from dwellsim.behaviour.recipes import Recipe, built_in_recipes
 from dwellsim.home.model import Home
 from dwellsim.recording import OTHER

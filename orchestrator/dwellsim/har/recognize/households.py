@@ -10,7 +10,8 @@ import pandas as pd
 from dwellsim._base.clock import DAY, DEFAULT_START, MINUTE
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import stream
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 from dwellsim.behaviour.settings import BehaviourSettings
 from dwellsim.engine.trace import Trace
 from dwellsim.har.recognize.description import Description

@@ -2,17 +2,17 @@
 leaving: absence
 classes:
   Going Out: [activities: [leave_home]]
-  Preparing Breakfast: [activities: [cook_breakfast]]
+  Preparing Breakfast: [activities: [cook_breakfast, serve_breakfast]]
   Having Breakfast: [activities: [eat_breakfast]]
   Preparing Lunch:
-    - activities: [cook_lunch]
+    - activities: [cook_lunch, serve_lunch]
     - {activities: [prepare_food, set_table], hours: [10:30, 15:30]}
   Having Lunch: [activities: [eat_lunch]]
-  Preparing Dinner: [activities: [cook_dinner, prepare_food, set_table]]
+  Preparing Dinner: [activities: [cook_dinner, serve_dinner, prepare_food, set_table]]
   Having Dinner: [activities: [eat_dinner]]
   Washing Dishes: [activities: [wash_*_dishes]]
   Having Snack: [activities: [snack, make_drink]]
-  Sleeping: [activities: [sleep, go_to_sleep, wake_up]]
+  Sleeping: [activities: [sleep, sleepless, go_to_sleep, wake_up]]
   Watching TV: [activities: [watch_tv]]
   Studying: [activities: [study, desk_work, pay_bills]]
   Having Shower: [activities: [shower, bathe]]
@@ -25,7 +25,7 @@ classes:
   Brushing Teeth: [activities: [brush_teeth]]
   Talking on the Phone: [activities: [phone_call]]
   Listening to Music: [activities: [listen_to_music]]
-  Cleaning: [{activities: [clean, clean_bathtub], with_walks: true}]
+  Cleaning: [{activities: [clean, tidy, clean_bathtub], with_walks: true}]
   Having Conversation: [activities: [conversation]]
   Having Guest: [activities: [have_guest]]
   Changing Clothes: [activities: [dress]]

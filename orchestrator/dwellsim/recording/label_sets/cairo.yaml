@@ -21,11 +21,11 @@ classes:
     - &rising {<<: *retiring, near: [wake_up], hours: [4:00, 12:00]}
   R2 wake: [{<<: *rising, resident: 2}]
   Leave home: [{activities: [leave_home], with_walks: true}]
-  Breakfast: [activities: [cook_breakfast, eat_breakfast]]
+  Breakfast: [activities: [cook_breakfast, serve_breakfast, eat_breakfast]]
   Lunch:
-    - activities: [cook_lunch, eat_lunch]
+    - activities: [cook_lunch, serve_lunch, eat_lunch]
     - {activities: [prepare_food, set_table], hours: [10:30, 15:30]}
-  Dinner: [activities: [cook_dinner, eat_dinner, prepare_food, set_table]]
+  Dinner: [activities: [cook_dinner, serve_dinner, eat_dinner, prepare_food, set_table]]
   R2 take medicine: [activities: [morning_medicine, evening_medicine]]
   R1 work in office: [activities: [desk_work, use_computer, study, pay_bills]]
   Laundry: [{activities: [laundry], with_walks: true}]

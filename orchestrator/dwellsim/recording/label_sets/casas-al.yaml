@@ -7,7 +7,7 @@ snap: true
 unfinished:
   {Relax: 0.7, Work_At_Table: 0.7, Watch_TV: 0.35, Read: 0.3, Dress: 0.3, Eat_Breakfast: 0.4, Eat_Lunch: 0.3}
 classes:
-  Sleep: [activities: [sleep, nap]]
+  Sleep: [activities: [sleep, sleepless, nap]]
   Go_To_Sleep: [activities: [go_to_sleep]]
   Wake_Up: [activities: [wake_up]]
   Sleep_Out_Of_Bed: [activities: [sleep_out_of_bed]]
@@ -19,11 +19,11 @@ classes:
   Dress: [activities: [dress]]
   Morning_Meds: [activities: [morning_medicine]]
   Evening_Meds: [activities: [evening_medicine]]
-  Cook_Breakfast: [activities: [cook_breakfast]]
+  Cook_Breakfast: [activities: [cook_breakfast, serve_breakfast]]
   Cook_Lunch:
-    - activities: [cook_lunch]
+    - activities: [cook_lunch, serve_lunch]
     - {activities: [prepare_food], hours: [10:30, 15:30]}
-  Cook_Dinner: [activities: [cook_dinner, prepare_food]]
+  Cook_Dinner: [activities: [cook_dinner, serve_dinner, prepare_food]]
   Eat_Breakfast: [activities: [eat_breakfast]]
   Eat_Lunch: [activities: [eat_lunch]]
   Eat_Dinner: [activities: [eat_dinner]]

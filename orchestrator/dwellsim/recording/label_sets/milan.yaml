@@ -5,12 +5,12 @@ classes:
   Bed_to_Toilet:
     - activities: [bed_to_toilet]
     - {activities: [wake_up], near: [bed_to_toilet]}
-  Sleep: [activities: [sleep, nap, go_to_sleep, wake_up]]
+  Sleep: [activities: [sleep, sleepless, nap, go_to_sleep, wake_up]]
   Leave_Home: [activities: [leave_home]]
   Morning_Meds: [activities: [morning_medicine]]
   Eve_Meds: [activities: [evening_medicine]]
   Chores:
-    - {activities: [clean, clean_bathtub, laundry, water_plants, move_furniture], with_walks: true}
+    - {activities: [clean, tidy, clean_bathtub, laundry, water_plants, move_furniture], with_walks: true}
   Meditate: [activities: [meditate, breathing_exercise]]
   Watch_TV: [activities: [watch_tv]]
   Desk_Activity: [activities: [desk_work, use_computer, study, pay_bills]]
@@ -21,7 +21,7 @@ classes:
       main_room: true
   Guest_Bathroom: [{<<: *washing, main_room: false}]
   Kitchen_Activity:
-    - activities: [cook_*, prepare_food, snack, make_drink, pack_picnic, wash_*_dishes, fill_pill_box]
+    - activities: [cook_*, serve_*, prepare_food, snack, make_drink, pack_picnic, wash_*_dishes, fill_pill_box]
     - {activities: [potter], rooms: [kitchen], longer_than: 1.5}
   Dining_Rm_Activity: [{activities: [eat_*, play_game, set_table], rooms: [diningroom]}]
   Master_Bedroom_Activity:

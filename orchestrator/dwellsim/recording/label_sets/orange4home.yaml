@@ -10,14 +10,14 @@ classes:
   Bathroom|Showering: [activities: [shower, bathe]]
   Bathroom|Using_the_sink:
     - {activities: [wash_hands, groom, brush_teeth, shave], rooms: [bathroom]}
-  Bathroom|Cleaning: [{activities: [clean, clean_bathtub], rooms: [bathroom]}]
+  Bathroom|Cleaning: [{activities: [clean, tidy, clean_bathtub], rooms: [bathroom]}]
   Bedroom|Cleaning: [{activities: [clean], rooms: [bedroom]}]
   Bedroom|Dressing: [{activities: [dress, hang_up_clothes], rooms: [bedroom]}]
   Bedroom|Napping: [activities: [nap, sleep]]
   Bedroom|Reading: [{activities: [read, relax], rooms: [bedroom]}]
   Kitchen|Cleaning: [{activities: [clean], rooms: [kitchen]}]
   Kitchen|Cooking: [activities: [cook_lunch, cook_dinner]]
-  Kitchen|Preparing: [activities: [prepare_food, cook_breakfast, snack, pack_picnic]]
+  Kitchen|Preparing: [activities: [prepare_food, cook_breakfast, serve_*, snack, pack_picnic]]
   Kitchen|Washing_the_dishes: [activities: [wash_*_dishes]]
   Office|Cleaning: [{activities: [clean], rooms: [office]}]
   Office|Computing: [{activities: &computing [desk_work, use_computer, study, pay_bills], rooms: [office]}]

@@ -9,13 +9,14 @@ from dwellsim._base.clock import clock_text
 from dwellsim._base.randomness import key
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.schemas import one_of
-from dwellsim.behaviour.persona import Persona, invent_household
+from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.population import invent_household
 
 _HEALTH = ("good", "fair", "frail")
 
 
 class _Portrait(pydantic.BaseModel):
-    age: int = Field(ge=5, le=110)
+    age: int = Field(ge=0, le=110)
     occupation: str = Field(min_length=1, max_length=80)
     health: one_of(_HEALTH)  # type: ignore[valid-type]
     habits: str = Field(min_length=1, max_length=1200)

@@ -48,7 +48,7 @@ class Author:
         self._seed, self._first_day = seed, first_day
         self._grounder = Grounder(grounding, recipes, llm)
         self._people = write_personas(llm, outlines, seed)
-        self._beds = Household(home, self._people, seed).beds
+        self._beds = Household(home, self._people, recipes, seed).beds
 
     def every_day(self, days: int) -> WrittenPlanner:
         """The paper's way: the model writes every day and every step."""

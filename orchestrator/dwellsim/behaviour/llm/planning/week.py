@@ -12,6 +12,7 @@ from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.schedule import Schedule
+from dwellsim.behaviour.shape import DayShape
 from dwellsim.home.model import OUTSIDE, Home
 
 _SKIPS = 0.1  # The chance of leaving out an activity that is not a meal or an outing.
@@ -35,10 +36,8 @@ class WeekPlanner(Planner):
         people = [_with_hours(person, week) for person, week in zip(people, weeks, strict=True)]
         super().__init__(home, people, recipes, seed)
         self._weeks, self._seed, self._day = weeks, seed, 0
-        self._diaries = []
-        for resident, person in enumerate(self.people):
-            able = {name: r for name, r in recipes.items() if self.can_do(resident, name)}
-            self._diaries.append(Diary(person, able, dict.fromkeys(able, 1.0), seed, resident))
+        self._diaries = [Diary(writer.territory, DayShape()) for writer in self.writers]
+        for resident in range(len(people)):
             self._sleep_until(resident, 0)
 
     def schedules(self, days: int) -> list[Schedule]:
@@ -75,14 +74,15 @@ class WeekPlanner(Planner):
             if items and (firm or diary.random.random() > _SKIPS):
                 time = diary.around(entry.start + drift, 0.1)
                 appointments.append(Appointment(time, items, 3 * HOUR, firm, entry.room))
-        diary.keep(appointments, diary.around(written[-1].start), (0, 0))
+        diary.keep(appointments, diary.around(written[-1].start))
         diary.do(diary.item("go_to_sleep"))
         self._sleep_until(resident, day + 1)
 
     def _sleep_until(self, resident: int, day: int) -> None:
-        diary, wakes = self._diaries[resident], self._written(resident, day)[0].start - day * DAY
-        diary.person = diary.person.model_copy(update={"wakes": wakes})
-        diary.sleep_until_morning(day * DAY, is_free_day=False)
+        diary = self._diaries[resident]
+        diary.sleep_until(
+            max(diary.around(self._written(resident, day)[0].start, 0.5), diary.now + HOUR)
+        )
 
 
 def _outings_joined(day: Day) -> Day:

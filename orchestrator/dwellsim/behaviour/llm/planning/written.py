@@ -32,7 +32,7 @@ class WrittenPlanner(Planner):
         super().__init__(home, people, recipes, seed)
         self.starts_at = [NONE] * len(people)
         self._mornings, self._day = mornings, 0
-        self._labels = (*self.writers[0].labels, *(n for s in scripts for n in s.activities))
+        self._labels = (*recipes, *(n for s in scripts for n in s.activities))
         self._written = [self._activities(script) for script in scripts]
 
     def schedules(self, days: int) -> list[Schedule]:
