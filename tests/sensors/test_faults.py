@@ -135,6 +135,13 @@ def test_a_pet_sets_off_motion_sensors_while_it_roams(trace, sound):
     assert rows(shy) == rows(sound)
 
 
+def test_chatter_and_dropouts_keep_values_alternating(trace):
+    events = sensing(**EVERY_FAULT, chatter=0.5, dropout=200).feed(trace)
+    for number in range(len(HOME.sensors)):
+        own = events["value"][(events["sensor"] == number) & (events["value"] != NUMBER)]
+        assert all(np.diff(own) != 0)
+
+
 def test_events_stay_in_order_and_alternate(trace):
     events = sensing(**EVERY_FAULT).feed(trace)
     assert all(np.diff(events["time"]) >= 0)
@@ -147,7 +154,7 @@ def test_events_stay_in_order_and_alternate(trace):
 
 @pytest.fixture(scope="module")
 def two_days():
-    faults, short = EVERY_FAULT | {"dead": 0.1, "outage": 1, "duplicate": 0.1}, lived(2)
+    faults, short = EVERY_FAULT | {"dead": 0.1, "outage": 1, "reversed": 0.2, "random": 3}, lived(2)
     return faults, short, sensing(**faults).feed(short)
 
 
@@ -176,3 +183,40 @@ def test_a_misspelt_sensor_is_refused():
 def test_true_is_not_taken_for_a_rate_of_one():
     with pytest.raises(InputError, match="takes its `chance` as a number"):
         dwellsim.Simulation(faults={"missed": True})
+
+
+def test_reversed_sensors_swap_their_values(trace, sound):
+    events, log = sensed(trace, reversed={"sensors": ["door", "humidity"]})
+    doors = [number for number, sensor in enumerate(HOME.sensors) if sensor.kind == "door"]
+    assert log["sensor"].tolist() == doors and all(log["end"] == DAYS * DAY)
+    assert all(events["value"] == sound["value"] ^ np.isin(sound["sensor"], doors))
+
+
+def test_chatter_follows_real_events_and_leaves_the_state_right(trace, sound):
+    mats = [number for number, sensor in enumerate(HOME.sensors) if sensor.kind == "pressure"]
+    events, log = sensed(trace, chatter={"chance": 0.5, "seconds": 0.1, "sensors": ["pressure"]})
+    real = sound[np.isin(sound["sensor"], mats)]
+    assert len(log) == pytest.approx(0.5 * 3 * len(real), rel=0.15)
+    assert len(events) - len(sound) == pytest.approx(2 * len(log), rel=0.02)
+    latest = real["time"][np.searchsorted(real["time"], log["start"]) - 1]
+    assert all(log["start"] - latest < 1.1 * SECOND)
+
+
+def test_dropouts_interrupt_only_what_is_active(trace):
+    events, log = sensed(trace, dropout={"per_day": 100, "sensors": ["pressure"]})
+    spans = trace.spans[trace.spans["seat"] >= 0]
+    seated = spans[[FLAT.objects[seat].kind != "toilet" for seat in spans["seat"]]]
+    assert len(log) == pytest.approx(100 * (seated["end"] - seated["start"]).sum() / DAY, rel=0.15)
+    false = events[events["resident"] == FAULT]
+    assert false["time"][false["value"] != ON].tolist() == log["start"].tolist()
+
+
+def test_random_faults_differ_by_sensor_and_leave_a_given_fault_alone(trace, sound):
+    faulty = sensing(random=3, duplicate=0)
+    faulty.feed(trace)
+    log = faulty.fault_log
+    seen = {FAULT_NAMES[number] for number in log["fault"]}
+    assert seen > {"missed", "false_trigger", "chatter", "reversed"} and "duplicate" not in seen
+    false = np.bincount(log["sensor"][log["fault"] == FAULT_NAMES.index("false_trigger")])
+    assert (false == 0).any() and false.max() > 10 * false[false > 0].min()
+    assert rows(sensing(random=0).feed(trace)) == rows(sound)

@@ -99,6 +99,8 @@ def sensing_options(default: str) -> Decorator:
             help=f"The model of motion sensors.  [default: {default}]",
         ),
         click.option(
-            "--layout", type=click.Choice(["dense", "corners"]), help="Where motion sensors go."
+            "--layout",
+            type=click.Choice(["dense", "corners", "consumer"]),
+            help="Which sensors go where.",
         ),
     )

@@ -151,7 +151,7 @@ def closing_tables(episode: Episode, start: int, end: int) -> Tables:
     home, make = episode.home, _Columns(episode, ())
     x, y, z = np.array([sensor.position for sensor in home.sensors], float).reshape(-1, 3).T
     fixed_to = [-1 if s.object is None else home.object_index[s.object] for s in home.sensors]
-    objects = np.array(fixed_to, int)
+    objects, outer = np.array(fixed_to, int), {doorway.object for doorway in home.outer_doors}
     return {
         "sensors": make.table(
             sensor=pa.array([s.name for s in home.sensors], pa.string()),
@@ -162,6 +162,9 @@ def closing_tables(episode: Episode, start: int, end: int) -> Tables:
             z=z,
             object=make.object_kind(objects),
             object_id=make.object_id(objects),
+            outer_door=pa.array(
+                [s.object in outer and s.kind == "door" for s in home.sensors], pa.bool_()
+            ),
         ),
         "episodes": make.table(
             name=[home.name],

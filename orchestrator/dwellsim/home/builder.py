@@ -1,6 +1,7 @@
 """Assembling a home from rooms and the doors between them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -81,6 +82,8 @@ class HomeBuilder:
             raise InputError(f"this door's `at` must be between {lowest:.2f} and {highest:.2f}")
         has_leaf = second == OUTSIDE or not open_plan
         doorway, door = make_doorway((first, second), wall, at, width, next(self._ids), has_leaf)
+        if second != OUTSIDE and self.rooms[first].is_outdoor != self.rooms[second].is_outdoor:
+            door = replace(door, states=())  # Like any outer door, it starts shut.
         self._doorways.append(doorway)
         self._doors.append(door)
 

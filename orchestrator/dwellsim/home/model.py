@@ -18,6 +18,7 @@ OUTSIDE = "outside"
 STOREY_HEIGHT = 2.8
 CEILING_HEIGHT = 2.5
 STAIR_LANDING = 0.9  # The level part at each end of a flight.
+_OUTDOOR = re.compile("balcony|terrace|patio|deck|garden|yard", re.IGNORECASE)
 
 Point = tuple[float, float, float]
 Compass = Literal["north", "east", "south", "west"]
@@ -86,6 +87,11 @@ class Room:
     @property
     def storeys(self) -> tuple[int, ...]:
         return (self.storey, self.storey + 1) if self.up else (self.storey,)
+
+    @property
+    def is_outdoor(self) -> bool:
+        """Whether it is a balcony, a garden or the like."""
+        return self.kind == "other" and bool(_OUTDOOR.search(self.name))
 
     def floor_height(self, x: float, z: float) -> float:
         if not self.up:
@@ -168,6 +174,10 @@ class Sensor:
     # With zones, `range` is for people who walk by, and the zones are for people who stay.
     zones: tuple[Zone, ...] = ()
     patchiness: float = 0.0  # How much its sensitivity differs between spots and between days.
+    blind: float = 0.0  # Seconds after each detection for which a PIR sensor ignores movement.
+    interval: float = 0.0  # Seconds between a meter's reports. At 0 it reports at once.
+    resolution: float = 0.0  # Seconds to which its events' times are rounded up.
+    model: str = ""  # The device that it is, from devices.yaml.
     threshold: float | None = None  # One that measures then reports only ON above this, and OFF.
 
 
@@ -201,6 +211,17 @@ class Home(Drawable):
     @property
     def front_door(self) -> Doorway:
         return next(doorway for doorway in self.doorways if OUTSIDE in doorway.rooms)
+
+    @cached_property
+    def outer_doors(self) -> list[Doorway]:
+        """The front door, any other way out of the home, and then those to a balcony or garden."""
+        outdoor = {room.name for room in self.rooms if room.is_outdoor}
+        exits = [doorway for doorway in self.doorways if OUTSIDE in doorway.rooms]
+        return exits + [
+            doorway
+            for doorway in self.doorways
+            if len(outdoor.intersection(doorway.rooms)) == 1 and doorway not in exits
+        ]
 
     def room(self, name: str) -> Room:
         if name in self.room_index and name != OUTSIDE:

@@ -12,13 +12,17 @@ from dwellsim.sensors.events import FAULT, NUMBER
 # The ground truth. `fault` counts through FAULT_NAMES.
 FAULT_ROW = record_type(start="i8", end="i8", sensor="i2", fault="i1")
 FAULT_NAMES = (
-    *("missed", "false_trigger", "delay", "queued", "duplicate"),
-    *("stuck", "dead", "outage", "drift", "pet"),
+    *("missed", "false_trigger", "delay", "queued", "duplicate", "dropout", "chatter"),
+    *("stuck", "dead", "outage", "drift", "pet", "reversed"),
 )
-_MISSED, _FALSE_TRIGGER, _DELAY, _QUEUED, _DUPLICATE = range(5)
+_MISSED, _DELAY, _QUEUED, _DUPLICATE = map(
+    FAULT_NAMES.index, ("missed", "delay", "queued", "duplicate")
+)
 
-# Values of the marks that go in among the events. The one after each ends what it began.
-GLITCH, STICK, MUTE = NUMBER + 1, NUMBER + 3, NUMBER + 5
+# The values of marks, which go in among the events to say when a fault begins. The value after each
+# ends it. A mark's `step` is its fault's number. RAISE makes an idle sensor active for a moment,
+# and DROP makes an active one idle.
+RAISE, DROP, STICK, MUTE = range(NUMBER + 1, NUMBER + 9, 2)
 
 CHANNEL = record_type(
     missed_key="i8",
@@ -35,7 +39,9 @@ CHANNEL = record_type(
     is_active="?",  # In truth.
     shows_active="?",
     is_false="?",  # What it shows began with a fault.
-    is_glitch="?",
+    is_raised="?",
+    is_dropped="?",
+    is_reversed="?",
     is_stuck="?",
 )
 
@@ -60,9 +66,10 @@ def transmit(events: Array, channels: Array, out: Delivery) -> None:
 def _follow_event(event: Record, channel: Record, out: Delivery) -> None:
     is_number = event.value == NUMBER
     channel.is_active = not is_number and event.value % 2 == 0
+    channel.is_dropped = False
     if channel.is_stuck:
         return
-    if channel.is_glitch:
+    if channel.is_raised:
         _show(event, channel, False, out)
     if not channel.is_active and not is_number:
         if channel.shows_active:
@@ -78,18 +85,27 @@ def _follow_event(event: Record, channel: Record, out: Delivery) -> None:
 @kernel
 def _follow_mark(mark: Record, channel: Record, out: Delivery) -> None:
     is_idle = channel.active != NUMBER and not channel.shows_active
-    if mark.value == GLITCH:
+    if mark.value == RAISE:
         if is_idle and not channel.is_active and not channel.mutes:
-            _note(mark, mark.time, _FALSE_TRIGGER, out)
+            _note(mark, mark.time, mark.step, out)
             _show(mark, channel, True, out)
-            channel.is_glitch = True
-    elif mark.value == GLITCH + 1:
-        if channel.is_glitch:
+            channel.is_raised = True
+    elif mark.value == RAISE + 1:
+        if channel.is_raised:
             _show(mark, channel, False, out)
+    elif mark.value == DROP:
+        if channel.shows_active and channel.is_active and not (channel.mutes or channel.is_stuck):
+            _note(mark, mark.time, mark.step, out)
+            _show(mark, channel, False, out)
+            channel.is_dropped = True
+    elif mark.value == DROP + 1:
+        if channel.is_dropped:
+            _show(mark, channel, True, out)
+            channel.is_false = False  # The activation itself is real, and so is its end.
     elif mark.value == STICK:
         if is_idle:
             _show(mark, channel, True, out)
-        channel.is_stuck, channel.is_glitch = True, False
+        channel.is_stuck, channel.is_raised = True, False
     elif mark.value == STICK + 1:
         if channel.shows_active and not channel.is_active:
             _show(mark, channel, False, out)
@@ -103,7 +119,7 @@ def _show(event: Record, channel: Record, is_active: bool, out: Delivery) -> Non
     """Report a change that did not happen, or not then."""
     _send(event, channel, channel.active + (0 if is_active else 1), True, out)
     channel.shows_active = channel.is_false = is_active
-    channel.is_glitch = False
+    channel.is_raised = channel.is_dropped = False
 
 
 @kernel
@@ -111,6 +127,8 @@ def _send(event: Record, channel: Record, value: int, is_false: bool, out: Deliv
     if channel.mutes:
         return
     draw = 8 * event.time + value
+    if channel.is_reversed:
+        value ^= 1
     time = event.time + int(event.time * channel.drift / DAY)
     chance = uniform(channel.delay_key, draw)
     if chance < channel.delay:

@@ -1,14 +1,22 @@
 """Events, and the step that every on-off sensor shares: from stimuli to ON and OFF."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 
+from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array, Record, kernel, record_type
-from dwellsim._base.randomness import subkey, uniform
+from dwellsim._base.randomness import key, subkey, uniform
+from dwellsim.home.model import Sensor
 
 VALUES = ("ON", "OFF", "OPEN", "CLOSE", "ABSENT", "PRESENT")  # In pairs: active, then idle.
 ON, OFF, OPEN, CLOSE, ABSENT, PRESENT, NUMBER = range(7)
 # In `resident`, for what no resident caused.
 ENVIRONMENT, FAULT, PET = -1, -2, -3
+_NEVER = 1 << 62
+_LINGER = 1000  # Milliseconds for which a sensor still senses a movement that has stopped.
+MOST_BODIES = 64  # Residents, visitors and a pet. Each number in `resident` is below this.
 DRAWS = 128  # The length of a table of times to draw from.
 
 # `reading` has a meaning only where `value` is NUMBER.
@@ -25,12 +33,45 @@ CIRCUIT = record_type(
     hold="i8",
     holds=f"{DRAWS}i8",  # Zero, or the times from which each firing's length is drawn.
     recoveries=f"{DRAWS}i8",  # After going off, it cannot come on for this long.
+    blind="i8",
+    detected_at="i8",
     off_at="i8",
+    fires_until="i8",  # When a mat with `holds` would go off if nobody got up.
+    is_mat="?",
     is_on="?",
     step="i4",
     activity="i2",
     resident="i1",
 )
+
+
+def new_circuits(sensors: Sequence[Sensor], is_pir: bool, seed: int) -> Array:
+    """A CIRCUIT for each sensor. Under the radius model, motion sensors have no timers."""
+    circuits = np.zeros(len(sensors), CIRCUIT)
+    circuits["off_at"] = circuits["detected_at"] = circuits["fires_until"] = -_NEVER
+    circuits["key"] = [key(seed, "sensor", sensor.name) for sensor in sensors]
+    circuits["sensitivity"] = [sensor.sensitivity for sensor in sensors]
+    circuits["walking_sensitivity"] = [
+        s.sensitivity if s.walking_sensitivity is None else s.walking_sensitivity for s in sensors
+    ]
+    circuits["is_mat"] = [sensor.kind == "pressure" for sensor in sensors]
+    hold, blind, holds, recoveries = (circuits[n] for n in ("hold", "blind", "holds", "recoveries"))
+    for number, sensor in enumerate(sensors):
+        if sensor.kind not in ("motion", "pressure"):
+            hold[number] = round(sensor.hold * SECOND)
+        elif is_pir if sensor.kind == "motion" else sensor.holds:
+            hold[number], blind[number] = round(sensor.hold * SECOND), round(sensor.blind * SECOND)
+            recoveries[number] = _quantiles(sensor.recoveries)
+            if sensor.holds:
+                holds[number] = _quantiles(sensor.holds)
+    return circuits
+
+
+@lru_cache
+def _quantiles(seconds: tuple[float, ...]) -> Array:
+    """Milliseconds, from the least to the most, with the gaps between those given filled in."""
+    logs: Array = np.quantile(np.log(seconds), np.linspace(0, 1, DRAWS))
+    return np.asarray(np.rint(SECOND * np.exp(logs)), np.int64)
 
 
 def caused_by(
@@ -76,19 +117,44 @@ def switch(stimuli: Array, order: Array, circuits: Array, until: int, events: Ar
     for index in order:
         stimulus = stimuli[index]
         circuit = circuits[stimulus.sensor]
-        if circuit.holds[0]:  # It keeps its own time, and fires again if the movement goes on.
-            while stimulus.end >= _recovered(circuit):
-                count, start = _fire(events, count, stimulus, circuit)
-                circuit.off_at = start + _drawn(circuit.holds, circuit.key, start)
-        elif circuit.is_on and stimulus.start <= circuit.off_at:
-            circuit.off_at = max(circuit.off_at, stimulus.end + circuit.hold)
+        if circuit.holds[0]:
+            count = _fire_repeatedly(events, count, stimulus, circuit)
         else:
-            count, start = _fire(events, count, stimulus, circuit)
-            circuit.off_at = max(start, stimulus.end) + circuit.hold
+            count = _fire_and_hold(events, count, stimulus, circuit)
     for sensor in range(len(circuits)):
         circuit = circuits[sensor]
         if circuit.is_on and circuit.off_at < until:
             count = _report(events, count, sensor, circuit, circuit.off_at, OFF)
+    return count
+
+
+@kernel
+def _fire_and_hold(events: Array, count: int, stimulus: Record, circuit: Record) -> int:
+    """Stay on until `hold` after the last detection."""
+    first, last = stimulus.start, stimulus.end
+    if circuit.blind:  # It detects a lasting movement anew each time that it wakes.
+        first = max(first, circuit.detected_at + circuit.blind)
+        if first > last:
+            return count
+        last = circuit.detected_at = last - (last - first) % circuit.blind
+    if circuit.is_on and first <= circuit.off_at:
+        circuit.off_at = max(circuit.off_at, last + circuit.hold)
+    elif last + _LINGER >= _recovered(circuit):
+        count, start = _fire(events, count, stimulus, circuit)
+        circuit.off_at = max(start, last) + circuit.hold
+    return count
+
+
+@kernel
+def _fire_repeatedly(events: Array, count: int, stimulus: Record, circuit: Record) -> int:
+    """Stay on for a time drawn from `holds`, and fire again while the stimulus goes on."""
+    latest = stimulus.end if circuit.is_mat else _NEVER
+    if circuit.is_on and stimulus.start <= circuit.off_at:
+        circuit.off_at = max(circuit.off_at, min(circuit.fires_until, latest))
+    while stimulus.end >= _recovered(circuit) + circuit.is_mat:
+        count, start = _fire(events, count, stimulus, circuit)
+        circuit.fires_until = start + _drawn(circuit.holds, circuit.key, start)
+        circuit.off_at = min(circuit.fires_until, latest)
     return count
 
 

@@ -1,10 +1,14 @@
 """The `faults` of a config. docs/faults.md says what each does."""
 
+import math
+from collections.abc import Iterator
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, model_validator
 
 from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.randomness import stream
 from dwellsim._base.yamlfile import Section, Toggles
 from dwellsim.home.model import Home
 from dwellsim.sensors.kinds import KINDS
@@ -25,6 +29,8 @@ class Fault(Section):
 
     def among(self, home: Home) -> list[int]:
         """The numbers of the sensors that it can affect."""
+        if not self.sensors:
+            return list(range(len(home.sensors)))
         known = {*KINDS, *(word for s in home.sensors for word in (s.name, s.kind))}
         for word in self.sensors:
             if word not in known:
@@ -34,7 +40,7 @@ class Fault(Section):
         return [
             number
             for number, sensor in enumerate(home.sensors)
-            if not self.sensors or sensor.name in self.sensors or sensor.kind in self.sensors
+            if sensor.name in self.sensors or sensor.kind in self.sensors
         ]
 
 
@@ -47,9 +53,22 @@ class Delay(Chance):
     seconds: float = Field(default=5, gt=0, le=3600)
 
 
+class Reversed(Chance):
+    chance: float = Field(default=1, ge=0, le=1)  # For each sensor, once.
+
+
+class Chatter(Chance):
+    pulses: float = Field(default=3, ge=1, le=100)  # In a burst, on average.
+    seconds: float = Field(default=0.5, ge=0.01, le=60)  # Between its events, on average.
+
+
 class Triggers(Fault):
     RATE = "per_day"
     per_day: float = Field(ge=0, le=1000)
+
+
+class Dropouts(Triggers):
+    seconds: float = Field(default=10, ge=0.01, le=3600)
 
 
 class Spells(Triggers):
@@ -70,9 +89,37 @@ class Pet(Triggers):
     noticed: float = Field(default=0.5, ge=0, le=1)  # By motion sensors, as a share of a person.
 
 
+class Randomised(Fault):
+    RATE = "severity"
+    severity: float = Field(default=1, ge=0, le=10)  # A factor on each share in `_RANDOMISED`.
+
+
+# For `random`: the share of sensors that have each fault, and the range of its rate. The ranges
+# are wide on purpose, and are from no study.
+_RANDOMISED: dict[str, tuple[float, type[Fault], float, float]] = {
+    "missed": (0.3, Chance, 0.01, 0.5),
+    "false_trigger": (0.2, Triggers, 0.1, 30),
+    "dropout": (0.15, Dropouts, 1, 300),
+    "chatter": (0.15, Chatter, 0.02, 1),
+    "reversed": (0.05, Reversed, 1, 1),
+    "stuck": (0.05, Spells, 0.01, 0.3),
+    "dead": (0.05, Death, 0.01, 1),
+    "delay": (0.2, Delay, 0.01, 0.3),
+    "duplicate": (0.1, Chance, 0.01, 1),
+    "drift": (0.05, Drift, 0.1, 10),
+    # The share of homes.
+    "outage": (0.15, Spells, 0.01, 0.2),
+    "pet": (0.2, Pet, 4, 30),
+}
+SHARED = ("outage", "pet")  # These affect all of their sensors together.
+
+
 class Faults(Toggles):
     missed: Chance | None = None
     false_trigger: Triggers | None = None
+    dropout: Dropouts | None = None
+    chatter: Chatter | None = None
+    reversed: Reversed | None = None
     stuck: Spells | None = None
     dead: Death | None = None
     outage: Spells | None = None
@@ -80,3 +127,23 @@ class Faults(Toggles):
     duplicate: Chance | None = None
     drift: Drift | None = None
     pet: Pet | None = None
+    random: Randomised | None = None  # Each of the others that is not given, at random rates.
+
+    def affecting(self, name: str, home: Home, seed: int) -> Iterator[tuple[Any, list[int]]]:
+        """A fault's settings for each sensor that has it, or once for all if it is SHARED."""
+        if not (given := getattr(self, name)) and not self.random:
+            return
+        numbers = (given or self.random).among(home)
+        for group in [numbers] if name in SHARED else ([number] for number in numbers):
+            label = "" if name in SHARED else home.sensors[group[0]].name
+            if fault := given or self._drawn(name, stream(seed, "random fault", name, label)):
+                yield fault, group
+
+    def _drawn(self, name: str, random: Random) -> Fault | None:
+        share, kind, low, high = _RANDOMISED[name]
+        if not self.random or random.random() >= share * self.random.severity:
+            return None
+        settings = {kind.RATE: math.exp(random.uniform(math.log(low), math.log(high)))}
+        for key in sorted({"hours", "seconds"} & kind.model_fields.keys()):
+            settings[key] = kind.model_fields[key].default * 8 ** random.uniform(-1, 1)
+        return kind.model_construct(None, **settings)

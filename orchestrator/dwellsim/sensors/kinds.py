@@ -78,6 +78,17 @@ def reports_numbers(sensor: Sensor) -> bool:
     return find_kind(sensor.kind).measures and sensor.threshold is None
 
 
+def reports_per_use(sensor: Sensor) -> float:
+    """What `sensitivity` means for a contact, a mat or the like. It is 1 for other sensors."""
+    is_other = sensor.kind in ("motion", "presence") or find_kind(sensor.kind).measures
+    return 1.0 if is_other else sensor.sensitivity
+
+
+def extra_pulses(sensor: Sensor) -> float:
+    """How many times more it fires after each use, on average."""
+    return max(reports_per_use(sensor) - 1, 0.0)
+
+
 def find_kind(name: str) -> Kind:
     """A built-in kind, or a user's. A file can name no module but one made for dwellsim."""
     if name in KINDS:

@@ -11,7 +11,7 @@ from dwellsim._base.errors import InputError
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import CEILING_HEIGHT, Home, HomeObject, Point, Room, Sensor, Zone, plain
 
-Layout = Literal["dense", "corners"]
+Layout = Literal["dense", "corners", "consumer"]
 
 CORNER_OFFSET = 0.3
 SPOT_RANGE = 1.0
@@ -59,16 +59,19 @@ _HAVE_MATS = {"bed", "sofa", "armchair", "chair", "bench"}
 
 def standard_sensors(home: Home, layout: Layout, kinds: Iterable[str]) -> list[Sensor]:
     """Unnamed sensors of the given kinds. `layout` places the motion sensors."""
-    place = {"dense": _dense, "corners": corner_sensors}[layout]
-    sensors = [sensor for room in home.rooms for sensor in place(home, room)]
-    sensors += [
-        Sensor("", kind, thing.room, thing.centre, thing.id)
+    place, wanted = {"dense": _dense, "corners": corner_sensors}[layout], set(kinds)
+    rooms = [room for room in home.rooms if not room.is_outdoor and "motion" in wanted]
+    return [sensor for room in rooms for sensor in place(home, room)] + [
+        fixed_to(thing, kind)
         for kind in ("door", "device", "pressure")
+        if kind in wanted
         for thing in home.objects
         if _is_fitted(kind, thing)
     ]
-    wanted = set(kinds)
-    return [sensor for sensor in sensors if sensor.kind in wanted]
+
+
+def fixed_to(thing: HomeObject, kind: str) -> Sensor:
+    return Sensor("", kind, thing.room, thing.centre, thing.id)
 
 
 def install(home: Home, sensors: Iterable[Sensor]) -> Home:
@@ -131,6 +134,16 @@ def objects_named(home: Home, word: str, room: str | None) -> list[HomeObject]:
     name = plain(word)
     if name == "frontdoor":
         return [home.object(home.front_door.object)]
+    if name in ("backdoor", "outerdoor"):
+        doors = [
+            home.object(doorway.object)
+            for doorway in home.outer_doors[name == "backdoor" :]
+            if room is None or home.room(room).name in doorway.rooms
+        ]
+        if not doors:
+            where = f"the {room}" if room else "the home"
+            raise InputError(f"{where} has no {word}; add one to `doors`, as [kitchen, outside]")
+        return doors
     if name == "door" and room:
         # A room's own door is the one by which it is reached from the front door.
         room = home.room(room).name

@@ -70,6 +70,8 @@ class _Meter(Model):
         return round(self.LOADS[thing.kind].level * spread / self.STEP)
 
     def _jumps(self, causes: Array, times: Array, size: int) -> Array:
+        if interval := round(self.sensor.interval * SECOND):  # A change waits for the next report.
+            times = times + (self.key % interval - times) % interval
         return caused_by(causes, _JUMP, self.number, time=times, size=size)
 
 

@@ -8,8 +8,9 @@ from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import Home
+from dwellsim.sensors.events import MOST_BODIES
 
-BODY = 7  # Its number in spans: the last that the motion models have room for.
+BODY = MOST_BODIES - 1  # Its number in spans.
 _PACE, _SNIFFING, _ASLEEP = 0.8, 0.3, 0.001
 _ACTIVITIES = ("roam", "rest")
 

@@ -7,18 +7,14 @@ depend on how the episode is cut up or on which other sensors there are.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim._base.randomness import subkey, uniform
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture
-from dwellsim.home.model import Sensor
-from dwellsim.sensors.events import DRAWS, add_stimulus
+from dwellsim.sensors.events import MOST_BODIES, add_stimulus
 from dwellsim.sensors.views import Views, crossing, distance_in_view
 
 LONGEST_DELAY = 650  # Milliseconds before a sensor reports.
@@ -60,44 +56,24 @@ class _Movement(NamedTuple):
     z: float
 
 
-def configure(circuit: Record, sensor: Sensor) -> None:
-    """Give a CIRCUIT record a PIR sensor's settings."""
-    circuit["hold"] = round(sensor.hold * SECOND)
-    circuit["recoveries"] = _spread(sensor.recoveries)
-    circuit["sensitivity"] = sensor.sensitivity
-    walking = sensor.walking_sensitivity
-    circuit["walking_sensitivity"] = sensor.sensitivity if walking is None else walking
-    if sensor.holds:
-        circuit["holds"] = _spread(sensor.holds)
-
-
-@lru_cache
-def _spread(seconds: tuple[float, ...]) -> Array:
-    """Milliseconds, from the least to the most, with the gaps between those given filled in."""
-    logs: Array = np.quantile(np.log(seconds), np.linspace(0, 1, DRAWS))
-    return np.asarray(np.rint(SECOND * np.exp(logs)))
-
-
 @kernel
 def stimulate(
     spans: Array,
     views: Views,
     circuits: Array,
     doors: Doors,
-    bodies: Array,
+    movements: int,
     window: tuple[int, int],
     stimuli: Array,
 ) -> int:
-    """Write the stimuli that start within `window`, and return how many there are."""
+    """Write the stimuli that start within `window`, and return how many. `movements` is a key."""
     scene, count = _Scene(views, circuits, doors, window, stimuli), 0
-    for resident in range(len(bodies)):
-        for span in spans:
-            if span.resident != resident or span.end == span.start:
-                continue
-            if span.exertion >= _CONTINUOUS:
-                count = _sense_move(scene, span, count)
-            elif span.exertion > 0:
-                count = _sense_bursts(scene, span, subkey(bodies[resident], span.start), count)
+    for span in spans:
+        if span.end > span.start and span.exertion >= _CONTINUOUS:
+            count = _sense_move(scene, span, count)
+        elif span.end > span.start and span.exertion > 0:
+            body = subkey(subkey(movements, span.resident), span.start)
+            count = _sense_bursts(scene, span, body, count)
     return count
 
 
@@ -171,7 +147,7 @@ def _notice(scene: _Scene, span: Record, index: int, movement: _Movement, count:
     chance = sensitivity * view.sensitivity * movement.size * (1 - view.falloff * distance)
     if view.patchiness > 0 and not is_walk:
         chance *= _patch_gain(circuit.key, span, view.patchiness)
-    draw = uniform(circuit.key, 8 * movement.start + span.resident)
+    draw = uniform(circuit.key, MOST_BODIES * movement.start + span.resident)
     if draw >= chance:
         return count
     delay = int(LONGEST_DELAY * draw / min(chance, 1.0))

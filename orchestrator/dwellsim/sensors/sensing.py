@@ -9,17 +9,26 @@ import numpy as np
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array, joined, spread
 from dwellsim._base.randomness import key
-from dwellsim.engine.script import MOST_RESIDENTS, NONE
+from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import CHANGE, SPAN, State, Trace
 from dwellsim.home.model import Home
 from dwellsim.sensors import pir, radius
-from dwellsim.sensors.events import CIRCUIT, EVENT, STIMULUS, caused_by, most_events, switch
-from dwellsim.sensors.kinds import find_kind
+from dwellsim.sensors.events import (
+    EVENT,
+    MOST_BODIES,
+    STIMULUS,
+    caused_by,
+    most_events,
+    new_circuits,
+    switch,
+)
+from dwellsim.sensors.kinds import find_kind, reports_per_use
 from dwellsim.sensors.model import draws
 from dwellsim.sensors.views import build_views
 
 MotionModel = Literal["pir", "radius"]
 
+_STATES = len(State)
 _LOOK_BACK = max(pir.LONGEST_DELAY, radius.SAMPLE_INTERVAL) + 1
 
 
@@ -31,23 +40,28 @@ class Sensing:
     def __init__(self, home: Home, motion: MotionModel, seed: int) -> None:
         self._home, self._motion = home, motion
         self._views = build_views(home)
-        self._bodies = np.array([key(seed, "movements", r) for r in range(MOST_RESIDENTS + 8)])
-        self._kinds = [find_kind(sensor.kind) for sensor in home.sensors]
-        self._models = [k.model(home, n, seed) for n, k in enumerate(self._kinds) if k.model]
-        # For each contact that reports only some uses: whether it reported the latest.
-        self._caught = {
-            number: True
+        self._movements = key(seed, "movements")
+        kinds = [find_kind(sensor.kind) for sensor in home.sensors]
+        self._models = [kind.model(home, n, seed) for n, kind in enumerate(kinds) if kind.model]
+        self._circuits = new_circuits(home.sensors, motion == "pir", seed)
+        # For each sensor that reports only some uses: whether it reported the latest.
+        self._caught = {n: True for n, s in enumerate(home.sensors) if reports_per_use(s) < 1}
+        self._resolutions = np.array([round(s.resolution * SECOND) for s in home.sensors], int)
+        # Rows of an object's change of state, as one number, a sensor that reports it, and as what.
+        contacts = [
+            (home.object_index[sensor.object] * _STATES + state, number, value)
             for number, sensor in enumerate(home.sensors)
-            if self._kinds[number].reports and sensor.sensitivity < 1
-        }
-        self._circuits = np.zeros(len(home.sensors), CIRCUIT)
-        self._circuits["off_at"] = -(1 << 60)
-        for circuit, sensor in zip(self._circuits, home.sensors, strict=True):
-            circuit["key"] = key(seed, "sensor", sensor.name)
-            if sensor.kind == "motion" and motion == "pir":
-                pir.configure(circuit, sensor)
-        for model in self._models:
-            self._circuits["hold"][model.number] = round(model.sensor.hold * SECOND)
+            if sensor.object is not None
+            for state, value in kinds[number].reports.items()
+        ]
+        self._contacts = np.array(sorted(contacts), int).reshape(-1, 3)
+        # Rows of a seat, a mat on it, and the mat's x, z and range.
+        mats = [
+            (home.object_index[sensor.object], number, *sensor.position[::2], sensor.range)
+            for number, sensor in enumerate(home.sensors)
+            if sensor.kind == "pressure" and sensor.object is not None
+        ]
+        self._mats = np.array(sorted(mats), float).reshape(-1, 5)
         self._is_open = np.array(["OPEN" in o.states or o.kind == "doorjamb" for o in home.objects])
         # What reaches past the last chunk.
         self._spans, self._changes = np.empty(0, SPAN), np.empty(0, CHANGE)
@@ -65,13 +79,17 @@ class Sensing:
         if sightings is None or self._motion != "radius":
             sightings = self._motion_stimuli(spans, changes, window)
         modelled, readings = self._modelled(trace, spans, changes)
-        stimuli = self._noticed(joined(sightings, *self._presses(spans, window), modelled))
+        stimuli = self._noticed(joined(sightings, self._presses(spans, window), modelled))
         switched = np.empty(most_events(stimuli, self._circuits), EVENT)
-        order = stimuli["start"].argsort(kind="stable")
+        order = (stimuli["start"] * MOST_BODIES + stimuli["resident"]).argsort(kind="stable")
         count = switch(stimuli, order, self._circuits, trace.end, switched)
 
-        events = joined(self._events, switched[:count], self._contacts(changes), *readings)
-        events, self._events = self._split(events, trace.end)
+        events = joined(switched[:count], self._contact_events(changes), *readings)
+        if self._caught:
+            events = events.compress(self._are_caught(events))
+        if self._resolutions.any():
+            events["time"] += -events["time"] % np.maximum(self._resolutions, 1)[events["sensor"]]
+        events, self._events = self._split(joined(self._events, events), trace.end)
         return events
 
     def _split(self, events: Array, time: int) -> tuple[Array, Array]:
@@ -104,7 +122,7 @@ class Sensing:
     def _motion_stimuli(self, spans: Array, changes: Array, window: tuple[int, int]) -> Array:
         if self._motion == "pir":
             doors = self._door_history(changes)
-            arguments = (spans, self._views, self._circuits, doors, self._bodies, window)
+            arguments = (spans, self._views, self._circuits, doors, self._movements, window)
             return self._collect(lambda out: pir.stimulate(*arguments, out), 6 * len(spans))
         motion = {n: s.position for n, s in enumerate(self._home.sensors) if s.kind == "motion"}
         numbers, positions = np.array(list(motion), int), np.array(list(motion.values()), float)
@@ -130,37 +148,20 @@ class Sensing:
         self._is_open = self._is_open ^ (counts % 2 == 1)
         return doors
 
-    def _presses(self, spans: Array, window: tuple[int, int]) -> list[Array]:
+    def _presses(self, spans: Array, window: tuple[int, int]) -> Array:
         """A mat is pressed by whoever sits or lies on its object, within its range."""
         starts = spans["start"]
         is_new = (starts >= window[0]) & (starts < window[1]) & (spans["end"] > starts)
         seated = spans.compress((spans["seat"] != NONE) & is_new)
-        presses = []
-        for number, sensor in enumerate(self._home.sensors):
-            if sensor.kind == "pressure" and sensor.object is not None:
-                on_it = seated.compress(seated["seat"] == self._home.object_index[sensor.object])
-                gaps = np.hypot(on_it["x1"] - sensor.position[0], on_it["z1"] - sensor.position[2])
-                on_it = on_it.compress(gaps <= sensor.range)
-                presses.append(
-                    caused_by(on_it, STIMULUS, number, start=on_it["start"], end=on_it["end"])
-                )
-        return presses
+        rows, mats = _matches(seated["seat"], self._mats)
+        seated, (_, numbers, x, z, reach) = seated.take(rows), mats.T
+        presses = caused_by(seated, STIMULUS, numbers, start=seated["start"], end=seated["end"])
+        return presses.compress(np.hypot(seated["x1"] - x, seated["z1"] - z) <= reach)
 
-    def _contacts(self, changes: Array) -> Array:
-        watchers = [
-            (self._home.object_index[sensor.object] * len(State) + state, number, value)
-            for number, sensor in enumerate(self._home.sensors)
-            for state, value in self._kinds[number].reports.items()
-            if sensor.object is not None
-        ]
-        watched, numbers, values = np.array(sorted(watchers), int).reshape(-1, 3).T
-        happened = changes["object"] * len(State) + changes["state"]
-        first = np.searchsorted(watched, happened)
-        counts = np.searchsorted(watched, happened, side="right") - first
-        rows, which = spread(first, counts)
-        seen = changes.take(rows)  # Once for each sensor on the object.
-        events = caused_by(seen, EVENT, numbers[which], time=seen["time"], value=values[which])
-        return events.compress(self._are_caught(events)) if self._caught else events
+    def _contact_events(self, changes: Array) -> Array:
+        rows, contacts = _matches(changes["object"] * _STATES + changes["state"], self._contacts)
+        seen, (_, numbers, values) = changes.take(rows), contacts.T
+        return caused_by(seen, EVENT, numbers, time=seen["time"], value=values)
 
     def _are_caught(self, events: Array) -> Array:
         """The end of a use is reported if its start was, so that values still alternate."""
@@ -172,3 +173,10 @@ class Sensing:
             uses = np.append(was_caught, chance < self._home.sensors[number].sensitivity)
             is_caught[own], self._caught[number] = uses[is_start.cumsum()], bool(uses[-1])
         return is_caught
+
+
+def _matches(keys: Array, table: Array) -> tuple[Array, Array]:
+    """Join `keys` to a sorted table's first column: each match's index in `keys`, and its row."""
+    first = np.searchsorted(table[:, 0], keys)
+    indexes, rows = spread(first, np.searchsorted(table[:, 0], keys, side="right") - first)
+    return indexes, table[rows]

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from dwellsim._base.errors import InputError, at_key
-from dwellsim._base.yamlfile import Section
+from dwellsim._base.yamlfile import Section, plain_key
 from dwellsim.home.model import Home, HomeObject, Room, Sensor
 from dwellsim.home.plan import Coordinate
+from dwellsim.sensors.consumer import consumer_sensors
+from dwellsim.sensors.devices import as_device, devices, model_named
 from dwellsim.sensors.faults import Faults
-from dwellsim.sensors.kinds import find_kind
+from dwellsim.sensors.kinds import extra_pulses, find_kind
 from dwellsim.sensors.layouts import (
     Layout,
     above,
@@ -29,7 +31,12 @@ from dwellsim.sensors.sensing import MotionModel, Sensing
 MOST_SENSORS = 2000
 
 STANDARD_KINDS = ("motion", "door", "device", "pressure")
-_FOR_MOTION = ("sees", "patchiness", "walking_sensitivity", "holds", "recoveries")
+# Keys that only some kinds take.
+_ONLY_FOR = {
+    **dict.fromkeys(("sees", "patchiness", "walking_sensitivity", "blind"), ("motion",)),
+    **dict.fromkeys(("holds", "recoveries"), ("motion", "pressure")),
+    "interval": ("power", "water"),
+}
 _ON_THE_WALL = 1.5  # Metres up.
 
 
@@ -49,6 +56,7 @@ _Chance = Annotated[float, Field(ge=0, le=100)]
 
 class SensorEntry(Section):
     kind: SensorKind
+    model: Annotated[str, AfterValidator(model_named)] | None = None  # It implies the kind.
     name: str = Field(default="", max_length=100)
     room: str | None = None
     object: str | None = None  # A kind of object, or "front door".
@@ -60,11 +68,24 @@ class SensorEntry(Section):
     hold: float | None = Field(default=None, ge=0.001, le=3600)
     holds: tuple[_Seconds, ...] | None = Field(default=None, min_length=1, max_length=100)
     recoveries: tuple[_Seconds, ...] | None = Field(default=None, min_length=1, max_length=100)
-    sensitivity: float | None = Field(default=None, ge=0, le=10)
+    sensitivity: float | None = Field(default=None, ge=0, le=100)
     walking_sensitivity: float | None = Field(default=None, ge=0, le=1000)
     sees: dict[str, _Chance] | None = Field(default=None, max_length=100)
     patchiness: float | None = Field(default=None, ge=0, le=100)
+    blind: float | None = Field(default=None, ge=0, le=3600)
+    interval: float | None = Field(default=None, ge=0, le=86_400)
+    resolution: float | None = Field(default=None, ge=0, le=3600)
     threshold: float | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kind_of_model(cls, data: Any) -> Any:
+        keys = (
+            {plain_key(key): value for key, value in data.items()} if isinstance(data, dict) else {}
+        )
+        if keys.get("model") and "kind" not in keys:
+            return {**data, "kind": devices()[model_named(str(keys["model"]))].kind}
+        return data
 
     @field_validator("field_of_view")
     @classmethod
@@ -85,7 +106,7 @@ class SensorSettings(Section):
 
     def open_sensing(self, home: Home, seed: int, ends: int) -> Sensing:
         """For an episode that ends at `ends`, in a home that has its sensors."""
-        if not self.faults:
+        if not (self.faults or any(map(extra_pulses, home.sensors))):
             return Sensing(home, self.motion, seed)
         from dwellsim.sensors.faulty import FaultySensing
 
@@ -113,7 +134,12 @@ def sensor_for(home: Home, entry: SensorEntry) -> Sensor:
 
 
 def _usual_sensors(home: Home, layout: Layout, kinds: tuple[str, ...]) -> list[Sensor]:
-    sensors = standard_sensors(home, layout, kinds)
+    if layout == "consumer":  # Its plugs take the place of `device` sensors.
+        wanted = {*kinds, "power" if "device" in kinds else ""}
+        sensors = [sensor for sensor in consumer_sensors(home) if sensor.kind in wanted]
+        kinds = tuple(kind for kind in kinds if kind != "power")
+    else:
+        sensors = standard_sensors(home, layout, kinds)
     for name in dict.fromkeys(kind for kind in kinds if kind not in STANDARD_KINDS):
         kind = find_kind(name)
         things = [
@@ -132,9 +158,11 @@ def _sensor(home: Home, entry: SensorEntry, thing: HomeObject | None = None) -> 
     kind = find_kind(entry.kind)
     if entry.threshold is not None and not kind.measures:
         raise InputError(f"a {entry.kind} sensor measures nothing, so it takes no `threshold`")
-    for key in _FOR_MOTION if entry.kind != "motion" else ():
-        if getattr(entry, key):
-            raise InputError(f"`{key}` is for motion sensors")
+    for key, kinds in _ONLY_FOR.items():
+        if getattr(entry, key) and entry.kind not in kinds:
+            raise InputError(f"`{key}` is for {' and '.join(kinds)} sensors")
+    if entry.model and (made_as := devices()[entry.model].kind) != entry.kind:
+        raise InputError(f"{entry.model} is a {made_as} sensor, not a {entry.kind} sensor")
     if entry.hold and entry.holds:
         raise InputError("give a sensor `hold` or `holds`, not both")
     if thing is None and kind.needs:
@@ -158,7 +186,14 @@ def _sensor(home: Home, entry: SensorEntry, thing: HomeObject | None = None) -> 
         sensor = Sensor("", "", room.name, above(room, *_inside(room, entry), _ON_THE_WALL))
     given = entry.model_dump(exclude={"room", "object", "number", "at", "sees"}, exclude_none=True)
     zones = zones_in(home, sensor.room, entry.sees or {})
-    return replace(sensor, zones=zones, **{**kind.defaults, **given})
+    sensor = as_device(sensor, entry.model) if entry.model else sensor
+    usual = {} if entry.kind == "motion" else {"sensitivity": 1.0, **kind.defaults}
+    sensor = replace(sensor, zones=zones, **(usual | given))
+    if sensor.blind > sensor.hold or (sensor.blind and sensor.holds):
+        raise InputError(
+            f"it is blind for {sensor.blind:g} s, so it needs a `hold` of at least that"
+        )
+    return sensor
 
 
 def _inside(room: Room, entry: SensorEntry) -> tuple[float, float]:

@@ -6,8 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, InstanceOf, model_validator
+from pydantic import Field, InstanceOf, field_serializer, model_validator
 
+from dwellsim._base import randomness
 from dwellsim._base.clock import DEFAULT_START
 from dwellsim._base.yamlfile import Model, Section, YamlFile, overlay, validated
 from dwellsim.behaviour.settings import BehaviourSettings
@@ -33,6 +34,11 @@ class Config(SensorSettings, BehaviourSettings, EngineSettings):
     sweep: Sweep = Sweep()
     _file: YamlFile | None = None
     _overridden: frozenset[str] = frozenset()
+
+    @field_serializer("home")
+    def _named(self, home: Path | Home | None) -> Path | str | None:
+        """A manifest tells one `Home` from another by a digest. The episodes hold it whole."""
+        return f"{home.name}, digest {randomness.key(home):x}" if isinstance(home, Home) else home
 
     def file_of(self, key: str | int) -> YamlFile | None:
         """The config file, if that is where the value of a top-level key comes from."""
