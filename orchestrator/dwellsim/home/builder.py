@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from dwellsim._base.errors import InputError
+from dwellsim.home.catalogue import catalogue
 from dwellsim.home.furnish import Furnisher
 from dwellsim.home.model import (
     OUTSIDE,
@@ -43,6 +44,7 @@ class HomeBuilder:
         self._doorways: list[Doorway] = []
         self._doors: list[HomeObject] = []
         self._given: dict[str, Furnisher] = {}
+        self.gets: dict[str, Sequence[str]] = {}  # For some rooms, in place of their kind's.
 
     def add_room(
         self, name: str, kind: str, bounds: Rect, storey: int = 0, up: Compass | None = None
@@ -108,7 +110,8 @@ class HomeBuilder:
             if room.name not in self._given
         ]
         for furnisher in filled:
-            furnisher.fill()
+            room = furnisher.room
+            furnisher.fill(self.gets.get(room.name, catalogue().rooms[room.kind].gets))
         everywhere = [*filled, *self._given.values()]
         for group, kinds in _ESSENTIALS.items():
             if not any(furnisher.has(group) for furnisher in everywhere):

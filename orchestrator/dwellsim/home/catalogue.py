@@ -58,13 +58,13 @@ class Catalogue(Section):
         return name
 
     def group(self, name: str) -> Group:
-        return self.groups.get(name) or Group(pieces=(Piece(kind=name),))
+        return self.groups.get(name) or _single(name)
 
     def room_kind(self, name: str) -> str | None:
         """What a room's name says that it is. The last word decides: a "master bath" is a bath."""
         kinds = {word: kind for kind, room in self.rooms.items() for word in room.words}
         words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-        words = words[:1] + list(takewhile(lambda word: word not in _WHEREABOUTS, words[1:]))
+        words = words[:1] + list(takewhile(lambda word: word not in _PREPOSITIONS, words[1:]))
         for end in range(len(words), 0, -1):
             for phrase in ("".join(words[max(end - 2, 0) : end]), words[end - 1]):
                 # "Kitchen door" and "office chair" are places in those rooms.
@@ -75,8 +75,13 @@ class Catalogue(Section):
         return kinds[max(endings, key=len)] if endings else None
 
 
-_WHEREABOUTS = {"to", "near", "by", "beside", "outside", "between", "off"}  # "Hall to bedroom".
+_PREPOSITIONS = {"to", "near", "by", "beside", "outside", "between", "off"}  # "Hall to bedroom".
 _PLACES_IN_ROOMS = {"door", "chair", "desk", "sofa", "couch", "tv", "computer", "cupboard"}
+
+
+@cache
+def _single(kind: str) -> Group:
+    return Group(pieces=(Piece(kind=kind),))
 
 
 @cache

@@ -1,26 +1,24 @@
 """Placing groups of furniture in a room, so that doorways and each group stay within reach."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.compiled import Array
 from dwellsim.home.catalogue import Group, Piece, catalogue
 from dwellsim.home.floor import Floor, is_obstacle
 from dwellsim.home.model import Doorway, HomeObject, Point, Rect, Room, direction
+from dwellsim.home.positions import CORNER, FACING, HEADINGS, MIDDLE, NEAR, Request, find_positions
 
 _DOOR_CLEARANCE = 0.7
-_SPACING = 0.1  # Between the positions that are tried.
 _TRIES = 6  # Of the best positions, until one cuts nothing off.
-_HEADINGS = (0, 90, 180, 270)
-_FRONTS = np.array([direction(heading) for heading in _HEADINGS])
+# How much the choice of wall is left to chance.
+_WALL_WEIGHTS = {MIDDLE: 1.0, CORNER: 1.0, NEAR: 0.1, FACING: 0.0}
 
 
-@dataclass(frozen=True)
-class Pose:
+class Pose(NamedTuple):
     """The middle of a group's back edge, and the heading of its front."""
 
     x: float
@@ -40,19 +38,23 @@ class Furnisher:
         self.objects: list[HomeObject] = []
         self._doorways = [doorway for doorway in doorways if room.name in doorway.rooms]
         self._ids, self._random = ids, random
-        self._taken: list[Rect] = []
-        self._kept_clear = [self._threshold(doorway) for doorway in self._doorways]
-        self._obstacles: list[Rect] = []
+        self._first: dict[str, HomeObject] = {}  # Of each kind.
+        x0, z0, x1, z1 = map(float, room.bounds)
+        self._bounds = (x0, z0, x1, z1)
+        # These hold the edges of one box after another, which is quick to hand to a kernel.
+        self._taken: list[float] = []
+        self._obstacles: list[float] = []
+        self._kept_clear = [edge for way in self._doorways for edge in self._threshold(way)]
 
-    def fill(self) -> None:
-        """Add what this kind of room usually has, as far as it fits."""
-        for entry in catalogue().rooms[self.room.kind].gets:
+    def fill(self, entries: Sequence[str]) -> None:
+        """Add what fits of a list such as a room's `gets` in furniture.yaml."""
+        for entry in entries:
             choices, _, chance = entry.partition(" ")
             if self._random.random() < float(chance or 1):
                 self.add(self._random.choice(choices.split("|")))
 
     def has(self, kind: str) -> bool:
-        return any(thing.kind == kind for thing in self.objects)
+        return kind in self._first
 
     def add(self, name: str) -> bool:
         """Find a place for a group, or for a smaller one like it. False if there is none."""
@@ -61,11 +63,10 @@ class Furnisher:
             return True
         for pose, footprint, clearance in self._best_places(name):
             pieces = self._pieces(group, pose)
-            obstacles = [piece.footprint for piece in pieces if is_obstacle(piece, self.room)]
-            floor = Floor(self.room.bounds, self._obstacles + obstacles)
-            if all(floor.reaches(area) for area in [*self._kept_clear, clearance]):
-                self._keep(group, pieces, footprint)
-                self._kept_clear.append(clearance)
+            obstacles = self._obstacles + self._edges(pieces)
+            if Floor(self._bounds, obstacles).reaches(self._kept_clear + clearance):
+                self._keep(group, pieces, footprint, obstacles)
+                self._kept_clear += clearance
                 return True
         return group.smaller is not None and self.add(group.smaller)
 
@@ -74,7 +75,8 @@ class Furnisher:
         group = catalogue().group(name)
         along, out = _position(group.pieces[0])
         pieces = self._pieces(group, Pose(*Pose(x, z, heading).point(-along, -out), heading))
-        self._keep(group, pieces, *(piece.footprint for piece in pieces))
+        taken = [edge for piece in pieces for edge in piece.footprint]
+        self._keep(group, pieces, taken, self._obstacles + self._edges(pieces))
 
     def add_light_switch(self) -> None:
         """Beside a doorway, or in a corner where the doorways take whole walls."""
@@ -88,78 +90,37 @@ class Furnisher:
         poses.append(
             Pose(bounds.x0 + 0.3 * (not runs_north), bounds.z0 + 0.3 * runs_north, 90 * runs_north)
         )
-        self.objects += self._pieces(catalogue().group("lightswitch"), poses[0])
+        self._append(*self._pieces(catalogue().group("lightswitch"), poses[0]))
 
     def _threshold(self, doorway: Doorway) -> Rect:
         x, z = doorway.beside(self.room.name, _DOOR_CLEARANCE / 2)
         extent = (doorway.width, _DOOR_CLEARANCE)
         return Rect.around(x, z, *(extent[::-1] if doorway.heading % 180 else extent))
 
-    def _best_places(self, name: str) -> Iterator[tuple[Pose, Rect, Rect]]:
-        group = catalogue().group(name)
-        left, right, depth = _extent(name)
-        backs, sides = self._candidates(right - left, depth, group)
-        fronts = _FRONTS[sides]
-        across = np.abs(fronts[:, ::-1]) * (right - left) / 2
-        footprints = _boxes(backs + fronts * depth / 2, across + np.abs(fronts) * depth / 2)
-        clearances = _boxes(
-            backs + fronts * (depth + group.clear / 2), across + np.abs(fronts) * group.clear / 2
+    def _best_places(self, name: str) -> Iterator[tuple[Pose, list[float], list[float]]]:
+        """Each with its footprint, and the space in front of it that must stay clear."""
+        group, (left, right, depth) = catalogue().group(name), _extent(name)
+        wants, x, z, facing = CORNER if group.corner else MIDDLE, 0.0, 0.0, 0.0
+        if other := self._first.get(group.near or group.facing or ""):
+            wants, (x, _, z), facing = (
+                NEAR if group.near else FACING,
+                other.centre,
+                other.facing or 0,
+            )
+        request = Request(
+            right - left, depth, group.clear, group.free, wants, x, z, *direction(facing)
         )
-        if group.free:
-            clearances = footprints + np.array([-1, -1, 1, 1]) * group.clear
-        fits = _within(footprints, self.room.bounds) & _within(clearances, self.room.bounds)
-        fits &= _apart(footprints, self._taken + self._kept_clear) & _apart(clearances, self._taken)
-        options = np.flatnonzero(fits)
+        options = find_positions(self._bounds, request, self._taken, self._kept_clear)
         if not len(options):
             return
-        cost = self._cost(group, footprints[options], sides[options])
-        for option in options[cost.argsort(kind="stable")[:_TRIES]]:
-            x, z = backs[option].tolist()
-            pose = Pose(x, z, _HEADINGS[sides[option]])
-            yield (
-                Pose(*pose.point(-(left + right) / 2, 0), pose.heading),
-                Rect(*footprints[option].tolist()),
-                Rect(*clearances[option].tolist()),
-            )
-
-    def _candidates(self, width: float, depth: float, group: Group) -> tuple[Array, Array]:
-        """Points for the middle of the back edge, and the number of the heading at each."""
-        x0, z0, x1, z1 = self.room.bounds
-        if group.free:
-            spots = [
-                (x + dx, z + dz, side)
-                for side in (0, 1)
-                for x, z in [np.array(self.room.bounds.centre) - _FRONTS[side] * depth / 2]
-                for dx in (0, -0.4, 0.4, -0.9, 0.9)
-                for dz in (0, -0.4, 0.4, -0.9, 0.9)
-            ]
-        else:
-            xs, zs = (
-                _stops(low + width / 2, high - width / 2) for low, high in [(x0, x1), (z0, z1)]
-            )
-            spots = [(x, z, side) for z, side in [(z0, 0), (z1, 2)] for x in xs]
-            spots += [(x, z, side) for x, side in [(x0, 1), (x1, 3)] for z in zs]
-        table = np.array(spots).reshape(-1, 3)
-        return table[:, :2], table[:, 2].astype(int)
-
-    def _cost(self, group: Group, footprints: Array, sides: Array) -> Array:
-        fronts = _FRONTS[sides]
-        centres = (footprints[:, :2] + footprints[:, 2:]) / 2
-        wall_gaps = np.abs(footprints - self.room.bounds)
-        from_corner = np.minimum(wall_gaps[:, :2], wall_gaps[:, 2:]).sum(axis=1)
-        cost: Array = np.array([self._random.random() for _ in _HEADINGS])[sides]
+        by_wall = np.array([self._random.random() for _ in HEADINGS])[options["side"]]
         if group.looks_across:  # It wants a clear wall opposite, for a television.
-            ahead = _boxes(centres + fronts * 10, np.abs(fronts) * 10 + 0.45)
-            cost = cost + 3 * ~_apart(ahead, self._kept_clear + self._taken)
-        other = next((o for o in self.objects if o.kind in (group.near, group.facing)), None)
-        if other is None:
-            from_middle = np.hypot(*(centres - self.room.bounds.centre).T)
-            return np.asarray(cost + (2 * from_corner if group.corner else 0.6 * from_middle))
-        offsets = centres - other.centre[::2]
-        if group.near:
-            return np.asarray(0.1 * cost + np.hypot(*offsets.T))
-        east, north = direction(other.facing or 0)
-        return np.asarray(3 * (fronts @ (east, north)) + np.abs(offsets @ (north, -east)))
+            by_wall += 3 * options["is_view_blocked"]
+        cost = _WALL_WEIGHTS[wants] * by_wall + options["cost"]
+        for option in cost.argsort(kind="stable")[:_TRIES].tolist():
+            x, z, side, footprint, clearance, _, _ = options.item(option)
+            back = Pose(x, z, HEADINGS[side]).point(-(left + right) / 2, 0)
+            yield Pose(*back, HEADINGS[side]), footprint.tolist(), clearance.tolist()
 
     def _pieces(self, group: Group, pose: Pose) -> list[HomeObject]:
         pieces = []
@@ -178,12 +139,20 @@ class Furnisher:
             )
         return pieces
 
-    def _keep(self, group: Group, pieces: list[HomeObject], *taken: Rect) -> None:
+    def _edges(self, pieces: list[HomeObject]) -> list[float]:
+        return [edge for p in pieces if is_obstacle(p, self.room) for edge in p.footprint]
+
+    def _append(self, thing: HomeObject) -> None:
+        self.objects.append(thing)
+        self._first.setdefault(thing.kind, thing)
+
+    def _keep(
+        self, group: Group, pieces: list[HomeObject], taken: list[float], obstacles: list[float]
+    ) -> None:
         self._taken += taken
+        self._obstacles = obstacles
         for piece, placed in zip(group.pieces, pieces, strict=True):
-            self.objects.append(placed)
-            if is_obstacle(placed, self.room):
-                self._obstacles.append(placed.footprint)
+            self._append(placed)
             for number, kind in enumerate(piece.has):
                 # The first goes in the middle, and the rest to either side in turn.
                 along = (-1) ** number * ((number + 1) // 2) / (len(piece.has) + 1)
@@ -211,7 +180,7 @@ class Furnisher:
         width = _turned(holder.size, heading)[0]
         x, z = Pose(holder.centre[0], holder.centre[2], heading).point(along * width, 0)
         y = holder.centre[1] + (0 if inside else (holder.size[1] + size[1]) / 2)
-        self.objects.append(
+        self._append(
             HomeObject(
                 next(self._ids),
                 name,
@@ -250,26 +219,3 @@ def _extent(name: str) -> tuple[float, float, float]:
     left = min(-group.width / 2, *(box.x0 for box in boxes))
     right = max(group.width / 2, *(box.x1 for box in boxes))
     return left, right, max(box.z1 for box in boxes)
-
-
-def _stops(low: float, high: float) -> list[float]:
-    if high < low - 1e-6:
-        return []
-    return [low + _SPACING * step for step in range(int((high - low) / _SPACING) + 1)] + [high]
-
-
-def _boxes(centres: Array, halves: Array) -> Array:
-    return np.concatenate([centres - halves, centres + halves], axis=1)
-
-
-def _within(boxes: Array, bounds: Rect) -> Array:
-    return np.asarray(((boxes - bounds) * (1, 1, -1, -1) > -1e-6).all(axis=1))
-
-
-def _apart(boxes: Array, others: list[Rect]) -> Array:
-    """Which of `boxes` overlap none of `others`."""
-    x0, z0, x1, z1 = (np.array(others).reshape(-1, 4) + np.array([1, 1, -1, -1]) * 1e-6).T[
-        :, :, None
-    ]
-    left, low, right, high = boxes.T
-    return np.asarray(~((left < x1) & (right > x0) & (low < z1) & (high > z0)).any(axis=0))

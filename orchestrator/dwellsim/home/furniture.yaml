@@ -173,6 +173,10 @@ groups:
       - {kind: kitchencounter, has: [microwave, toaster]}
       - {kind: kitchencabinet, holds: [cereal, breadslice, painkillers]}
   worktop: {near: fridge, clear: 0.9, pieces: [{kind: kitchencounter}]}
+  cupboards:
+    near: fridge
+    clear: 0.7
+    pieces: [{kind: kitchencounter}, {kind: kitchencabinet, holds: [plate, dishbowl, fryingpan, cereal]}]
   dishwasher: {near: sink, clear: 0.7, pieces: [{kind: dishwasher}]}
   garbagecan: {near: sink, clear: 0.45, pieces: [{kind: garbagecan}]}
   toilet: {width: 0.7, clear: 0.5, corner: true, pieces: [{kind: toilet}]}

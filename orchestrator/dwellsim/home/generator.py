@@ -1,29 +1,26 @@
-"""Invented homes, from a studio to a house with four bedrooms on two storeys.
-
-Each style is drawn with its front door to the south, then mirrored and turned at random.
-"""
-
-from collections import Counter
-from random import Random
+"""Invented homes, from a studio to a house with four bedrooms on two storeys."""
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import stream
-from dwellsim.home.builder import HomeBuilder
-from dwellsim.home.model import OUTSIDE, Compass, Home, Rect
+from dwellsim.home.catalogue import catalogue
+from dwellsim.home.model import OUTSIDE, Home
+from dwellsim.home.sketch import Sketch
 
 MOST_BEDROOMS = 4
+LONGEST_HALL = 6.5
 
-# Along the wing that they stand in.
-_LENGTHS = {
-    "bedroom": (3.0, 3.9),
-    "bathroom": (1.9, 2.4),
-    "office": (2.4, 3.0),
-    "toilet": (1.2, 1.4),
-    "laundry": (1.6, 2.0),
-    "storage": (1.3, 1.7),
-    "kitchen": (2.7, 3.4),
+# The least and most metres of each room, along the row that it stands in and across that row.
+_SIZES = {
+    "bedroom": ((2.9, 4.2), (3.1, 4.2)),
+    "bathroom": ((1.9, 2.6), (2.3, 3.2)),
+    "kitchen": ((2.8, 3.9), (2.8, 3.9)),
+    "diningroom": ((2.9, 3.6), (2.9, 3.6)),
+    "office": ((2.3, 3.2), (2.4, 3.4)),
+    "toilet": ((1.2, 1.4), (1.6, 2.0)),
+    "laundry": ((1.6, 2.0), (1.7, 2.4)),
+    "storage": ((1.3, 1.7), (1.4, 2.2)),
 }
-_NAMES = {"livingroom": "living room", "diningroom": "dining room"}
+_DOOR_WALL = 1.2  # The least wall that two rooms share, for a door between them.
 
 
 def generate_home(seed: int = 0, bedrooms: int | None = None, residents: int = 1) -> Home:
@@ -50,148 +47,116 @@ def generate_home(seed: int = 0, bedrooms: int | None = None, residents: int = 1
     if not 0 <= bedrooms <= MOST_BEDROOMS:
         raise InputError(f"bedrooms must be from 0 to {MOST_BEDROOMS}, not {bedrooms}")
     styles = {
-        0: [_studio],
-        1: [_corridor_flat, _open_flat],
-        2: [_corridor_flat, _open_flat, _house],
-        3: [_corridor_flat, _house, _house],
-        4: [_house],
+        0: [_flat],
+        1: [_flat] * 4 + [_bungalow],
+        2: [_flat] * 4 + [_bungalow, _terrace, _terrace, _house],
+        3: [_flat, _flat, _bungalow, _house, _house, _house],
+        4: [_bungalow, _house, _house],
     }
-    sketch = _Sketch(random)
-    style = random.choice(styles[bedrooms])
-    style(sketch, bedrooms)
-    size = f"{bedrooms}-bedroom {'house' if style is _house else 'flat'}"
-    return sketch.build(size if bedrooms else "studio")
+    sketch, style = Sketch(random), random.choice(styles[bedrooms])
+    # Now and then a plan leaves no space for a room that it needs.
+    while sketch.count("bedroom") != bedrooms or not sketch.count("kitchen"):
+        style(sketch := Sketch(random), bedrooms)
+    _vary_furniture(sketch)
+    building = {_flat: "flat", _bungalow: "bungalow"}.get(style, "house")
+    return sketch.build(f"{bedrooms}-bedroom {building}" if bedrooms else "studio")
 
 
-class _Sketch:
-    def __init__(self, random: Random) -> None:
-        self.random = random
-        self._rooms: list[tuple[str, str, Rect, int]] = []
-        self._doors: list[tuple[str, str, float | None, bool]] = []
-        self._counts: Counter[str] = Counter()
-
-    def length(self, low: float, high: float) -> float:
-        return round(self.random.uniform(low, high), 1)
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def room(self, kind: str, *edges: float, storey: int = 0, name: str = "") -> str:
-        name = name or _NAMES.get(kind, kind)
-        self._counts[name] += 1
-        name = name if self._counts[name] == 1 else f"{name} {self._counts[name]}"
-        (x0, x1), (z0, z1) = sorted(edges[::2]), sorted(edges[1::2])
-        self._rooms.append((name, kind, Rect(x0, z0, x1, z1), storey))
-        return name
-
-    def door(self, first: str, second: str) -> None:
-        self._doors.append((first, second, None, False))
-
-    def opening(self, first: str, second: str, width: float | None = None) -> None:
-        self._doors.append((first, second, width, True))
-
-    def wing(
-        self, kinds: list[str], x: float, depth: float, z0: float, z1: float, storey: int = 0
-    ) -> list[str]:
-        """Rooms in a row from z0 to z1, reaching `depth` east or west of x."""
-        lengths = [self.length(*_LENGTHS[kind]) for kind in kinds]
-        names, done = [], 0.0
-        for kind, length in zip(kinds, lengths, strict=True):
-            ends = (done, done + length)
-            low, high = (round(z0 + (z1 - z0) * end / sum(lengths), 1) for end in ends)
-            names.append(self.room(kind, x, low, x + depth, high, storey=storey))
-            done += length
-        return names
-
-    def build(self, name: str) -> Home:
-        flip_x, flip_z, swap = (self.chance(0.5) for _ in range(3))
-        ways: list[Compass] = ["east", "west"] if swap else ["north", "south"]
-
-        def turned(box: Rect) -> Rect:
-            x0, x1 = (-box.x1, -box.x0) if flip_x else (box.x0, box.x1)
-            z0, z1 = (-box.z1, -box.z0) if flip_z else (box.z0, box.z1)
-            return Rect(z0, x0, z1, x1) if swap else Rect(x0, z0, x1, z1)
-
-        boxes = [turned(box) for _, _, box, _ in self._rooms]
-        west, south = min(box.x0 for box in boxes), min(box.z0 for box in boxes)
-        builder = HomeBuilder(name, self.random)
-        for (room, kind, _, storey), box in zip(self._rooms, boxes, strict=True):
-            bounds = Rect(box.x0 - west, box.z0 - south, box.x1 - west, box.z1 - south)
-            builder.add_room(room, kind, bounds, storey, ways[flip_z] if kind == "stairs" else None)
-        for first, second, width, open_plan in self._doors:
-            builder.add_door(first, second, width, open_plan)
-        return builder.build()
+def _flat(sketch: Sketch, bedrooms: int) -> None:
+    main = _one_storey(sketch, bedrooms)
+    if sketch.chance(0.4):
+        host = sketch.random.choice([main, main, "kitchen"])
+        sketch.annex(host, "other", sketch.length(2.2, 3.4), sketch.length(1.3, 1.8), "balcony")
 
 
-def _studio(sketch: _Sketch, bedrooms: int) -> None:
-    hall_width, front = sketch.length(1.2, 1.6), sketch.length(2.3, 2.8)
-    west, east = -sketch.length(1.9, 2.3), hall_width + sketch.length(2.3, 2.7)
-    hall = sketch.room("entrance", 0, 0, hall_width, front)
-    bathroom = sketch.room("bathroom", west, 0, 0, front)
-    kitchen = sketch.room("kitchen", hall_width, -sketch.length(0.2, 0.9), east, front)
-    main = sketch.room("studio", west, front, east, front + sketch.length(4.2, 5.4))
-    sketch.door(hall, OUTSIDE)
-    sketch.door(hall, bathroom)
-    sketch.opening(hall, main, 0.9)
-    sketch.opening(kitchen, sketch.random.choice([hall, main]), 0.9)
+def _bungalow(sketch: Sketch, bedrooms: int) -> None:
+    _back_door(sketch, _one_storey(sketch, bedrooms))
 
 
-def _open_flat(sketch: _Sketch, bedrooms: int) -> None:
-    """A living room in the middle, with the other rooms opening off it."""
-    width, front = sketch.length(4.2, 5.2), sketch.length(2.7, 3.2)
-    back, hall_width = front + sketch.length(4.8, 6.2), sketch.length(1.3, 1.7)
-    hall = sketch.room("entrance", 0, 0, hall_width, front)
-    living = sketch.room("livingroom", 0, front, width, back)
-    kitchen = sketch.room("kitchen", hall_width, 0, width + sketch.length(0, 0.9), front)
-    sketch.door(hall, OUTSIDE)
-    sketch.opening(hall, living, 1.0)
-    sketch.opening(kitchen, living, sketch.length(1.0, 1.5))
+def _one_storey(sketch: Sketch, bedrooms: int) -> str:
+    """A hall between two rows of rooms ends at the main room, and the rest open off that one."""
+    random = sketch.random
+    extras = {
+        "toilet": 0.3,
+        "storage": 0.2,
+        "laundry": 0.1 * bedrooms,
+        "office": 0.25 * (bedrooms > 0),
+    }
+    wanted = ["bedroom"] * bedrooms + [kind for kind in extras if sketch.chance(extras[kind])]
+    random.shuffle(wanted)
+    beside_main = [] if (kitchen_by_hall := sketch.chance(0.35)) else ["kitchen"]
+    reach = LONGEST_HALL if bedrooms > 2 else sketch.length(2.5, LONGEST_HALL)
+    rows: list[list[tuple[str, float]]] = [[], []]
+    for kind in ["bathroom", *["kitchen"] * kitchen_by_hall, *wanted]:
+        length = sketch.length(*_SIZES[kind][0])
+        row = min(rows, key=lambda row: _total(row) + 2 * random.random())
+        if _total(row) + _DOOR_WALL <= reach:
+            is_short = _total(row) + length <= reach
+            row.insert(random.randint(0, len(row)) if is_short else len(row), (kind, length))
+        elif kind in ("kitchen", "bedroom", "office"):
+            beside_main.append(kind)
+    # The last room of a row may jut out past the front door.
+    least = max(_total(row[:-1]) + _DOOR_WALL for row in rows)
+    hall_length = max(least, min(max(map(_total, rows)), reach), 2.0)
+    hall_width = sketch.length(1.2, 1.8)
+    hall = sketch.room("hall" if hall_length > 3 else "entrance", 0, -hall_length, hall_width, 0)
+    edges = []
+    for row, x, way in zip(rows, (0, hall_width), (-1, 1), strict=True):
+        depth, z = max((sketch.length(*_SIZES[kind][1]) for kind, _ in row), default=0.0), 0.0
+        for kind, length in row:
+            own_depth = min(depth, _SIZES[kind][1][1] + 0.6)
+            name = sketch.room(kind, x, z, x + way * own_depth, z := z - length)
+            if kind == "kitchen" and sketch.chance(0.5):
+                sketch.opening(hall, name, 0.9)
+            else:
+                sketch.door(hall, name)
+        edges.append(x + way * depth)
+    sketch.outer_door(hall)
 
-    depth, bath_end = sketch.length(3.3, 4.0), sketch.length(1.9, 2.3)
-    sketch.door(hall, sketch.room("bathroom", -sketch.length(2.4, depth), 0, 0, bath_end))
-    bedroom_end = bath_end + sketch.length(3.4, 4.0)
-    sketch.door(living, sketch.room("bedroom", -depth, bath_end, 0, bedroom_end))
-    if bedrooms == 2 or sketch.chance(0.3):
-        kind = "bedroom" if bedrooms == 2 else "office"
-        end = max(back, bedroom_end + sketch.length(*_LENGTHS[kind]))
-        sketch.door(living, sketch.room(kind, -depth, bedroom_end, 0, end))
+    width = sketch.length(4.0, 5.4) + 0.7 * (bedrooms == 0)
+    depth = sketch.length(4.0, 5.6) + 0.5 * (bedrooms == 0)
+    west = min(max(random.choice([edges[0], edges[1] - width]), hall_width - width), 0)
+    main = sketch.room("livingroom" if bedrooms else "studio", west, 0, west + width, depth)
+    if sketch.chance(0.6):
+        sketch.opening(hall, main, sketch.length(0.9, hall_width))
+    else:
+        sketch.door(hall, main)
+    if bedrooms > 1 and sketch.chance(0.35):
+        beside_main.append("diningroom")
+    for kind in beside_main:
+        along, out = (sketch.length(*limits) for limits in _SIZES[kind])
+        opening = None if kind in ("bedroom", "office") else random.choice([0.9, 1.3, along])
+        sketch.annex(main, kind, min(along, depth), out, opening=opening)
+    if bedrooms > 1 and sketch.chance(0.15 * bedrooms):
+        sketch.annex("bedroom", "bathroom", sketch.length(2.3, 2.8), sketch.length(1.9, 2.2))
+    return main
 
 
-def _corridor_flat(sketch: _Sketch, bedrooms: int) -> None:
-    """A hall between two wings, which ends at the living room and kitchen."""
-    suite = ["bedroom", "bathroom"] if bedrooms > 1 and sketch.chance(0.55) else ["bedroom"]
-    wings = [suite[::-1], ["bathroom"]]
-    others = ["bedroom"] * (bedrooms - 1)
-    extras = {"office": 0.4, "laundry": 0.35, "toilet": 0.2, "storage": 0.2}
-    for kind in others + [kind for kind, chance in extras.items() if sketch.chance(chance)]:
-        min(wings, key=_usual_length).insert(0, kind)
-    length = round(max(map(_usual_length, wings)), 1)
-    hall_width = sketch.length(1.2, 1.6)
-    depths = [sketch.length(3.3, 3.9) if "bedroom" in wing else 2.7 for wing in wings]
-    hall = sketch.room("hall", 0, 0, hall_width, length)
-    sketch.door(hall, OUTSIDE)
-    for wing, x, depth in zip(wings, (0, hall_width), (-depths[0], depths[1]), strict=True):
-        start = max(round(length - 1.15 * _usual_length(wing), 1), 0)
-        names = sketch.wing(wing, x, depth, start if start > 1.6 else 0, length)
-        for name in names:
-            is_ensuite = wing is wings[0] and len(suite) == 2 and name == names[-2]
-            sketch.door(names[-1] if is_ensuite else hall, name)
-
-    back = length + sketch.length(4.0, 5.2)
-    living = sketch.room("livingroom", -depths[0], length, hall_width, back)
-    sketch.opening(hall, living, 1.0)
-    east, kitchen_end = hall_width + max(depths[1], 3.0), length + sketch.length(3.0, 3.8)
-    kitchen = sketch.room("kitchen", hall_width, length, east, kitchen_end)
-    if bedrooms > 1 and sketch.chance(0.6):
-        dining = sketch.room("diningroom", hall_width, kitchen_end, east, kitchen_end + 3.0)
-        sketch.opening(kitchen, dining, sketch.length(0.9, 1.2))
-        if back - kitchen_end > 1.1:
-            sketch.opening(living, dining, 1.1)
-            return
-    sketch.opening(living, kitchen, sketch.length(0.9, 1.4))
+def _terrace(sketch: Sketch, bedrooms: int) -> None:
+    """Two rooms up and two down. The front door opens straight into the living room."""
+    width, head = sketch.length(5.1, 6.0), sketch.length(3.9, 4.6)
+    back, middle = head + sketch.length(3.5, 4.3), sketch.length(2.2, 2.3)
+    living = sketch.room("livingroom", 1.0, 0, width, head)
+    stairs = sketch.room("stairs", 0, 0, 1.0, head)
+    kitchen = sketch.room("kitchen", 0, head, width - sketch.length(0, 1.2), back)
+    sketch.opening(living, stairs)
+    sketch.opening(living, kitchen, sketch.random.choice([0.9, 1.2, 1.8]))
+    sketch.outer_door(living)
+    landing = sketch.room("hall", 0, head, middle, head + 1.4, storey=1, name="landing")
+    sketch.opening(stairs, landing)
+    sketch.door(landing, sketch.room("bedroom", 1.0, 0, width, head, storey=1))
+    sketch.door(landing, sketch.room("bedroom", middle, head, width, back, storey=1))
+    size = sketch.length(1.9, 2.3), sketch.length(2.3, 2.8)
+    if is_downstairs := sketch.chance(0.35):  # As in many old houses.
+        sketch.door(kitchen, sketch.room("bathroom", 0, back, size[0], back + size[1]))
+    elif sketch.chance(0.4):
+        sketch.door(kitchen, sketch.room("toilet", 0, back, 1.3, back + 1.7))
+    kind = "storage" if is_downstairs else "bathroom"
+    sketch.door(landing, sketch.room(kind, 0, head + 1.4, middle, back, storey=1))
+    _back_door(sketch, living)
 
 
-def _house(sketch: _Sketch, bedrooms: int) -> None:
+def _house(sketch: Sketch, bedrooms: int) -> None:
     """Stairs and a hall down the middle. The larger houses have rooms on both sides."""
     middle, foot = 1.0 + sketch.length(1.2, 1.4), sketch.length(1.6, 2.0)
     head = foot + sketch.length(3.7, 4.1)
@@ -228,8 +193,10 @@ def _house(sketch: _Sketch, bedrooms: int) -> None:
             kind = sketch.random.choice(["laundry", "toilet"])
             sketch.door(kitchen, sketch.room(kind, 0, back, 1.7, back + sketch.length(1.6, 2.1)))
     sketch.door(hall, kitchen)
-    sketch.opening(living, dining, sketch.length(1.2, 1.6))
-    sketch.opening(kitchen, dining, 0.9)
+    is_open_plan = sketch.chance(0.35)
+    sketch.opening(living, dining, 2.2 if is_open_plan else sketch.length(0.9, 1.6))
+    sketch.opening(kitchen, dining, 2.4 if is_open_plan else 0.9)
+    _back_door(sketch, living)
 
     landing = sketch.room("hall", 0, head, middle, head + 1.7, storey=1, name="landing")
     gallery = sketch.room("hall", 1.0, foot, middle, head, storey=1, name="upstairs hall")
@@ -241,8 +208,12 @@ def _house(sketch: _Sketch, bedrooms: int) -> None:
         sketch.door(landing, main)
         sketch.door(main, sketch.room("bathroom", west, split - 2.2, 0, split, storey=1))
     sketch.door(landing, sketch.room("bathroom", 0, head + 1.7, middle, back, storey=1))
-    sketch.door(gallery, sketch.room("storage", 0, 0, middle, foot, storey=1))
-    kinds = ["bedroom"] * (bedrooms - 1) + ([] if west else ["bedroom", "office"])
+    small = sketch.random.choice(["storage", "storage", "toilet", "laundry"])
+    if small not in sketch.rooms or small == "storage":
+        sketch.door(gallery, sketch.room(small, 0, 0, middle, foot, storey=1))
+    kinds = ["bedroom"] * (bedrooms - 1) + (
+        [] if west else ["bedroom"] + ["office"] * sketch.chance(0.6)
+    )
     first_wall, second_wall = round((head + 0.6) / 2, 1), head + 0.6
     spans = [(0, first_wall), (first_wall, second_wall), (second_wall, back)]
     for kind, (low, high) in zip(kinds, reversed(spans), strict=False):
@@ -250,5 +221,24 @@ def _house(sketch: _Sketch, bedrooms: int) -> None:
         sketch.door(landing if low > head else gallery, room)
 
 
-def _usual_length(kinds: list[str]) -> float:
-    return sum(sum(_LENGTHS[kind]) / 2 for kind in kinds)
+def _back_door(sketch: Sketch, living: str) -> None:
+    if sketch.chance(0.75):
+        rooms = [name for name in ("kitchen", "laundry", "dining room") if name in sketch.rooms]
+        sketch.outer_door(sketch.random.choice([*rooms, living]))
+
+
+def _vary_furniture(sketch: Sketch) -> None:
+    usual = {kind: room.gets for kind, room in catalogue().rooms.items()}
+    sketch.gets["kitchen"] = (*usual["kitchen"][:-1], "cupboards|worktop 0.8", "cupboards 0.4")
+    if sketch.chance(0.25):
+        sketch.gets["bedroom"] = (*usual["bedroom"], "tv")
+    sofa, tv, *rest = usual["livingroom"]
+    table = "kitchentable 0" if sketch.count("diningroom") else "kitchentable 0.7"
+    sketch.gets["living room"] = (sofa, tv, table, "desk 0.25", *rest)
+    storeys = {name: space.storey for name, space in sketch.rooms.items()}
+    if storeys.get("toilet") == storeys["bathroom"] and sketch.chance(0.6):
+        sketch.gets["bathroom"] = [entry for entry in usual["bathroom"] if entry != "toilet"]
+
+
+def _total(row: list[tuple[str, float]]) -> float:
+    return sum(length for _, length in row)

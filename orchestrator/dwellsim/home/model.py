@@ -8,7 +8,7 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from dwellsim._base.display import Drawable
@@ -25,11 +25,13 @@ Compass = Literal["north", "east", "south", "west"]
 HEADINGS: dict[Compass, float] = {"north": 0.0, "east": 90.0, "south": 180.0, "west": 270.0}
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation: "Washing_machine" is "washingmachine"."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).lower())
 
 
+@lru_cache(maxsize=1024)
 def direction(heading: float) -> tuple[float, float]:
     return round(math.sin(math.radians(heading)), 9), round(math.cos(math.radians(heading)), 9)
 

@@ -26,12 +26,12 @@ def find_places(home: Home) -> Places:
     seats = []
     for number, room in enumerate(home.rooms):
         things = home.contents[room.name]
-        floor = Floor(room.bounds, (o.footprint for o in things if is_obstacle(o, room)))
+        floor = Floor(room.bounds, [e for o in things if is_obstacle(o, room) for e in o.footprint])
         room_seats = [(thing, *seat) for thing in things for seat in seats_of(thing, room)]
         wanted = [room.bounds.centre]
         wanted += [_in_front(thing, *thing.centre[::2]) for thing in things]
         wanted += [_in_front(thing, x, z) for thing, x, z, _ in room_seats]
-        found = floor.nearest(np.array(wanted))
+        found = floor.nearest(np.array(wanted, float))
         by_room[number] = found[0]
         by_object[[home.object_index[thing.id] for thing in things]] = found[1 : 1 + len(things)]
         for (thing, *seat), stand in zip(room_seats, found[1 + len(things) :], strict=True):
