@@ -1,3 +1,4 @@
+import hashlib
 import json
 import lzma
 from collections import Counter
@@ -16,6 +17,7 @@ from dwellsim.home.model import OUTSIDE, Home, Rect, Room
 from dwellsim.sensors.layouts import corner_sensors
 
 FLAT = Path(__file__).parents[2] / "configs/homes/flat.yaml"
+DATA = Path(__file__).parents[1] / "data"
 TWO_ROOMS = """\
 rooms:
   kitchen: {at: [0, 0], size: [4, 3]}
@@ -42,6 +44,8 @@ def test_a_generated_home_is_whole_and_furnished(seed, bedrooms):
     kinds = Counter(thing.kind for thing in home.objects)
     assert kinds["bed"] == max(bedrooms, 1)
     assert {"toilet", "shower", "fridge", "stove", "sink", "sofa"} <= set(kinds)
+    halls = [room.bounds for room in home.rooms if room.kind in ("hall", "entrance")]
+    assert max(max(hall.width, hall.depth) for hall in halls) < 6.51
     for room in home.rooms:
         boxes = [o.footprint for o in home.contents[room.name] if is_obstacle(o, room)]
         for number, box in enumerate(boxes):
@@ -56,6 +60,38 @@ def test_generated_homes_have_every_kind_of_room():
     assert {"studio", "hall", "stairs", "office", "diningroom", "laundry", "toilet"} <= kinds
     assert any(sum(room.kind == "bathroom" for room in home.rooms) == 2 for home in homes)
     assert len({tuple(room.bounds for room in home.rooms) for home in homes}) == 60
+    # Plans differ in which rooms are joined, and not only in their sizes.
+    assert len({frozenset(doorway.rooms for doorway in home.doorways) for home in homes}) > 45
+    second_doors = {doorway.rooms[1] for home in homes for doorway in home.outer_doors[1:]}
+    assert second_doors == {OUTSIDE, "balcony"}
+
+
+def test_a_floor_plan_keeps_the_furniture_that_the_release_gave_it():
+    objects = load_home(FLAT).objects
+    text = str([(thing.id, thing.kind, thing.centre) for thing in objects])
+    assert hashlib.md5(text.encode()).hexdigest()[:8] == "35f52507"
+
+
+def test_the_sensors_table_says_which_contacts_are_on_outer_doors():
+    sensors = dwellsim.simulate(home=DATA / "balcony.yaml", days=1).table("sensors")
+    outer = ["binary_sensor.front_door", "binary_sensor.balcony_door"]
+    assert list(sensors["sensor"][sensors["outer_door"]]) == outer
+
+
+def test_a_listed_sensor_that_nothing_sets_off_is_named(caplog):
+    idle = {"kind": "motion", "room": "hall", "sensitivity": 0, "name": "numb"}
+    dwellsim.simulate(home=FLAT, days=1, sensors=[{"kind": "door", "object": "fridge"}, idle])
+    assert [message.split(" never")[0] for message in caplog.messages] == [
+        "The motion sensor numb in the hall"
+    ]
+
+
+@pytest.mark.parametrize("name", ["sweet_home.xml", "plan.sh3d", "plan.txt"])
+def test_another_programs_file_is_refused_with_the_formats_that_are_read(tmp_path, name):
+    contents = {"plan.sh3d": b"PK\x03\x04\xff", "plan.txt": b"room,x,y\nkitchen,0,0"}
+    (tmp_path / name).write_bytes(contents.get(name) or (DATA / name).read_bytes())
+    with pytest.raises(InputError, match=r"floor plan in YAML.*VirtualHome graph"):
+        load_home(tmp_path / name)
 
 
 def test_a_floor_plan_is_furnished_by_type_unless_furniture_is_given():

@@ -69,7 +69,7 @@ class Sketch:
         name: str = "",
         opening: float | None = None,
     ) -> None:
-        """A room on an outer wall of `host`, if there is space, with a door or else an `opening`."""
+        """A room on an outer wall of `host`, if there is space, with a door or an `opening`."""
         if options := self._free_ground(host, along, out):
             box = min(options, key=lambda box: self._outline(box) + self.random.random())
             room = self.room(kind, *box, storey=self.rooms[host].storey, name=name)

@@ -16,6 +16,7 @@ from dwellsim.simulation.episode import EpisodeRun
 from dwellsim.simulation.farm import run as farm
 from dwellsim.simulation.farm.manifest import describe
 from dwellsim.simulation.farm.plan import Plan
+from dwellsim.simulation.silent import warn_of_silent_sensors
 
 _log = logging.getLogger(__name__)
 
@@ -88,6 +89,7 @@ def stream_homes(config: str | PathLike[str] | None = None, **keys: Any) -> Iter
         [[0, 1], [2, 3]]
     """
     plan = Plan(load_config(config, **keys))
+    warn_of_silent_sensors(variant.scenario for variant in plan.variants)
     settings, seed = describe(plan.config)["config"], plan.config.seed
     return (Dataset.from_tables(_tables(plan, batch), settings, seed) for batch in count())
 

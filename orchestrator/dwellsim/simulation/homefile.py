@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Discriminator, Field, Tag, model_validator
 
-from dwellsim._base.errors import at_key
+from dwellsim._base.errors import InputError, at_key
 from dwellsim._base.files import read_text
 from dwellsim._base.yamlfile import Section, YamlFile, plain_key
 from dwellsim.behaviour.habits import Habits
@@ -20,6 +20,11 @@ from dwellsim.home.plan import FloorPlan, build_home
 from dwellsim.home.virtualhome import MAX_MEGABYTES, read_graph
 from dwellsim.sensors.settings import MOST_SENSORS, SensorEntry, add_sensors
 
+_DRAWINGS = {".sh3d", ".dwg", ".dxf", ".ifc", ".skp", ".pdf", ".png", ".jpg", ".jpeg"}
+_FORMATS = (
+    "is not a home that dwellsim reads. It takes a floor plan in YAML, which lists `rooms` and "
+    "`doors` (see docs/homes.md), or a VirtualHome graph in JSON"
+)
 _People = Annotated[
     tuple[Annotated[Persona, AfterValidator(check_times)], ...],
     Field(min_length=1, max_length=MOST_RESIDENTS),
@@ -79,6 +84,8 @@ def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
     if is_graph(path):
         return read_graph(path), None
     source = YamlFile(path)
+    if isinstance(source.data, str):  # YAML takes almost any text for one long value.
+        raise InputError(_FORMATS, path)
     with source.at():
         if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
             graph_file = source.read(_GraphFile)
@@ -127,7 +134,12 @@ def _fitted(home: Home, contents: _SensorsAndResidents) -> Home:
 
 
 def is_graph(path: Path) -> bool:
-    """Any JSON but a floor plan, which can be written in JSON since that is also YAML."""
-    text = read_text(path, MAX_MEGABYTES)
+    """Any JSON but a floor plan, which can be written in JSON since that is also YAML.
+
+    A drawing, or a file in XML, is neither and is refused.
+    """
+    is_drawing = path.suffix.lower() in _DRAWINGS
+    if is_drawing or (text := read_text(path, MAX_MEGABYTES)).lstrip().startswith("<"):
+        raise InputError(_FORMATS, path)
     is_json = path.suffix.lower() == ".json" or bool(re.match(r"\s*[\[{]", text))
     return is_json and not re.search(r'(rooms|\bgraph)"?:', text)

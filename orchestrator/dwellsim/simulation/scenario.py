@@ -27,9 +27,10 @@ class Scenario:
         self.first_home = 0  # A stream of homes raises this, to get new ones each time round.
         home = config.home if isinstance(config.home, Home) else None
         in_file, self._residents_file = None, config.file_of("residents")
-        habits = Habits()
+        habits, self.listed_sensors = Habits(), len(config.sensors)  # Not those of a layout.
         if isinstance(config.home, Path) and not config.is_remote:
             home, in_file = read_home_file(config.home)
+            self.listed_sensors += len(home.sensors)
             habits = read_habits(config.home, home, in_file)
             if isinstance(in_file, tuple) and not isinstance(config.residents, tuple):
                 self._residents_file = YamlFile(config.home)

@@ -27,6 +27,7 @@ from dwellsim.simulation.farm.manifest import describe, differences
 from dwellsim.simulation.farm.plan import Part, Plan
 from dwellsim.simulation.farm.pools import Pool, Processes, ThisProcess
 from dwellsim.simulation.farm.work import Failure
+from dwellsim.simulation.silent import warn_of_silent_sensors
 
 MOST_WORKERS = 10_000
 
@@ -95,7 +96,8 @@ def generate(
             parts = [p for p in chain.from_iterable(pieces) if episode in p.episodes]
         if parts:
             if not ray and not is_cached(switch):
-                say("Compiling the simulator. This happens once, and takes about 8 seconds.")
+                say("Compiling the simulator. This happens once, and takes about 10 seconds.")
+            warn_of_silent_sensors(variant.scenario for variant in plan.variants)
             _prefetch_answers(plan, dataset, say)
             with closing(_open_pool(plan, parts, tally, workers, ray)) as pool:
                 Dispatcher(plan, store, parts, tally, key).run(pool, report)
