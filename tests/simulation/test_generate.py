@@ -173,5 +173,5 @@ def test_run_acts_out_exactly_the_written_steps(tmp_path):
 def test_only_a_run_that_must_compile_says_so(many, tmp_path, monkeypatch):
     arguments = ("generate", "--days", 1, "--out")
     assert "Compiling" not in run(*arguments, tmp_path / "warm").stderr
-    monkeypatch.setattr("dwellsim._base.compiled._caches", {tmp_path})
+    monkeypatch.setattr("dwellsim.simulation.farm.run.is_cached", lambda kernel: False)
     assert run(*arguments, tmp_path / "cold").stderr.count("Compiling") == 1
