@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import dwellsim
 from dwellsim._base.errors import InputError
 from dwellsim.evaluation.wearable import datasets, protocol
 from dwellsim.evaluation.wearable.datasets import ACTIVITIES
@@ -99,3 +100,43 @@ def test_a_damaged_dataset_is_named(tmp_path):
 def test_synthetic_data_alone_teaches_the_network_real_activities(motionsense):
     protocol = Protocol([0], ["synthetic+augmented"], seeds=1, bodies=60, steps=200, tuning=True)
     assert evaluate(motionsense, PHONE, protocol).accuracy.item() > 75
+
+
+@pytest.fixture
+def falls(tmp_path):
+    """Eight people, each with a fall and a walk from the simulator, in the documented format."""
+    plans = [["walking:4", "fallen:4"], ["walking:8"]] * 8
+    signals = [dwellsim.synthesize_imu(plan, "belt", seed=seed) for seed, plan in enumerate(plans)]
+    values = np.vstack([signal.to_pandas()[["ax", "ay", "az"]] for signal in signals])
+    return {
+        "milli_g": values / G * 1000,
+        "offset": np.arange(17) * 400,
+        "rate": np.full(16, 50),
+        "person": np.arange(16) // 2,
+        "fall": np.arange(16) % 2 == 0,
+        "placement": "belt",
+        "range_g": 8,
+    }
+
+
+def test_falls_are_scored_by_sensitivity_and_specificity(falls, tmp_path):
+    np.savez(path := tmp_path / "falls.npz", **falls)
+    result = dwellsim.evaluate_imu(
+        path, people=[0], conditions=["synthetic"], seeds=1, bodies=40, steps=80
+    )
+    assert result.runs.tested_on.sum() == [1, 7, 3, 5]
+    assert result.summary[["sensitivity", "specificity"]].to_numpy().min() > 60
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"fall": np.zeros(16, bool)}, "needs both falls and other trials"),
+        ({"rate": np.full(3, 50)}, "cannot be read as an .npz file of falls"),
+        ({"placement": "bell"}, "did you mean 'belt'"),
+    ],
+)
+def test_a_bad_file_of_falls_is_refused(falls, tmp_path, change, message):
+    np.savez(path := tmp_path / "falls.npz", **falls | change)
+    with pytest.raises(InputError, match=message):
+        datasets.read(path)

@@ -1,4 +1,5 @@
 import tarfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from dwellsim.wearable.mount import PLACEMENTS, Mount
 from dwellsim.wearable.skeleton import BONES
 
 IDEAL = Device.ideal()
+DATA = Path(__file__).parents[1] / "data"
 ARM = """HIERARCHY
 ROOT Hub
 {
@@ -124,7 +126,7 @@ def test_other_spellings_read_the_same(read, respell):
         ("3 Zrotation", "3 Wrotation", "line 9: expected Xposition or"),
         ("JOINT Rim", "JOINT Hub", "line 6: two joints are named 'Hub'"),
         ("Frames: 10", "Frames: 11", "announces 11 frames but has 10"),
-        ("Frames: 10", "Frames: 9", "line 28: has more than the 9 frames"),
+        ("Frames: 10", "Frames: 8", "line 28: has more than the 8 frames"),
         ("Frames: 10", "Frames: 90000000", "line 17: needs 7 to 5000000 frames"),
         ("Time: 0.01", "Time: 0", "line 18: the frame time"),
         ("0.01\n", "0.01\n1 ", "line 19: has 10 values, but the skeleton has 9 channels"),
@@ -165,6 +167,30 @@ def test_a_human_rig_gets_our_bones_scale_and_up(read, up):
     )
     assert clip.tracks["right_foot"].position[0, 1] == pytest.approx(-0.86)
     assert np.abs(record(clip, PLACEMENTS["knee"], IDEAL).values[:, 0] + G).max() < 1e-6
+
+
+@pytest.mark.parametrize("root", ["0 90.000 0.000 0 0 0 ", "0 0 90.000 0 0 90 "])
+def test_a_rig_with_its_bones_along_one_axis_keeps_its_lean(read, root):
+    """The second root puts the same clip in a world where z is up."""
+    clip = read((DATA / "leaning.bvh").read_text().replace("0 90.000 0.000 0 0 0 ", root))
+    values = record(clip, Mount("chest"), IDEAL).values
+    assert np.abs(values[:, :3] - [0, 7.51, -6.30]).max() < 0.01
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_single_stride_repeats_whether_or_not_it_ends_on_its_first_pose(read, closed):
+    text = (DATA / "one_stride.bvh").read_text()
+    if not closed:
+        text = text.strip().rpartition("\n")[0].replace("Frames: 19", "Frames: 18")
+    values = record(Loop(read(text), 10), Mount("hips"), IDEAL).values
+    assert len(values) == 500
+    bounce = 0.03 * (2 * np.pi / 0.3) ** 2 * np.cos(2 * np.pi * np.arange(500) / 15)
+    assert np.abs(values[:, 1] - (G - bounce))[25:-25].max() < 1.5
+    assert np.abs(values[25:-25, 2]).max() < 0.1
+
+
+def test_one_frame_more_than_announced_is_read(read):
+    assert read(arm_text(turntable(10)).replace("Frames: 10", "Frames: 9")).frames == 10
 
 
 @pytest.mark.parametrize(

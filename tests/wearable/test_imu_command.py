@@ -28,10 +28,10 @@ def test_csv_and_parquet_hold_the_same_samples(tmp_path):
 
 
 def test_a_sensor_goes_on_any_bone_any_way_round(tmp_path):
-    arguments = "--activity standing:2 --activity lying:4 --bone head --turn 0 0 90 --ideal"
+    arguments = "--activity standing:4 --activity lying:4 --bone head --turn 0 0 90 --ideal"
     assert synthesize(arguments, tmp_path / "a.csv").exit_code == 0
     table = pd.read_csv(tmp_path / "a.csv")
-    assert len(table) == 300
+    assert len(table) == 400
     assert table.ax.iloc[0] == pytest.approx(G, abs=0.3)
     assert abs(table.ax.iloc[-1]) < 2
 
@@ -49,6 +49,8 @@ def test_a_sensor_goes_on_any_bone_any_way_round(tmp_path):
         ("--activity walking --range 8 2000", "8 g and 2000°/s are 78.5 and 34.9"),
         ("--activity walking --range 16 250", "is in m/s² and rad/s"),
         ("--activity walking --unit 0.01", "is for a clip"),
+        ("--activity sitting --task tiping", "did you mean 'typing'"),
+        ("--activity walking --age 0", "from 1 to 125 years"),
         ("--activity walking --height 175", "metres"),
         ("--activity walking --placement wach", "did you mean 'watch'"),
         ("--activity walking --bone tail", "unknown bone"),

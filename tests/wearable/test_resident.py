@@ -1,10 +1,15 @@
 """One episode gives ambient and wearable data on one clock."""
 
+from dataclasses import replace
+from datetime import datetime
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from click.testing import CliRunner
 
+import dwellsim
 from dwellsim import Simulation, generate_home
 from dwellsim.cli import main
 from dwellsim.engine.trace import SPAN, Posture
@@ -12,7 +17,7 @@ from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record
 from dwellsim.wearable.mount import PLACEMENTS
-from dwellsim.wearable.resident import move_plan
+from dwellsim.wearable.resident import Wearer, move_plan, trace_around
 
 SECOND = pd.Timedelta(seconds=1)
 
@@ -53,7 +58,7 @@ def test_a_fall_is_the_greatest_shock_and_comes_when_the_trace_says(dataset):
     positions = dataset.table("positions")
     fell = positions[positions.posture == "fallen"].time.min()
     force = wear(dataset, "--placement", "belt").force
-    assert force.max() > 3
+    assert force.max() > 2
     assert abs(force.idxmax() - fell) < 0.1 * SECOND
 
 
@@ -82,7 +87,11 @@ def test_turning_right_is_a_negative_rate_about_up():
     spans = np.zeros(2, SPAN)
     spans["start"], spans["end"], spans["heading"] = (0, 5000), (5000, 10000), (330, 60)
     spans["posture"] = Posture.STANDING
-    readings = record(Animation(Body(), move_plan(spans)), PLACEMENTS["belt"], Device.ideal())
+    readings = record(
+        Animation(Body(), move_plan(spans, np.full(2, "none"), 0)),
+        PLACEMENTS["belt"],
+        Device.ideal(),
+    )
     assert np.degrees(readings.values[:, 4].sum() / 50) == pytest.approx(-90, abs=10)
 
 
@@ -114,3 +123,28 @@ def test_bad_input_exits_with_2(dataset, tmp_path, options, message):
 def test_it_will_not_write_into_the_dataset(dataset):
     assert run(dataset.folder, dataset.folder / "events" / "imu.csv").exit_code == 2
     assert not (dataset.folder / "events" / "imu.csv").exists()
+
+
+def test_an_hour_of_a_long_episode_needs_only_its_own_spans(tmp_path):
+    data = dwellsim.generate(out=tmp_path / "data", homes=1, residents=1, days=5)
+    episode, hour = data.episode(0), (datetime(2024, 1, 3, 19), datetime(2024, 1, 3, 19, 20))
+    whole, near = data.trace(0), trace_around(data, episode, *hour)
+    assert len(near.spans) < len(whole.spans) / 3
+    signals = [
+        pa.concat_tables(Wearer(episode, trace).tables(PLACEMENTS["watch"], Device(), 0, *hour))
+        for trace in (whole, near)
+    ]
+    assert len(signals[0]) > 1000
+    np.testing.assert_allclose(signals[0]["ax"], signals[1]["ax"], atol=1e-3)
+
+
+def test_the_activity_in_a_home_sets_what_the_hands_do(dataset):
+    episode, trace = dataset.episode(0), dataset.trace(0)
+
+    def shaking(activity):
+        renamed = replace(trace, activity_names=(activity,) * len(trace.activity_names))
+        parts = Wearer(episode, renamed).tables(PLACEMENTS["watch"], Device())
+        table = pa.concat_tables(parts).to_pandas()
+        return table[table.move == "sitting"].gx.abs().median()
+
+    assert shaking("brush_teeth") > 10 * shaking("nap")

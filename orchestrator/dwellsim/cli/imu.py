@@ -18,7 +18,12 @@ _shared_options = together(
         type=click.Path(dir_okay=False, readable=False, path_type=Path),
         help="CSV, or Parquet if the name ends in .parquet.",
     ),
-    click.option("--seed", type=click.IntRange(0), default=0, help="Picks style and noise."),
+    click.option(
+        "--seed",
+        type=click.IntRange(0),
+        default=0,
+        help="Picks the sensor's tilt and noise and, in synthesize, how the body moves.",
+    ),
     click.option("--rate", default=50.0, show_default=True, help="In Hz."),
     click.option("--placement", help="phone (the default), watch, belt, chest, wrist or knee."),
     click.option("--bone", help="Any bone, in place of a placement; with the bone's own axes."),
@@ -33,7 +38,7 @@ _shared_options = together(
     click.option("--noise", **_PAIR, help="Standard deviation.  [default: 0.02 0.003]"),
     click.option("--bias", **_PAIR, help="Standard deviation.  [default: 0.06 0.005]"),
     click.option("--range", **_PAIR, help="[default: 78.5 34.9, or 8 g and 2000°/s]"),
-    click.option("--ideal", is_flag=True, help="No noise, bias, range or slack, unless given."),
+    click.option("--ideal", is_flag=True, help="No tilt, noise, bias, range or slack."),
     writes("out"),
 )
 
@@ -68,6 +73,12 @@ def command() -> None:
 @click.option("--unit", type=float, help="The clip's unit in metres.  [default: from --height]")
 @click.option("--height", default=1.75, show_default=True, help="In metres.")
 @click.option("--pace", default=1.0, show_default=True, help="A multiple of the usual speed.")
+@click.option("--age", default=40.0, show_default=True, help="From 60 on, the gait changes.")
+@click.option(
+    "--task",
+    help="cooking, eating, brushing_teeth, washing, typing, sleeping, idle or none.  "
+    "[default: varied, with many knocks, claps, stumbles and jumps; none with --ideal]",
+)
 @_shared_options
 def synthesize(out: Path, **options: Any) -> None:
     """Act out activities, or play a clip, and write what a worn sensor reads.
@@ -94,7 +105,7 @@ def record(out: Path, **options: Any) -> None:
 
 
 @command.command()
-@click.argument("real", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("real", type=click.Path(exists=True, path_type=Path))
 @click.option("--placement", help="DSADS's unit: knee (the default), wrist or chest.")
 @click.option(
     "--people",
@@ -129,7 +140,7 @@ def record(out: Path, **options: Any) -> None:
 def evaluate(as_json: bool, **options: Any) -> None:
     """Score a CNN on unseen people, trained with and without synthetic data.
 
-    REAL is the folder of MotionSense or of DSADS.
+    REAL is the folder of MotionSense or of DSADS, or an .npz file of falls and daily activities.
     """
     result = dwellsim.evaluate_imu(**options)
     if as_json:

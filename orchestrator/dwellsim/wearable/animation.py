@@ -2,7 +2,7 @@
 long animation can be computed alone."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,19 +12,22 @@ from scipy.ndimage import uniform_filter1d
 from scipy.special import expit, ndtri
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim.wearable.body import HIGHEST_HZ, Body, per_channel
+from dwellsim.wearable import falls, gestures
+from dwellsim.wearable.body import HIGHEST_HZ, Body
+from dwellsim.wearable.falls import Fall
+from dwellsim.wearable.gestures import GESTURES, TASKS, Gesture, ease
 from dwellsim.wearable.motion import Floats, Track, Y
 from dwellsim.wearable.moves import MOVES
-from dwellsim.wearable.skeleton import CHANNELS, channels, locate
+from dwellsim.wearable.skeleton import CHANNELS, channels, locate, per_channel
 
 _TURN_SECONDS = 0.7  # Corners are rounded by three running means of this width.
-_FALL_SECONDS, _LANDING = 0.62, 0.12  # A fall speeds up, then stops within the last 12% of it.
 _NOISES, _NOISE_SIZE = 6, 0.69  # how many smooth noises, and the standard deviation of each
-_KNOTS_IN_BLOCK = 256
+_KNOTS_IN_BLOCK = 1024
+_QUICK, _SLOW, _FINE, _POSTURE, _FALL, _GESTURES, _GESTURE, _TREMOR = range(8)  # Random streams.
 
 # How far the joints stray: at rest, while busy, and while taking steps.
 _SWAY = per_channel(
-    x=0.003, z=0.003, yaw=1.2, pitch=0.4, roll=0.4, bend=0.5, hip=0.8, splay=0.5, leg_turn=1.2,
+    x=0.0045, z=0.0045, yaw=1.5, pitch=0.55, roll=0.55, bend=0.5, hip=0.8, splay=0.5, leg_turn=1.2,
     shoulder=0.8, elbow=1.5, wrist_turn=2,
 )[:, None]  # fmt: skip
 _WORK = per_channel(
@@ -37,7 +40,11 @@ _STRIDE_NOISE = per_channel(
 )[:, None]  # fmt: skip
 # Half-way into or out of a chair.
 _LEAN = per_channel(pitch=22, bend=18, hip=22, shoulder=20)[:, None]
-_CUSHION = per_channel(y=-0.007)[:, None]  # A seat gives way for a moment as the body lands.
+# Meeting a seat or a bed, gently or not.
+_TOUCH_DOWN = Gesture((1, 1), knock=(0, 0.3), thud=(0.05, 0.3))
+_DROP = Gesture((1, 1), knock=(0, 1), thud=(0.3, 1.2), flail=0.4)
+# The fine shaking of a body at rest, from its pulse and its muscles.
+_TREMOR_SIZE = 4e-5 * per_channel(x=1, y=1, z=1, hand_x=1.5, hand_y=1.5, hand_z=1.5)[:, None]
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,7 @@ class MovePlan:
     heading: Floats  # radians about y, from +z towards +x
     exertion: Floats  # the share of the time that a body which takes no steps is busy
     shifts: NDArray[np.bool_]  # whether it settles anew, although the move is the same
+    task: NDArray[np.str_]  # names in TASKS
 
 
 class Animation:
@@ -71,34 +79,49 @@ class Animation:
         usual = np.array([style.speed or np.inf for style in styles])[kind]
         self._step_scale = np.sqrt(np.hypot(*plan.velocity.T[::2]) / usual).clip(max=1.2)
         self._strides = np.array([style.strides for style in styles])[kind] * self._step_scale
-        self._phase = np.cumsum(np.r_[0, self._strides[:-1] * np.diff(plan.start)])
 
-        # Neighbouring spans of one move share a posture, so that it does not jump at a corner.
-        self._bout = np.cumsum(np.r_[True, kind[1:] != kind[:-1]] | plan.shifts)
-        early, length = _transitions(plan.move, plan.shifts)
+        # Neighbouring spans of one move are a bout. They share a posture, so that it does not jump
+        # at a corner.
+        begins_bout = np.r_[True, kind[1:] != kind[:-1]] | plan.shifts
+        firsts, bout = np.flatnonzero(begins_bout), np.cumsum(begins_bout) - 1
+        self._first = firsts[bout]
+        self._bout_ends = np.r_[plan.start[firsts[1:]], self.seconds][bout]
+        phase = np.cumsum(np.r_[0, self._strides[:-1] * np.diff(plan.start)])
+        self._phase = phase - phase[self._first]
+
+        rng = np.random.default_rng([body.seed, seed])
+        # How quickly each change of move is made. Like `_random`, it goes by the time.
+        tempos = np.exp(0.3 * rng.normal(size=1009).clip(-1.5, 1.8) - 0.4 * body.frailty)
+        self._tempo = tempos[(plan.start * 1000).round().astype(int) % len(tempos)]
+        early, length = _transitions(plan.move, plan.shifts, self._tempo)
         self._begins, self._ends = plan.start - early, plan.start - early + length
         self._begins[0] = self._ends[0] = -np.inf
         # A span shows from its transition's beginning until a later one is complete.
         self._hidden = np.r_[_suffix_minimum(self._ends[1:]), np.inf]
         self._soonest = _suffix_minimum(self._begins)
 
-        rng = np.random.default_rng([body.seed, seed])
         self._mix = rng.normal(size=(len(CHANNELS), _NOISES)) / np.sqrt(_NOISES)
-        self._restless = 1.2 * np.exp(np.clip(rng.normal(), -2, 1.5))
+        self._restless = 1.3 * np.exp(0.7 * np.clip(rng.normal(), -2, 2))
 
     @classmethod
-    def of(cls, body: Body, moves: Sequence[tuple[str, float]], seed: int = 0) -> "Animation":
+    def of(
+        cls, body: Body, moves: Sequence[tuple[str, float]], seed: int = 0, task: str = "varied"
+    ) -> "Animation":
         """Make each move for so many seconds, one after the other, in a straight line."""
         for name, seconds in moves:
             if name not in MOVES:
                 raise InputError(unknown("activity", name, MOVES))
             if not 0 < seconds < np.inf:
                 raise InputError(f"{name} must last more than 0 seconds, not {seconds:g}")
+        if task not in TASKS:
+            raise InputError(unknown("task", task, TASKS))
         names, lengths = (np.array(column) for column in zip(*moves, strict=True))
-        velocity = np.array([(0, style.climb, style.speed) for style in map(body.style, names)])
+        styles = {name: body.style(name) for name in {*names}}
+        velocity = np.array([(0, styles[name].climb, styles[name].speed) for name in names])
         travel = velocity * lengths[:, None]
         start, place, zero = np.cumsum(lengths) - lengths, travel.cumsum(0) - travel, 0.0 * lengths
-        plan = MovePlan(lengths.sum(), start, names, place, velocity, zero, zero, zero > 0)
+        tasks = np.full(len(moves), task)
+        plan = MovePlan(lengths.sum(), start, names, place, velocity, zero, zero, zero > 0, tasks)
         return cls(body, plan, seed)
 
     def track(self, bone: str, times: Floats) -> Track:
@@ -121,8 +144,8 @@ class Animation:
 
     def _pose(self, rows: list[int], times: Floats) -> Floats:
         """Those rows of CHANNELS at each time."""
-        quick, slow = self._noise(times, 0.4, 0), self._noise(times, 3.0, 1)
-        pose = np.zeros((len(rows), len(times)))
+        quick, slow = self._noise(times, 0.4, _QUICK), self._noise(times, 3.0, _SLOW)
+        pose, fine = np.zeros((len(rows), len(times))), None
         for span in range(bisect(self._hidden, times[0]), bisect(self._soonest, times[-1])):
             bounds = self._begins[span], self._ends[span], self._hidden[span]
             first, settled, last = np.searchsorted(times, bounds)
@@ -132,18 +155,26 @@ class Animation:
             if self._styles[span].strides:
                 own = self._stepping(span, rows, times[shown], quick[:, shown], slow[:, shown])
             else:
-                own = self._fidgeting(span, rows, quick[:, shown], slow[:, shown])
+                fine = self._noise(times, 0.06, _FINE) if fine is None else fine
+                own = self._fidgeting(span, rows, quick[:, shown], slow[:, shown], fine[:, shown])
             own += self._posture(span)[rows, None]
             if count := min(settled, last) - first:
                 part = slice(first, first + count)
                 own[:, :count] = self._blend(span, rows, times[part], pose[:, part], own[:, :count])
             pose[:, shown] = own
+        for gesture, start, seconds in self._gestures(times[0], times[-1]):
+            reach = start - gestures.LEAD, start + seconds + gestures.TAIL
+            shown = slice(*np.searchsorted(times, reach))
+            if shown.start < shown.stop:
+                rng = self._random(_GESTURE, start)
+                gesture.perform(rng, seconds, rows, times[shown] - start, pose[:, shown])
         return pose
 
     def _posture(self, span: int) -> Floats:
         style = self._styles[span]
-        rng = np.random.default_rng([self.body.seed, self.seed, self._bout[span]])
-        return np.asarray(style.rest + style.variety * rng.normal(size=len(CHANNELS)).clip(-2, 2))
+        rng = self._random(_POSTURE, self.plan.start[self._first[span]])
+        pose: Floats = style.rest + style.variety * rng.normal(size=len(CHANNELS)).clip(-2, 2)
+        return pose + self._fall(span).pose if self.plan.move[span] == "fallen" else pose
 
     def _stepping(
         self, span: int, rows: list[int], times: Floats, quick: Floats, slow: Floats
@@ -157,35 +188,81 @@ class Animation:
             np.multiply(waves[order - 1], waves[0], out=waves[order])
         # No two footfalls are alike: the fine detail varies more than the swing does.
         waves[1:3] *= 1 + 0.2 * style.unsteady * (quick[1] + 1j * quick[2])
-        waves[3:8] *= 1 + 0.6 * style.unsteady * (quick[3] + 1j * quick[4])
+        waves[3:8] *= 1 + 0.4 * style.unsteady * (quick[3] + 1j * quick[4])
         waves[8:] *= 1 + 0.6 * style.unsteady * (quick[3] + 1j * quick[5])
-        swing = (style.harmonics[rows] @ waves).real * (
-            self._step_scale[span] * (1 + 0.12 * slow[1])
-        )
+        size = self._step_scale[span] * (1 + 0.12 * slow[1])
+        swing = (style.harmonics[rows] @ waves).real * size
         return np.asarray(swing + (_STRIDE_NOISE * self._mix)[rows] @ (quick + slow))
 
-    def _fidgeting(self, span: int, rows: list[int], quick: Floats, slow: Floats) -> Floats:
+    def _fidgeting(
+        self, span: int, rows: list[int], quick: Floats, slow: Floats, fine: Floats
+    ) -> Floats:
         """People are still for a while and then shift, so this comes in bursts."""
-        calm = 0.15 if self.plan.move[span] in ("lying", "fallen") else 1
-        reach = _SWAY * self._restless * calm
+        reach = _SWAY * self._restless * MOVES[self.plan.move[span]].sway
         pose: Floats = (reach * self._mix)[rows] @ (quick * (0.4 * np.exp(slow[2])) + slow)
+        rng = self._random(_TREMOR, self.plan.start[self._first[span]])
+        tremor = np.exp(0.7 * rng.normal() + self.body.frailty / 2)
+        pose += (tremor * _TREMOR_SIZE * self._mix)[rows] @ fine
         if exertion := self.plan.exertion[span]:
             busy = expit(8 * (slow[3] + _NOISE_SIZE * ndtri(exertion)))
             pose += (_WORK * self._mix)[rows] @ (busy * (quick + slow))
         return pose
 
     def _blend(self, span: int, rows: list[int], times: Floats, old: Floats, new: Floats) -> Floats:
-        done = (times - self._begins[span]) / (self._ends[span] - self._begins[span])
+        since = times - self.plan.start[span]
         before, after = self.plan.move[span - 1 : span + 1]
         if after == "fallen" != before:
-            falling, stopping = done**2 / (1 - _LANDING), 1 - (1 - done) ** 2 / _LANDING
-            return np.asarray(old + (new - old) * np.where(done < 1 - _LANDING, falling, stopping))
-        pose: Floats = old + (new - old) * (done**3 * (10 - 15 * done + 6 * done**2))
+            return np.asarray(old + (new - old) * self._fall(span).progress(rows, since))
+        done = (times - self._begins[span]) / (self._ends[span] - self._begins[span])
+        pose: Floats = old + (new - old) * ease(done)
         if before != after and "sitting" in (before, after) and "lying" not in (before, after):
             pose += _LEAN[rows] * (4 * done * (1 - done)) ** 3
-        if before != after == "sitting":
-            pose += _CUSHION[rows] * np.exp(-(((times - self.plan.start[span]) / 0.07) ** 2))
         return pose
+
+    def _fall(self, span: int) -> Fall:
+        """The fall that began this span's bout."""
+        first = self._first[span]
+        before = self.plan.move[first - 1] if first else "standing"
+        return Fall(before, self._random(_FALL, self.plan.start[first]))
+
+    def _gestures(self, since: float, until: float) -> Iterator[tuple[Gesture, float, float]]:
+        """Those that may show between two times, each with its start and its length."""
+        start, move = self.plan.start, self.plan.move
+        since, until = since - gestures.TAIL, until + gestures.LEAD
+        first, last = bisect(start, since - falls.TAIL, 1), bisect(start, until + falls.LEAD)
+        for span in range(first, last):
+            if move[span] == move[span - 1]:
+                continue
+            if move[span] == "fallen":
+                yield from ((g, start[span] + at, s) for g, at, s in self._fall(span).gestures)
+            elif move[span] in ("sitting", "lying"):
+                drop = self._tempo[span] > 1.25  # Whoever sits down quickly lands hard.
+                yield _DROP if drop else _TOUCH_DOWN, start[span] - 0.5, 1
+        for minute in range(max(int(since // 60), 0), int(until // 60) + 1):
+            yield from self._gestures_in(60.0 * minute)
+
+    def _gestures_in(self, minute: float) -> Iterator[tuple[Gesture, float, float]]:
+        """One after another at random, each within one bout and within the minute."""
+        rng, time, plan = self._random(_GESTURES, minute), minute, self.plan
+        while time < min(minute + 60, self.seconds):
+            span = max(bisect(plan.start, time) - 1, 0)
+            end = plan.start[span + 1] if span + 1 < len(plan.start) else self.seconds
+            task = TASKS[plan.task[span]]
+            time = min(time + rng.exponential(task.pause), end)
+            if time == end:
+                continue
+            gesture = GESTURES[rng.choice([*task.gestures], p=task.chances)]
+            room = min(self._bout_ends[span] - 1, minute + 60) - time
+            seconds = min(rng.uniform(*gesture.seconds), room)
+            settled = time > self._ends[self._first[span]] and plan.move[span] in gesture.moves
+            too_old = gesture.flight and self.body.frailty
+            if settled and not too_old and seconds >= min(gesture.seconds[0], 3):
+                yield gesture, time, seconds
+                time += seconds
+
+    def _random(self, stream: int, time: float) -> np.random.Generator:
+        """Keyed by the time, so that a part of a plan is acted out as it is in the whole."""
+        return np.random.default_rng([self.body.seed, self.seed, stream, round(abs(time) * 1000)])
 
     def _noise(self, times: Floats, spacing: float, stream: int) -> Floats:
         """Smooth noise, through random knots that are drawn in keyed blocks."""
@@ -202,7 +279,9 @@ def _suffix_minimum(values: Floats) -> Floats:
     return np.minimum.accumulate(values[::-1])[::-1]
 
 
-def _transitions(move: NDArray[np.str_], shifts: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+def _transitions(
+    move: NDArray[np.str_], shifts: NDArray[np.bool_], tempo: Floats
+) -> tuple[Floats, Floats]:
     """How long before each span's start the change into it begins, and how long it takes.
 
     A span of sitting, lying or having fallen starts when the body meets the seat, bed or floor,
@@ -211,8 +290,9 @@ def _transitions(move: NDArray[np.str_], shifts: NDArray[np.bool_]) -> tuple[Flo
     before = np.r_[move[:1], move[:-1]]
     cases = {
         (1.5, 3.5): (before == move) & shifts,
+        (-falls.TAIL, 1.0): (before == move) & (move == "fallen"),  # Let the fall finish.
         (0.5, 1.0): before == move,
-        (_FALL_SECONDS, _FALL_SECONDS): move == "fallen",
+        (falls.LEAD, falls.LEAD + falls.TAIL): move == "fallen",
         (0.5, 5.0): before == "fallen",
         (2.2, 3.0): move == "lying",
         (1.5, 3.0): before == "lying",
@@ -220,4 +300,6 @@ def _transitions(move: NDArray[np.str_], shifts: NDArray[np.bool_]) -> tuple[Flo
         (0.4, 1.6): before == "sitting",
     }
     early, length = zip(*cases, strict=True)
-    return np.select([*cases.values()], early, 0.5), np.select([*cases.values()], length, 1.0)
+    tempo = np.where((move == "fallen") | (before == move), 1, tempo)
+    chosen = [*cases.values()]
+    return np.select(chosen, early, 0.5) / tempo, np.select(chosen, length, 1.0) / tempo

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import PathLike
+from dwellsim._base.randomness import key
 from dwellsim.dataset.reader import Dataset
 from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
@@ -16,7 +17,7 @@ from dwellsim.wearable.imu import Device, stream
 from dwellsim.wearable.motion import Motion
 from dwellsim.wearable.mount import Mount, placement
 from dwellsim.wearable.output import ImuSignal, table
-from dwellsim.wearable.resident import Wearer
+from dwellsim.wearable.resident import Wearer, trace_around
 from dwellsim.wearable.skeleton import HEIGHT
 
 
@@ -37,7 +38,7 @@ class Wearable:
         noise: The standard deviation of each sample.
         bias: The standard deviation of each axis's constant error.
         range: Where the readings saturate.
-        ideal: Leave out the noise, bias, range and slack that are not given.
+        ideal: Mount it straight, with no noise, bias, range or slack unless they are given.
 
     Example:
         >>> watch = dwellsim.Wearable("watch", rate=25)
@@ -55,11 +56,12 @@ class Wearable:
     range: tuple[float, float] | None = None
     ideal: bool = False
 
-    def _mount(self) -> Mount:
+    def _mount(self, seed: int) -> Mount:
         if self.bone and self.placement:
             raise InputError("give either --placement or --bone")
         mount = Mount(self.bone) if self.bone else placement((self.placement or "phone").lower())
-        slack = (0 if self.ideal else mount.slack) if self.slack is None else self.slack
+        mount = replace(mount, slack=0) if self.bone or self.ideal else mount.as_worn(seed)
+        slack = mount.slack if self.slack is None else self.slack
         mount = replace(mount, offset=self.offset or mount.offset, slack=slack)
         return mount.turned(self.turn or (0, 0, 0))
 
@@ -78,6 +80,8 @@ def synthesize_imu(
     unit: float | None = None,
     height: float = HEIGHT,
     pace: float = 1,
+    age: float = Body.age,
+    task: str | None = None,
     seed: int = 0,
 ) -> ImuSignal:
     """Act out activities, or play a motion-capture clip, and measure it with a worn sensor.
@@ -91,7 +95,11 @@ def synthesize_imu(
         unit: The clip's unit in metres. By default its legs are scaled to `height`.
         height: The person's, in metres.
         pace: A multiple of the usual speed.
-        seed: Picks the person's style and the sensor's noise.
+        age: In years. From 60 on, the posture and the gait change.
+        task: What the person is busy with: "cooking", "eating", "brushing_teeth", "washing",
+            "typing", "sleeping", "idle" or "none". The default, "varied", adds many knocks, claps,
+            stumbles and jumps. For an ideal sensor it is "none".
+        seed: Picks the person's style, gestures and falls, and the sensor's tilt and noise.
 
     Returns:
         The columns `time,ax,ay,az,gx,gy,gz`, in seconds, m/s² with gravity, and rad/s.
@@ -105,19 +113,20 @@ def synthesize_imu(
         raise InputError("give either --activity or --clip")
     if seconds is not None and not seconds > 0:
         raise InputError(f"--seconds must be more than 0, not {seconds:g}")
-    body = Body(height, pace, seed)
+    body = Body(height, pace, seed, age)
     motion: Motion
     if clip:
-        if pace != 1:
-            raise InputError("--pace is for activities; a clip keeps its own")
+        if pace != 1 or age != Body.age or task:
+            raise InputError("--pace, --age and --task are for activities; a clip keeps its own")
         recorded = read_bvh(Path(clip), height, unit)
         motion = Loop(recorded, seconds or recorded.seconds)
     elif unit is not None:
         raise InputError("--unit is for a clip")
     else:
         texts = [activities] if isinstance(activities, str) else activities
-        motion = Animation.of(body, [_timed(text, seconds or 60) for text in texts])
-    mount, device = sensor._mount(), sensor._device()
+        task = (task or ("none" if sensor.ideal else "varied")).lower()
+        motion = Animation.of(body, [_timed(text, seconds or 60) for text in texts], task=task)
+    mount, device = sensor._mount(seed), sensor._device()
     samples = motion.seconds * device.rate
     return ImuSignal(lambda: map(table, stream(motion, mount, device, seed)), samples, clip)
 
@@ -141,7 +150,7 @@ def record_imu(
         resident: A name, needed where there are several.
         start: On the home's clock, such as "2024-01-01 07:30". By default the episode's start.
         end: By default the episode's end.
-        seed: Picks the sensor's noise.
+        seed: Picks the sensor's tilt and noise.
 
     Returns:
         The columns of `synthesize_imu`, with `time` on the clock of the dataset's events, and then
@@ -156,8 +165,9 @@ def record_imu(
         episode, *others = data.episodes
         if others:
             raise InputError(f"has episodes {episode} to {others[-1]}; give --episode", data.name)
-    mount, device, window = sensor._mount(), sensor._device(), (_time(start), _time(end))
-    wearer = Wearer(data.episode(episode), data.trace(episode), resident)
+    stored, window = data.episode(episode), (_time(start), _time(end))
+    wearer = Wearer(stored, trace_around(data, stored, *window), resident)
+    mount, device = sensor._mount(key(wearer.motion.body.seed, seed)), sensor._device()
     since, until = wearer.seconds_between(*window)
     samples = (until - since) * device.rate
     return ImuSignal(lambda: wearer.tables(mount, device, seed, *window), samples, data.folder)

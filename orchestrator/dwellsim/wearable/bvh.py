@@ -30,15 +30,15 @@ def read_bvh(path: Path, height: float = HEIGHT, unit: float | None = None) -> C
     """Read a clip. Its bones go by the file's names and, in a human skeleton, by ours as well.
 
     The format has no unit of length. `unit` gives it in metres; otherwise the legs are scaled to
-    those of a person `height` tall. Up is y, or z where the skeleton at rest stands along z.
+    those of a person `height` tall. Up is y, or z where the skeleton stands along z.
     """
     words = _Words(path)
     joints = _hierarchy(words)
     width = sum(len(joint.channels) for joint in joints)
     rate, frames = _frames(words, width, len(joints))
     names = find_bones([joint.name for joint in joints])
-    upright = _pose(joints, frames[:1] * 0, 1, resting=True)
-    thigh, shin = _leg(upright, names)
+    rest = _pose(joints, frames[:1] * 0, 1, resting=True)
+    thigh, shin = _leg(rest, names)
     if unit is None:
         if not (length := np.linalg.norm(thigh) + np.linalg.norm(shin)):
             raise InputError("has no legs to take its scale from; give --unit, in metres", path)
@@ -48,11 +48,14 @@ def read_bvh(path: Path, height: float = HEIGHT, unit: float | None = None) -> C
 
     tracks = _pose(joints, frames, unit)
     up = np.abs(thigh).argmax()
-    if up == Z and thigh[Z] > 0:
-        tracks, upright = _z_to_y(tracks), _z_to_y(upright)
-    elif up == X or thigh[up] < 0:  # Some rigs lay every bone along one axis when at rest.
-        upright = tracks
-    tracks |= standard_bones(tracks, upright)
+    # Some rigs lay every bone along one axis at rest, so that the legs and spine point one way.
+    stands_at_rest = thigh[up] >= 0 and up != X and thigh @ _spine(rest, names) >= 0
+    if up == Z if stands_at_rest else _stands_along_z(tracks, names):
+        tracks, rest = _z_to_y(tracks), _z_to_y(rest)
+    if stands_at_rest or not thigh.any():
+        tracks |= standard_bones(tracks, rest, upright=True)
+    else:
+        tracks |= standard_bones(tracks, tracks)
     skip = _opening_rest_frames(tracks, frames)
     return Clip(rate, {n: Track(t.position[skip:], t.rotation[skip:]) for n, t in tracks.items()})
 
@@ -159,10 +162,10 @@ def _frames(words: _Words, width: int, joints: int) -> tuple[float, Floats]:
         if row := text.split():
             if len(row) != width:
                 raise words.error(f"has {len(row)} values, but the skeleton has {width} channels")
-            if len(rows) >= count:
+            if len(rows) > count:  # Some exporters give the number of the last frame, from 0.
                 raise words.error(f"has more than the {count:g} frames that it announces")
             rows.append(words.numbers(row))
-    if len(rows) != count:
+    if len(rows) < count:
         raise InputError(f"announces {count:g} frames but has {len(rows)}", words.path)
     return 1 / step, np.array(rows)
 
@@ -191,6 +194,23 @@ def _leg(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
     if not names.keys() >= {*bones}:
         return np.zeros((2, 3))
     return -np.diff([tracks[names[bone]].position[0] for bone in bones], axis=0)
+
+
+def _spine(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
+    """The topmost part of the trunk as a vector that points up it, or zeros if there is none."""
+    places = [
+        tracks[names[bone]].position[0] for bone in ("hips", "chest", "head") if bone in names
+    ]
+    return places[-1] - places[-2] if len(places) > 1 else np.zeros(3)
+
+
+def _stands_along_z(tracks: dict[str, Track], names: dict[str, str]) -> bool:
+    """Whether the leg mostly stands on the plane z = 0, and never points along y."""
+    if not names.keys() >= {"left_upper_leg", "left_foot"}:
+        return False
+    hip, foot = (tracks[names[bone]].position for bone in ("left_upper_leg", "left_foot"))
+    along = hip - foot > 0.85 * np.linalg.norm(hip - foot, axis=1, keepdims=True)
+    return bool((along[:, Z] & (np.abs(foot[:, Z]) < 0.3)).mean() > 0.25 and not along[:, Y].any())
 
 
 def _z_to_y(tracks: dict[str, Track]) -> dict[str, Track]:

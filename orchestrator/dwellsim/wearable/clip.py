@@ -34,9 +34,20 @@ _LIMB_NAMES = {
     "lower_arm": "lowerarm lowarm forearm radius elbow",
     "hand": "hand wrist",
 }
-# Two joints whose line gives each limb bone's direction.
-_ALONG = {"upper_leg": (0, 1), "lower_leg": (1, 2), "upper_arm": (3, 4), "lower_arm": (4, 5)}
-_ALONG["hand"] = _ALONG["lower_arm"]
+# The two joints whose line gives each bone's direction. A hand or a foot has no joint beyond it,
+# and is taken to be in line with its limb. For the trunk, the best pair comes first.
+_ALONG = {
+    "upper_leg": ("upper_leg", "lower_leg"),
+    **dict.fromkeys(("lower_leg", "foot"), ("lower_leg", "foot")),
+    "upper_arm": ("upper_arm", "lower_arm"),
+    **dict.fromkeys(("lower_arm", "hand"), ("lower_arm", "hand")),
+}
+_SPINE = {
+    "hips": [["chest", "hips"], ["head", "hips"]],
+    **{
+        bone: [["head", "chest"], ["head", "hips"], ["chest", "hips"]] for bone in ("chest", "head")
+    },
+}
 # Pairs of Unity's bones, of which the first is above the second in an upright person.
 _ABOVE = (
     ("Head", "Hips"),
@@ -97,28 +108,19 @@ class Loop:
         self._start, self._lap, self._shift = 0.0, np.inf, np.zeros(3)
         if seconds <= clip.seconds:
             return
-        if clip.seconds < _SHORTEST_LAP_SECONDS + 2 * _FADE_SECONDS:
-            raise InputError(f"a clip of {clip.seconds:.2f} s is too short to repeat")
-        places = np.stack([track.position for track in clip.tracks.values()], axis=1)
-        fade = round(_FADE_SECONDS * clip.rate)
-        frames = np.arange(0, clip.frames - fade, 1 + clip.frames // 2000)
-        centre = places[frames].mean(axis=1)
-        shapes = np.hstack([places[frames], places[frames + fade]]) - centre[:, None]
-        shapes = shapes.reshape(len(frames), -1)
-        laps = (frames - frames[:, None]) / clip.rate
-        # The mismatch counts against the movement kept, or a pause would always match best.
-        moved = np.r_[0, np.linalg.norm(np.diff(shapes, axis=0), axis=1).cumsum()]
-        cost = (cdist(shapes, shapes) + 0.05) / (np.abs(moved - moved[:, None]) + 0.05)
-        cost[laps < _SHORTEST_LAP_SECONDS] = np.inf
-        first, last = np.unravel_index(cost.argmin(), cost.shape)
-        self._start, self._lap = float(frames[first] / clip.rate), float(laps[first, last])
-        self._shift = centre[last] - centre[first]
-        gaps = places[frames[last]] - places[frames[first]] - self._shift
-        if np.linalg.norm(gaps, axis=1).mean() > _MISMATCH:
+        places = _places(clip)
+        first, last, mismatch = _best_lap(places, clip.rate)
+        whole, end_mismatch = _as_cycle(places, clip.rate)
+        if min(mismatch, end_mismatch) > _MISMATCH:
             raise InputError(
                 "the clip never returns to an earlier pose, so repeating it would add jolts; "
                 f"it lasts {clip.seconds:.2f} s"
             )
+        if end_mismatch < mismatch:
+            self.clip = _repeated(clip, whole)
+            places, first, last = _places(self.clip), whole, 2 * whole
+        self._start, self._lap = first / clip.rate, (last - first) / clip.rate
+        self._shift = (places[last] - places[first]).mean(axis=0)
 
     def track(self, bone: str, times: Floats) -> Track:
         if self._lap == np.inf:
@@ -137,6 +139,58 @@ class Loop:
         poses = self.clip.poses(bone, times)
         poses[..., 3] += lap[:, None] * self._shift
         return poses
+
+
+def _places(clip: Clip) -> Floats:
+    return np.stack([track.position for track in clip.tracks.values()], axis=1)
+
+
+def _mismatch(gaps: Floats) -> float:
+    """The mean distance between two poses' joints, apart from a shift of the whole body."""
+    return float(np.linalg.norm(gaps - gaps.mean(axis=0), axis=1).mean())
+
+
+def _best_lap(places: Floats, rate: float) -> tuple[int, int, float]:
+    """The two frames that match best and leave room for a fade, and their mismatch."""
+    if len(places) / rate < _SHORTEST_LAP_SECONDS + 2 * _FADE_SECONDS:
+        return 0, 0, np.inf
+    fade = round(_FADE_SECONDS * rate)
+    frames = np.arange(0, len(places) - fade, 1 + len(places) // 2000)
+    centre = places[frames].mean(axis=1)
+    shapes = np.hstack([places[frames], places[frames + fade]]) - centre[:, None]
+    shapes = shapes.reshape(len(frames), -1)
+    # The mismatch counts against the movement kept, or a pause would always match best.
+    moved = np.r_[0, np.linalg.norm(np.diff(shapes, axis=0), axis=1).cumsum()]
+    cost = (cdist(shapes, shapes) + 0.05) / (np.abs(moved - moved[:, None]) + 0.05)
+    cost[frames - frames[:, None] < _SHORTEST_LAP_SECONDS * rate] = np.inf
+    first, last = frames[[*np.unravel_index(cost.argmin(), cost.shape)]].tolist()
+    mismatches = (_mismatch(places[last + step] - places[first + step]) for step in (0, fade))
+    return first, last, sum(mismatches) / 2
+
+
+def _as_cycle(places: Floats, rate: float) -> tuple[int, float]:
+    """The clip's period in frames if it is one cycle, and how far its ends are from matching.
+
+    The last frame of a cycle either repeats the first, or is the one before it.
+    """
+    first_step, last_step = places[1] - places[0], places[-1] - places[-2]
+    ends = [_mismatch(places[-1] + extra * last_step - places[0]) for extra in (0, 1)]
+    swerve = _mismatch(last_step - first_step) * rate * _FADE_SECONDS / 2
+    return len(places) - 1 + int(np.argmin(ends)), min(ends) + swerve
+
+
+def _repeated(clip: Clip, period: int) -> Clip:
+    """Three laps of a cycle. Any gap between its ends is spread evenly over each lap."""
+    lap, frame = np.divmod(np.arange(3 * period), period)
+    tracks = {name: np.dstack([t.rotation, t.position]) for name, t in clip.tracks.items()}
+    extra = period + 1 - clip.frames
+    gaps = {n: p[-1] - p[0] + extra * (p[-1] - p[-2] + p[1] - p[0]) / 2 for n, p in tracks.items()}
+    shift = np.zeros((3, 4))
+    shift[:, 3] = np.mean([gap[:, 3] for gap in gaps.values()], axis=0)
+    for name, poses in tracks.items():
+        closing = (frame / period)[:, None, None] * (shift - gaps[name])
+        tracks[name] = poses[frame] + lap[:, None, None] * shift + closing
+    return Clip(clip.rate, {name: _rigid(poses) for name, poses in tracks.items()})
 
 
 def find_bones(joints: Sequence[str]) -> dict[str, str]:
@@ -161,26 +215,37 @@ def find_bones(joints: Sequence[str]) -> dict[str, str]:
     return max(map(with_prefix, ["", *prefixes]), key=len)
 
 
-def standard_bones(joints: Mapping[str, Track], upright: Mapping[str, Track]) -> dict[str, Track]:
-    """Give a rig's bones our names and axes, which the first frame of `upright` reveals.
+def standard_bones(
+    joints: Mapping[str, Track], reference: Mapping[str, Track], upright: bool = False
+) -> dict[str, Track]:
+    """Give a rig's bones our names and axes, which the first frame of `reference` reveals.
 
-    In that frame the person is upright, and their arms may hang or be spread. Which way they face
-    shows in the thighs, so a rig without both has no standard bones.
+    A bone points along the line between two joints, and faces the way that the thighs do, so a rig
+    without both thighs has no standard bones. In a rest pose, which is `upright`, the trunk is
+    taken to be vertical whatever the curve of its spine.
     """
     names = find_bones(list(joints))
-    place = {bone: upright[joint].position[0] for bone, joint in names.items()}
+    place = {bone: reference[joint].position[0] for bone, joint in names.items()}
     if not {"left_upper_leg", "right_upper_leg"} <= names.keys():
         return {}
+
+    def line(bone: str) -> Floats | None:
+        side, _, part = bone.partition("_")
+        pairs = [[f"{side}_{end}" for end in _ALONG[part]]] if part in _ALONG else _SPINE.get(bone)
+        lines = (place[top] - place[end] for top, end in pairs or () if {top, end} <= place.keys())
+        found = next((line for line in lines if line.any()), None)
+        return None if upright and (side not in SIDES or part == "foot") else found
+
     left = place["left_upper_leg"] - place["right_upper_leg"]
-    facing = Rotation.from_euler("y", np.arctan2(-left[2], left[0]))
+    pelvis = Rotation.from_euler("y", np.arctan2(-left[2], left[0]))
+    if (up := line("hips")) is not None and np.cross(up, left).any():
+        pelvis = Rotation.align_vectors([up, left], np.eye(3)[[Y, X]], [np.inf, 1])[0]
     bones = {}
     for bone, joint in names.items():
-        side, _, part = bone.partition("_")
-        axes = facing
-        ends = [place.get(f"{side}_{[*_LIMB_NAMES][end]}") for end in _ALONG.get(part, ())]
-        if ends and ends[0] is not None and ends[1] is not None and (ends[0] != ends[1]).any():
-            axes = Rotation.align_vectors(ends[0] - ends[1], np.eye(3)[Y])[0] * facing
-        own = upright[joint].rotation[0].T @ axes.as_matrix()
+        axes = pelvis
+        if (up := line(bone)) is not None:
+            axes = Rotation.align_vectors(up, pelvis.apply(np.eye(3)[Y]))[0] * pelvis
+        own = reference[joint].rotation[0].T @ axes.as_matrix()
         bones[bone] = Track(joints[joint].position, joints[joint].rotation @ own)
     return bones
 

@@ -12,10 +12,9 @@ import numpy as np
 from scipy import signal
 
 from dwellsim._base.errors import InputError
-from dwellsim.wearable.motion import Floats, Motion, Track, X, Y, Z
+from dwellsim.wearable.motion import Floats, G, Motion, Track, X, Y, Z
 from dwellsim.wearable.mount import Mount
 
-G = 9.80665
 CHANNELS = ("ax", "ay", "az", "gx", "gy", "gz")
 MAX_SECONDS = 366 * 86_400
 _CHUNK = 12_000  # poses at a time: few enough to stay in the processor's cache

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 X, Y, Z = range(3)
+G = 9.80665
 
 
 @dataclass(frozen=True)

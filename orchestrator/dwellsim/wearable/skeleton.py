@@ -14,6 +14,16 @@ _LEG, _ARM = ("upper_leg", "lower_leg", "foot"), ("upper_arm", "lower_arm", "han
 BONES = ("hips", "chest", "head", *(f"{side}_{name}" for side in SIDES for name in _LEG + _ARM))
 
 
+def per_channel(**values: float) -> Floats:
+    """Lay out degrees and metres, the same for both sides, as radians and metres by CHANNELS."""
+    return np.array([values.get(name, 0) * unit(name) for name in TRUNK + LIMBS * len(SIDES)])
+
+
+def unit(name: str) -> float:
+    """The factor from a table's metres or degrees to a channel's metres or radians."""
+    return 1 if name.rpartition("_")[2] in ("x", "y", "z") else np.pi / 180
+
+
 def channels(bone: str) -> list[int]:
     """The indices of the CHANNELS that move a bone."""
     if bone not in BONES:
@@ -27,13 +37,13 @@ def locate(bone: str, pose: Floats, ground: Track, height: float) -> Track:
     """Place a bone. `pose` has a row for each of its channels, and `ground` lies under the hips."""
     size = height / HEIGHT
     trunk = dict(zip(TRUNK, pose, strict=False))
-    track = ground.moved(pose[:3].T * size)
-    for axis, name in ((Y, "yaw"), (X, "pitch"), (Z, "roll"), (Y, "spin")):
-        track = track.turned(axis, trunk[name])
+    side, _, part = bone.partition("_")
+    track = ground.moved((pose[:3] + pose[-3:] if part in _ARM else pose[:3]).T * size)
+    for axis, name in ((Y, "yaw"), (Z, "tip"), (X, "pitch"), (Z, "roll"), (Y, "spin")):
+        track = track.turned(axis, trunk[name]) if trunk[name].any() else track
     if bone == "hips":
         return track
 
-    side, _, part = bone.partition("_")
     if part not in _LEG:
         # The waist takes up the hips' roll, so that the shoulders stay level.
         track = track.moved((0, 0.06 * size, 0)).turned(Z, -trunk["roll"])

@@ -5,7 +5,7 @@ import tarfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from lzma import LZMAError
 from pathlib import Path
 
@@ -13,13 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import resample_poly
 
-from dwellsim._base.errors import InputError
-from dwellsim.wearable.imu import G
-from dwellsim.wearable.motion import Floats
+from dwellsim._base.errors import InputError, unknown
+from dwellsim.wearable.imu import Device
+from dwellsim.wearable.motion import Floats, G
+from dwellsim.wearable.mount import PLACEMENTS
 
 ACTIVITIES = ("walking", "jogging", "upstairs", "downstairs", "sitting", "standing")
 RATE, SECONDS = 20, 10
 SAMPLES = RATE * SECONDS
+FALL_SAMPLES = RATE * 5
 _DSADS_NUMBERS = (9, 12, 5, 6, 1, 2)  # Of ACTIVITIES.
 _DSADS_COLUMNS = {"knee": 27, "wrist": 9, "chest": 0}
 _ARCHIVE_ERRORS = (tarfile.TarError, zipfile.BadZipFile, LZMAError)
@@ -30,8 +32,24 @@ Trial = tuple[int, str, Floats]  # person, activity, n x 6 at RATE
 @dataclass(frozen=True)
 class Windows:
     values: NDArray[np.float32]  # window, channel, time
-    activity: NDArray[np.int64]  # index in ACTIVITIES
+    activity: NDArray[np.int64]  # index in ACTIVITIES; or 1 for a fall and 0 for anything else
     person: NDArray[np.int64]
+    limit: float = Device.limit[0]  # where the accelerometer saturated
+
+    @property
+    def are_falls(self) -> bool:
+        return bool(self.values.shape[-1] == FALL_SAMPLES)
+
+    @classmethod
+    def around_peaks(cls, trials: Iterable[tuple[int, bool, Floats]], limit: float) -> "Windows":
+        """One window for each trial, centred on its greatest acceleration as an alarm would be."""
+        people, falls, recordings = zip(*trials, strict=True)
+        windows = []
+        for values in recordings:
+            peak = np.linalg.norm(values[:, :3], axis=1).argmax()
+            padded = np.pad(values, [(FALL_SAMPLES // 2,) * 2, (0, 0)], "edge")
+            windows.append(padded[peak : peak + FALL_SAMPLES].T)
+        return cls(np.array(windows, np.float32), np.array(falls, int), np.array(people), limit)
 
     @classmethod
     def cut(cls, recordings: Iterable[Trial]) -> "Windows":
@@ -46,11 +64,14 @@ class Windows:
 
     def of(self, people: Iterable[int]) -> "Windows":
         keep = np.isin(self.person, list(people))
-        return Windows(self.values[keep], self.activity[keep], self.person[keep])
+        values, activity, person = self.values[keep], self.activity[keep], self.person[keep]
+        return replace(self, values=values, activity=activity, person=person)
 
 
 def read(folder: Path, placement: str | None = None) -> tuple[Windows, str]:
-    """Read MotionSense or DSADS, and say which placement the windows are from."""
+    """Read MotionSense, DSADS or a file of falls, and say which placement the windows are from."""
+    if folder.is_file():
+        return _falls(folder, placement)
     if (folder / "walking.npz").exists():
         name, reader, known = "MotionSense", _motionsense, ["phone"]
         paths = [folder / f"{activity}.npz" for activity in ACTIVITIES]
@@ -76,8 +97,32 @@ def read(folder: Path, placement: str | None = None) -> tuple[Windows, str]:
     return Windows.cut(recordings), placement
 
 
-def _resample(values: Floats, rate: int) -> Floats:
+def resample(values: Floats, rate: int) -> Floats:
     return np.asarray(resample_poly(values, RATE, rate, padtype="line"))
+
+
+def _falls(path: Path, placement: str | None) -> tuple[Windows, str]:
+    try:
+        with np.load(path) as data:
+            worn, limit = str(data["placement"]), G * float(data["range_g"])
+            parts = np.split(data["milli_g"] * (G / 1000), data["offset"][1:-1])
+            columns = data["person"], data["fall"], data["rate"], parts
+            trials = [
+                (person, fall, np.pad(resample(values, round(rate)), [(0, 0), (0, 3)]))
+                for person, fall, rate, values in zip(*columns, strict=True)
+            ]
+            windows = Windows.around_peaks(trials, limit)
+    except (OSError, EOFError, LookupError, TypeError, ValueError, *_ARCHIVE_ERRORS) as error:
+        raise InputError(f"cannot be read as an .npz file of falls: {error}", path) from None
+    if windows.values.shape[1] != 6 or not np.isfinite(windows.values).all():
+        raise InputError("milli_g must have three columns of finite numbers", path)
+    if {*windows.activity.tolist()} != {0, 1}:
+        raise InputError("needs both falls and other trials, with `fall` true or false", path)
+    if worn not in PLACEMENTS:
+        raise InputError(unknown("placement", worn, PLACEMENTS), path)
+    if placement not in (None, worn):
+        raise InputError(f"has no {placement!r} sensor, only: {worn}", path)
+    return windows, worn
 
 
 def _motionsense(path: Path, placement: str) -> Iterator[tuple[int, Floats]]:
@@ -87,7 +132,7 @@ def _motionsense(path: Path, placement: str) -> Iterator[tuple[int, Floats]]:
         values = np.hstack([force, data["rotation_rate"]]) / 1e4
         recordings = np.split(values, data["offset"][1:-1])
         for person, recording in zip(data["subject"], recordings, strict=True):
-            yield int(person), _resample(recording, 50)
+            yield int(person), resample(recording, 50)
 
 
 def _dsads(path: Path, placement: str) -> Iterator[tuple[int, Floats]]:
@@ -101,4 +146,4 @@ def _dsads(path: Path, placement: str) -> Iterator[tuple[int, Floats]]:
                 # Some segments are padded with rows of zeros.
                 segments[int(name[1])][int(name[2])] = rows[rows.any(axis=1)]
     for person, parts in sorted(segments.items()):
-        yield person, _resample(np.concatenate([parts[key] for key in sorted(parts)]), 25)
+        yield person, resample(np.concatenate([parts[key] for key in sorted(parts)]), 25)

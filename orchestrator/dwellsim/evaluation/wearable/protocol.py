@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from tqdm import tqdm
 from dwellsim._base.errors import InputError, needs_extra, unknown
 from dwellsim._base.files import PathLike
 from dwellsim.evaluation.wearable.cnn import Cnn, Labels
-from dwellsim.evaluation.wearable.datasets import Windows, read
-from dwellsim.evaluation.wearable.synthetic import synthetic_windows
+from dwellsim.evaluation.wearable.datasets import ACTIVITIES, Windows, read
+from dwellsim.evaluation.wearable.synthetic import synthetic_falls, synthetic_windows
 from dwellsim.har.base import Probabilities
 from dwellsim.har.metrics import confusion, overall_scores, percent
 from dwellsim.wearable.mount import PLACEMENTS, Mount
@@ -22,6 +23,7 @@ with needs_extra("har"):
 
 FOLDS = 3
 METRICS = ["accuracy", "precision", "recall", "f1", "auc"]
+FALL_METRICS = ["sensitivity", "specificity"]
 # What each adds to the real people's windows: which synthetic ones, and whether it augments.
 CONDITIONS = {
     "real": (None, False),
@@ -35,6 +37,8 @@ CONDITIONS = {
 @dataclass(frozen=True)
 class ImuEvaluation:
     """The result of `evaluate_imu`. Scores are in per cent.
+
+    For falls, both tables also have `sensitivity` and `specificity`.
 
     Attributes:
         placement: Where the real people wore the sensor.
@@ -62,7 +66,7 @@ def evaluate_imu(
     """Score a CNN on real people that it has not seen, trained with and without synthetic data.
 
     Args:
-        real: The folder of MotionSense or of DSADS.
+        real: The folder of MotionSense or of DSADS, or an .npz file of falls and daily activities.
         placement: DSADS's unit: "knee" (the default), "wrist" or "chest".
         people: Numbers of real people to train on. By default 0, 2 and all but the test fold.
         conditions: Any of "real", "augmented", "raw", "synthetic" and "synthetic+augmented".
@@ -98,9 +102,9 @@ class Protocol:
     tuning: bool = False
 
 
-def split(people: Sequence[int]) -> tuple[list[int], list[list[int]]]:
-    """Set every fourth person aside for tuning, and deal the rest into the test folds."""
-    tuning = sorted(people)[3::4]
+def split(people: Sequence[int], falls: bool = False) -> tuple[list[int], list[list[int]]]:
+    """Set aside for tuning every fourth person, or every second for falls. Deal out the rest."""
+    tuning = sorted(people)[::2] if falls else sorted(people)[3::4]
     rest = sorted(set(people) - set(tuning))
     return tuning, [rest[fold::FOLDS] for fold in range(FOLDS)]
 
@@ -108,9 +112,11 @@ def split(people: Sequence[int]) -> tuple[list[int], list[list[int]]]:
 def evaluate(real: Windows, mount: Mount, protocol: Protocol) -> pd.DataFrame:
     """Train and score once for each seed, fold, number of people and condition: a row for each."""
     everyone = np.unique(real.person).tolist()
-    tuning, folds = split(everyone)
-    if not tuning:
-        raise InputError(f"folds need at least 4 people, and the data has {len(everyone)}")
+    tuning, folds = split(everyone, real.are_falls)
+    if not (tuning and all(folds)):
+        raise InputError(f"{len(everyone)} people are too few for tuning and {FOLDS} test folds")
+    if real.are_falls and protocol.gyroscope:
+        raise InputError("a file of falls has no gyroscope")
     folds = [tuning] if protocol.tuning else folds
     most = len(everyone) - len(folds[0])
     if not all(0 <= count <= most for count in protocol.people):
@@ -137,7 +143,8 @@ def evaluate(real: Windows, mount: Mount, protocol: Protocol) -> pd.DataFrame:
 
 def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     """Means over folds and seeds, with the standard deviation of the seeds' accuracies."""
-    by_seed = runs.groupby(["people", "condition", "seed"], sort=False)[METRICS].mean()
+    metrics = [name for name in (*METRICS, *FALL_METRICS) if name in runs]
+    by_seed = runs.groupby(["people", "condition", "seed"], sort=False)[metrics].mean()
     cells = by_seed.groupby(["people", "condition"], sort=False)
     return cells.mean().assign(accuracy_sd=cells["accuracy"].std()).reset_index()
 
@@ -151,11 +158,9 @@ def _one_seed(
     seed: int,
 ) -> Iterator[dict[str, object]]:
     kinds = {CONDITIONS[name][0] for _, name in cells}
-    synthetic = {
-        kind: synthetic_windows(mount, protocol.bodies, seed, kind == "raw")
-        for kind in kinds
-        if kind
-    }
+    make = partial(synthetic_falls, limit=real.limit) if real.are_falls else synthetic_windows
+    synthetic = {kind: make(mount, protocol.bodies, seed, kind == "raw") for kind in kinds if kind}
+    classes, crop = (2, 90) if real.are_falls else (len(ACTIVITIES), 120)
     channels = 6 if protocol.gyroscope else 3
     for count, name in cells:
         kind, augment = CONDITIONS[name]
@@ -169,7 +174,7 @@ def _one_seed(
             if count or model is None:  # With no real people, one model serves every fold.
                 sources = [real.of(trained)] if count else []
                 sources += [synthetic[kind]] if kind else []
-                model = Cnn(channels, augment, protocol.steps, seed).fit(
+                model = Cnn(classes, crop, channels, augment, protocol.steps, seed).fit(
                     np.concatenate([source.values for source in sources]),
                     np.concatenate([source.activity for source in sources]),
                     np.repeat(range(len(sources)), [len(source.values) for source in sources]),
@@ -186,6 +191,12 @@ def score(truth: Labels, probabilities: Probabilities) -> dict[str, float]:
     matrix = confusion(truth, probabilities.argmax(axis=1), classes)
     overall = overall_scores(matrix)
     precision, recall = (percent(matrix.diagonal(), matrix.sum(axis))[present] for axis in (0, 1))
-    auc = 100 * roc_auc_score(np.eye(classes)[truth][:, present], probabilities[:, present])
+    auc = np.nan
+    if len(present) > 1:
+        auc = 100 * roc_auc_score(np.eye(classes)[truth][:, present], probabilities[:, present])
     values = overall["accuracy"], precision.mean(), recall.mean(), overall["macro_f1"], auc
-    return dict(zip(METRICS, map(float, values), strict=True))
+    scores = dict(zip(METRICS, map(float, values), strict=True))
+    if classes == 2:  # A fold without falls has no sensitivity.
+        found = dict(zip(present.tolist(), recall.tolist(), strict=True))
+        scores |= {"sensitivity": found.get(1, np.nan), "specificity": found.get(0, np.nan)}
+    return scores

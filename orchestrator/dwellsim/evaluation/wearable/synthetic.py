@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dwellsim.evaluation.wearable.datasets import ACTIVITIES, RATE, SAMPLES, SECONDS, Trial, Windows
+from dwellsim.evaluation.wearable.datasets import (
+    ACTIVITIES,
+    RATE,
+    SAMPLES,
+    SECONDS,
+    Trial,
+    Windows,
+    resample,
+)
 from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, acceleration, measure, record
@@ -27,13 +35,43 @@ def synthetic_windows(mount: Mount, bodies: int, seed: int, raw: bool = False) -
             for activity in ACTIVITIES:
                 own = int(rng.integers(2**31))
                 motion = Animation.of(Body.random(own), _plan(activity, rng))
-                worn = mount.as_worn(own)
+                worn = _put_on(mount, own, rng)
                 values = (
                     _raw(motion, worn) if raw else record(motion, worn, Device(RATE), own).values
                 )
                 yield person, activity, values[: _WINDOWS_EACH * SAMPLES]
 
     return Windows.cut(recordings())
+
+
+def synthetic_falls(mount: Mount, bodies: int, seed: int, raw: bool, limit: float) -> Windows:
+    """Each body makes five moves and then falls. Every change of move is a trial."""
+
+    def trials() -> Iterator[tuple[int, bool, Floats]]:
+        rng, device = np.random.default_rng(seed), Device(limit=(limit, np.inf))
+        for person in range(bodies):
+            own = int(rng.integers(2**31))
+            moves = [*rng.choice([*ACTIVITIES, "lying"], 5).tolist(), "fallen"]
+            motion = Animation.of(Body.random(own), [(move, SECONDS) for move in moves])
+            worn = _put_on(mount, own, rng)
+            # A sensor saturates before its readings are resampled.
+            values = (
+                _raw(motion, worn)
+                if raw
+                else resample(record(motion, worn, device, own).values, 50)
+            )
+            for number, move in enumerate(moves[1:]):
+                yield person, move == "fallen", values[SAMPLES // 2 + number * SAMPLES :][:SAMPLES]
+
+    return Windows.around_peaks(trials(), limit)
+
+
+def _put_on(mount: Mount, seed: int, rng: np.random.Generator) -> Mount:
+    worn = mount.as_worn(seed)
+    if mount.slack < 1:
+        return worn
+    # Nothing holds it, so it may go in back to front or upside down.
+    return worn.turned((0, 180 * (rng.random() < 0.3), 180 * (rng.random() < 0.18)))
 
 
 def _plan(activity: str, rng: np.random.Generator) -> list[tuple[str, float]]:
