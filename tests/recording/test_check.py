@@ -113,6 +113,17 @@ def test_a_hub_that_is_down_is_told_from_a_trip(home, has_door):
     assert bed["value"].iloc[-1] == "OFF"
 
 
+def test_a_thermometer_tells_a_short_gap_and_keeps_a_trip_whole(home):
+    trips = outings(home)
+    left, back = trips[1][0], trips[6][1]
+    events = home.events[~home.events["time"].between(left, back, "neither")]
+    times = pd.date_range(day(0), day(21), freq="30min")
+    readings = pd.DataFrame({"episode": 0, "time": times, "sensor": "M001", "value": "21.5"})
+    events = pd.concat([events, readings])
+    (gap,) = spoiled(home, events[~events["time"].between(day(19), day(19.13))]).gaps.itertuples()
+    assert gap.start < day(19) and day(19.13) < gap.end < day(19.2)
+
+
 def test_a_silence_with_no_sensor_at_the_way_out_is_said_to_be_unknown(home):
     events = home.events.query("sensor == 'fridge'")
     gaps = spoiled(home, events[~events["time"].between(day(5), day(9))]).gaps

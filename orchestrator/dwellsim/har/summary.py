@@ -54,9 +54,9 @@ def summarize(
     """
     with writing(out, reads=[source], force=force):
         parts = [
-            _days(own).assign(episode=episode, resident=resident)
+            _days(own).assign(episode=own["episode"].iloc[0], resident=own["resident"].iloc[0])
             for timeline in _timelines(source, timezone)
-            for (episode, resident), own in timeline.groupby(["episode", "resident"])
+            for _, own in timeline.groupby(["episode", "resident"])
         ]
         if not parts:
             raise InputError("there are no activities to summarize")
@@ -174,7 +174,7 @@ def _time_in(bouts: Spans, midnights: NDArray[np.int64]) -> NDArray[np.float64]:
     if not len(bouts):
         return np.zeros(len(midnights) - 1)
     so_far = np.append(0, np.cumsum(bouts[:, 1] - bouts[:, 0])).repeat(2)[1:-1]
-    return np.diff(np.interp(midnights, bouts.ravel(), so_far))
+    return np.asarray(np.diff(np.interp(midnights, bouts.ravel(), so_far)))
 
 
 def _begun(bouts: Spans, midnights: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
@@ -61,9 +62,7 @@ def _episode(events: pd.DataFrame, path: Path, repairs: Repairs) -> Recording:
         if (is_label := events["value"].str.match(_LABEL_ROW).astype(bool)).any():
             events = events[~is_label]
     elif "label" not in events:
-        events = events.assign(
-            label=spread([OTHER], events["sensor"].cat.codes.to_numpy() * 0, events.index)
-        )
+        events = events.assign(label=spread([OTHER], np.zeros(len(events), np.intp), events.index))
     elif has_times:
         spans = _spans_by_resident(events)
     events = _told_apart(events)
@@ -84,7 +83,7 @@ def _with_marks(events: pd.DataFrame) -> pd.DataFrame:
     }
     if marks:
         return events.assign(annotation=recoded(events["value"], lambda text: marks.get(text, "")))
-    labels = events["label"].cat.categories if "label" in events else []
+    labels: list[str] = list(events["label"].cat.categories) if "label" in events else []
     if any(re.search(r'(?i)[ ="]begin"?$', label) for label in labels):
         return events.assign(
             annotation=recoded(events["label"], lambda text: text.replace('"', ""))

@@ -1,5 +1,6 @@
 """Telling a hub that was down from residents who were away, asleep or keeping still."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from dwellsim.recording.switching import DAY, HOUR, MINUTE, SLOT, Array, Switch,
 
 _SHORTEST, _LONGEST_REST = 2 * HOUR, 16 * HOUR
 _NEAR = 3 * MINUTE  # How close to a silence the way out is used.
-_HALLS = ("entr", "hall", "corridor", "porch", "foyer", "vestibule")
+_HALL = re.compile("entr|hall|corridor|porch|foyer|vestibule")
 _CHANCE = 0.01  # Of a needless gap in a recording, if the model of silences were exact.
 
 
@@ -20,36 +21,41 @@ class Gap(NamedTuple):
 
 
 def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
-    """`readings` has the times of all the other events."""
-    times = np.sort(np.concatenate([readings, all_times(switches)]), kind="stable")
+    """`readings` has the times of all the other events, which show that the hub was up."""
+    changes = all_times(switches)
+    times = np.sort(np.concatenate([readings, changes]), kind="stable")
     quiet = np.flatnonzero(np.diff(times) > SLOT)
     starts, ends = times[quiet], times[quiet + 1]
-    is_long = ends - starts > _SHORTEST
-    # Thermometers and the like report whoever is in, so with them any long silence is a gap.
-    has_heartbeat = len(pd.unique(periods(readings, HOUR))) > 0.9 * len(
-        pd.unique(periods(times, HOUR))
-    )
-    if not (is_long.any() and switches) or (
-        has_heartbeat and is_long.sum() < 1 + np.ptp(times) / DAY / 5
-    ):
-        return [Gap(start, end) for start, end in zip(starts[is_long], ends[is_long], strict=True)]
+    lengths = ends - starts
+    if not (switches and (lengths > _SHORTEST).any()):
+        return []
+    # The last and the next sign of life, whatever was read between them.
+    left = changes[(np.searchsorted(changes, starts, "right") - 1).clip(0)]
+    back = changes[np.searchsorted(changes, ends).clip(max=len(changes) - 1)]
     doors = all_times(switch for switch in switches if switch.is_way_out)
     halls = all_times(
-        [s for s in switches if s.is_motion and any(word in s.room for word in _HALLS)]
+        switch for switch in switches if switch.is_motion and _HALL.search(switch.room)
     )
     # The hall stands in for a door that is missing, or silent for a day on either side.
-    has_door = _on_both_sides(doors, starts, ends, DAY)
-    is_trip = _on_both_sides(doors, starts, ends, _NEAR)
-    is_trip |= ~has_door & _on_both_sides(halls, starts, ends, _NEAR)
-    lost, is_present = _lost_changes(switches, starts, ends, ~is_trip & is_long)
-    chance = (
-        _by_length(times, starts, ends, ~is_trip) * _by_rooms(switches, starts, ~is_trip) * lost
-    )
-    is_gap = (
-        ~is_trip & is_long & ((chance * len(starts) < _CHANCE) | (ends - starts > _LONGEST_REST))
-    )
-    certain = has_door | _on_both_sides(halls, starts, ends, DAY) | is_present | (lost < 1)
+    has_door, has_hall = (_on_both_sides(own, left, back, DAY) for own in (doors, halls))
+    is_trip = _on_both_sides(doors, left, back, _NEAR)
+    is_trip |= ~has_door & _on_both_sides(halls, left, back, _NEAR)
+    suspect = ~is_trip & (lengths > _SHORTEST)
+    if _has_heartbeat(readings, times, lengths):
+        is_gap = suspect | (lengths > 3 * _SHORTEST)
+        return list(map(Gap, starts[is_gap], ends[is_gap]))
+    lost, is_present = _lost_changes(switches, starts, ends, suspect)
+    chance = _by_length(times, starts, ends, ~is_trip) * _by_rooms(switches, starts, ~is_trip)
+    is_gap = suspect & ((chance * lost * len(starts) < _CHANCE) | (lengths > _LONGEST_REST))
+    certain = has_door | has_hall | is_present | (lost < 1)
     return list(map(Gap, starts[is_gap], ends[is_gap], certain[is_gap].tolist()))
+
+
+def _has_heartbeat(readings: Array, times: Array, silences: Array) -> bool:
+    """Whether thermometers and the like report day and night, whoever is in."""
+    hours_read, hours = (len(pd.unique(periods(own, HOUR))) for own in (readings, times))
+    is_seldom_silent = (silences > _SHORTEST).sum() < 1 + hours / 24 / 5
+    return bool(hours_read > 0.9 * hours and is_seldom_silent)
 
 
 def _by_length(times: Array, starts: Array, ends: Array, at_home: Array) -> Array:

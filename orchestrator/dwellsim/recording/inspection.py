@@ -70,7 +70,7 @@ class Inspection:
         if not cut_off:
             return events[self._kept]
         active, last = np.array(cut_off).T
-        idle = events.iloc[last].assign(
+        idle = events.take(last).assign(
             sensor=events["sensor"].array[active], value=values.iloc[active].map(OPPOSITE).array
         )
         order = np.argsort(np.append(np.flatnonzero(self._kept), last), kind="stable")

@@ -68,11 +68,11 @@ class SideTables:
             return episodes
         spans, labelled = pd.concat(self._spans), []
         for episode in episodes:
-            times = episode.events["time"].to_numpy()
+            times = episode.events["time"].to_numpy("M8[us]")
             own = spans[(spans["end"] >= times.min()) & (spans["start"] <= times.max())]
             # An event at the very end of an activity belongs to it, unless another begins then.
             labels, earlier = (
-                shared_labels(times - np.timedelta64(lag, "us"), own) for lag in (0, 1)
+                shared_labels(np.subtract(times, np.timedelta64(lag, "us")), own) for lag in (0, 1)
             )
             events = episode.events.assign(label=np.where(labels == OTHER, earlier, labels))
             labelled.append(

@@ -100,7 +100,8 @@ def all_times(switches: Iterable[Switch]) -> Array:
 def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
     """Whether it rests in its active state, and is idle only while in use."""
     share, idle = switch.share_on, switch.lengths[~switch.on]
-    if switch.is_used_briefly and len(idle) < 3 and not switch.on[0]:  # Such as a rare cupboard.
+    is_rarely_used = len(idle) < 3 and not switch.on[0] and switch.on[1:2].any()
+    if switch.is_used_briefly and is_rarely_used:
         return bool(idle.max() < 5 * MINUTE and switch.lengths.max() > DAY)
     if share < 0.5 or len(idle) < 2:
         return False
@@ -134,7 +135,7 @@ def chatter(switch: Switch) -> Array:
     pause = 60 if switch.kind == "pressure" else 5 if is_still else 2
     pauses = is_bad[days] & ~switch.on & (steps <= pause) & np.append(switch.on[1:], False)
     pauses[0] = False
-    return pauses | np.roll(pauses, 1)
+    return np.asarray(pauses | np.roll(pauses, 1))
 
 
 def stuck(switch: Switch) -> Array:
@@ -170,10 +171,7 @@ def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
     ordered = np.sort(lengths[lengths > 0])
     total, squares = np.cumsum(ordered)[:-1], np.cumsum(ordered**2)[:-1]
     count, longer = 2 * total**2 / squares, ordered[1:]
-    is_odd = (np.log(count) - count * np.log1p(longer / total) < np.log(chance)) & (
-        longer >= at_least
-    )
-    is_odd &= (
-        np.arange(len(longer), 0, -1) <= 2 + np.minimum(count, 100) / 20
-    )  # Many such lengths are a habit.
+    is_unlikely = np.log(count) - count * np.log1p(longer / total) < np.log(chance)
+    is_habit = np.arange(len(longer), 0, -1) > 2 + np.minimum(count, 100) / 20
+    is_odd = is_unlikely & ~is_habit & (longer >= at_least)
     return np.asarray(lengths >= longer[is_odd].min(initial=np.inf))

@@ -189,7 +189,7 @@ def _parse_dates(dates: pd.Series, texts: pd.Series, path: Path) -> pd.Series:
                 raise InputError(f"{cause}; write dates as 2024-01-31", path, line)
         parsed = parsed.fillna(options[0])
     _refuse(texts[parsed.index[parsed.isna()]], "is not a date, with its year, and a time", path)
-    return parsed.dt.as_unit("us").take(pd.factorize(dates)[0]).set_axis(dates.index)
+    return pd.Series(parsed.to_numpy("M8[us]")[pd.factorize(dates)[0]], dates.index)
 
 
 def _refuse(bad: pd.Series, cause: str, path: Path) -> None:
