@@ -81,7 +81,7 @@ ROWS = [
     Row("place budget", 4, "sensors", "place --home flat.yaml --budget {n} --out full.yaml"),
     days("twin", "twin --real real.csv --out twin.yaml"),
     days("compare", "compare real.csv data"),
-    days("recognize", "recognize real.csv --home twin.yaml --labels aruba --out timelines.csv"),
+    days("recognize", "recognize real.csv --out timelines.csv"),
     Row("", 4, "days", "generate --days {n} --seed 13 --workers 1 --out brief"),
     Row("", 4, "days", "export brief --format csv --labels aruba --out brief.csv"),
     Row("evaluate", 4, "days", f"evaluate brief.csv {QUICK} --data real,twin --save model.npz"),

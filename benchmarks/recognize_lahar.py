@@ -8,12 +8,12 @@ from pathlib import Path
 
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.settings import LlmSettings
-from dwellsim.har.recognize.description import read_description
-from dwellsim.har.recognize.lahar import LaharRecogniser
-from dwellsim.har.recognize.pairs import event_pairs
-from dwellsim.har.recognize.report import score_text
-from dwellsim.har.recognize.scoring import score, segments
-from dwellsim.har.recognize.task import prepare
+from dwellsim.har.description import describe
+from dwellsim.har.lahar.pairs import event_pairs
+from dwellsim.har.lahar.recognizer import LaharRecognizer
+from dwellsim.har.periods import numbered, observe
+from dwellsim.har.timeline_report import score_text
+from dwellsim.har.timeline_scores import score, segments, true_spans
 from dwellsim.recording import read_recording
 
 ROOT = Path(__file__).parents[1]
@@ -27,17 +27,16 @@ parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data"
 arguments = parser.parse_args()
 
 path = arguments.data / "ambient" / "aras" / "house_a.tar.xz"
-description = read_description(ROOT / "configs" / "aras_a.yaml")
-task = prepare(read_recording(path), path, description, range(1, 11))
-found = [
-    s for s in segments(task.stretches, task.truth, description) if s.end - s.start >= SHORTEST
-]
-found.sort(key=lambda segment: len(event_pairs(segment.activations, description.home)))
+description, recording = describe(ROOT / "configs" / "aras_a.yaml"), read_recording(path)
+days = [day for period in observe(recording, description.sensors)[0] for day in period.days()]
+truth = true_spans(recording, description)
+found = [s for s in segments(days[:10], truth, description) if s.end - s.start >= SHORTEST]
+found.sort(key=lambda segment: len(event_pairs(segment.activations(), segment.sensors)))
 chosen = found[: arguments.segments]
 
 patient = {"temperature": 0, "concurrency": 1, "timeout": 3600}
 llm = Llm(LlmSettings(url=arguments.url, model=arguments.model, **patient))
-spans = LaharRecogniser(description, llm).recognize(chosen).spans
+spans = LaharRecognizer(description, llm).predict_periods(chosen)
 print(spans[["resident", "activity", "start", "end", "reason"]].to_string())
-print(score_text(score(spans, task.truth, chosen, description)))
+print(score_text(score(numbered(spans, description.names), truth, chosen, description)))
 print(f"{sum(s.end - s.start for s in chosen) // 60} minutes; {llm.usage}")

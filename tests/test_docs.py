@@ -21,7 +21,8 @@ from dwellsim.cli import main
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 # What needs Unity, Docker, a language model, a cluster or outside data, or is only a synopsis.
-CANNOT_RUN = r"engine.{1,2}unity|docker |--ray|--planner llm|--method lahar|^make |path/to|FILE"
+CANNOT_RUN = r"engine.{1,2}unity|docker |--ray|--planner llm|--method lahar"
+CANNOT_RUN += "|mosquitto_sub|dwellsim pretrain|^make |path/to|FILE"
 NUMBER = r"\b\d+(?:\.\d+)?\b"
 # Flags that are added to the commands that train for minutes.
 SHORTENED = """
@@ -72,6 +73,11 @@ AROUND = {
             dwellsim export out --format segments --labels $labels --out $labels.csv
         done""",
     "recognize.md": """
+        dwellsim generate --home configs/homes/flat.yaml --days 3 --out flat
+        dwellsim export flat --format csv --labels adl --out recording.csv
+        cp recording.csv next-week.csv
+        python -c "import dwellsim; flat = next(dwellsim.Dataset('flat').recordings('adl'));\\
+            flat.sensors.to_csv('sensors.csv'); flat.activities[:50].to_csv('diary.csv')"
         dwellsim generate --home configs/aras_a.yaml --days 1 --out out
         dwellsim export out --format aras --labels aras --out house
         mkdir aras; tar -cJf aras/house_a.tar.xz house

@@ -12,6 +12,9 @@ from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.wearable.protocol import ImuEvaluation as ImuEvaluation
 from .evaluation.wearable.protocol import evaluate_imu as evaluate_imu
 from .har.placement.search import place as place
+from .har.recognition import recognize as recognize
+from .har.recognizer.model import Recognizer as Recognizer
+from .har.recognizer.pretraining import pretrain as pretrain
 from .har.scoring import score as score
 from .har.summary import summarize as summarize
 from .home.generator import generate_home as generate_home

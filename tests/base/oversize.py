@@ -20,8 +20,8 @@ from dwellsim.behaviour.llm.templates import Prompts
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine import text
 from dwellsim.evaluation.saved import load_model
-from dwellsim.har.recognize.description import read_description
-from dwellsim.har.recognize.task import prepare
+from dwellsim.har.description import describe
+from dwellsim.har.recognition import recognize
 from dwellsim.home.navigation import build_navigation
 from dwellsim.recording import read_recording, read_sensor_table, read_timeline
 from dwellsim.recording.labels import load_label_set
@@ -70,7 +70,7 @@ def prompts(path):
 def recognized(path):
     log = path.with_suffix(".log")
     repeated(301, "2024-01-01 10:00:00 M# ON\n")(log)
-    prepare(read_recording(log), log, read_description(path))
+    recognize(log, home=path, method="pretrained")
 
 
 def call(function, *arguments, **keys):
@@ -242,12 +242,12 @@ CASES = {
         "limit is 300",
     ),
     "recognize_activities.yaml": (
-        read_description,
+        describe,
         repeated(1001, "    a#: {}\n", ROOM + "recognize:\n  activities:\n"),
         "limit of 1,000",
     ),
     "habits.yaml": (
-        read_description,
+        describe,
         repeated(201, "  - {activity: read}\n", ROOM + "recognize:\n  habits:\n"),
         "limit of 200",
     ),

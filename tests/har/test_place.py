@@ -6,9 +6,9 @@ import yaml
 from tests.sensors.stage import FLAT, FLAT_FILE
 
 from dwellsim import generate_home, load_home
+from dwellsim.har.description import describe
 from dwellsim.har.placement.candidates import candidates
 from dwellsim.har.placement.search import _search, place
-from dwellsim.har.recognize.description import read_description
 from dwellsim.sensors.settings import STANDARD_KINDS, sensor_for
 
 
@@ -58,7 +58,7 @@ def test_a_virtualhome_apartment_gets_a_home_file_that_can_be_added_to(shared_da
     cli("place", "--home", graph, "--out", first, *options, "remote")
     cli("place", "--home", first, "--out", second, *options, "proximity")
     assert [sensor.kind for sensor in load_home(second).sensors] == ["remote", "proximity"]
-    assert read_description(second).names == ["R1", "R2"]
+    assert describe(second).names == ["R1", "R2"]
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ _BY_JOB = {
         "check",
         "recognize",
         "summarize",
+        "pretrain",
         "twin",
         "compare",
         "evaluate",

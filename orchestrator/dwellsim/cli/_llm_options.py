@@ -3,14 +3,9 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-
-from dwellsim._base.errors import InputError
-
-if TYPE_CHECKING:
-    from dwellsim.behaviour.llm.settings import LlmSettings
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _OPTIONS: dict[str, tuple[Any, str]] = {
@@ -36,15 +31,3 @@ def llm_options(command: Callable[..., None]) -> Callable[..., None]:
     for name, (kind, text) in reversed(_OPTIONS.items()):
         click.option(f"--llm-{name.replace('_', '-')}", type=kind, help=text)(gathered)
     return gathered
-
-
-def llm_settings(given: dict[str, Any]) -> "LlmSettings":
-    import pydantic
-
-    from dwellsim._base.yamlfile import explain
-    from dwellsim.behaviour.llm.settings import LlmSettings
-
-    try:
-        return LlmSettings(**given)
-    except pydantic.ValidationError as error:
-        raise InputError(f"LLM settings: {explain(error)[0]}") from None

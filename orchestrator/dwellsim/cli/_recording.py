@@ -47,6 +47,7 @@ def labels_option(default: str) -> Decorator:
     return click.option(
         "--labels",
         metavar="SET",
-        help="aruba, milan, cairo, kyoto7, orange4home, casas-al, ordonez, aras, milan-merged, "
-        f"cairo-merged, kyoto7-merged, or a file of class names or rules.  [default: {default}]",
+        help="adl, aruba, milan, cairo, kyoto7, orange4home, casas-al, ordonez, aras, "
+        "milan-merged, cairo-merged, kyoto7-merged, or a file"
+        f" of class names or rules.  [default: {default}]",
     )

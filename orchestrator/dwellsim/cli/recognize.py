@@ -1,19 +1,16 @@
 import json
 import re
-from importlib import import_module
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dwellsim._base.errors import InputError, needs_extra
-from dwellsim.cli._llm_options import llm_options, llm_settings
+import dwellsim
+from dwellsim._base.errors import InputError
+from dwellsim.cli._llm_options import llm_options
 from dwellsim.cli._options import json_option, writes
-from dwellsim.cli._recording import labels_option, load_recording, recording_options
-
-if TYPE_CHECKING:
-    from dwellsim.har.recognize.recognition import Recognition
-    from dwellsim.har.recognize.task import Task
+from dwellsim.cli._recording import labels_option, recording_options
 
 
 def _days(context: click.Context, option: click.Parameter, text: str | None) -> range | None:
@@ -27,115 +24,72 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
 
 @click.command("recognize")
 @click.argument("real", type=Path)
-@click.option("--home", type=Path, required=True, help="The home, its sensors and its residents.")
-@click.option("--out", type=Path, required=True, metavar="CSV", help="Where the timelines go.")
+@click.option("--out", type=Path, metavar="CSV", help="Where the timeline goes.")
+@recording_options
+@click.option(
+    "--residents", type=click.IntRange(1), help="How many.  [default: the home file's, or 1]"
+)
+@labels_option("the home file's, or the labels' own classes, or adl")
+@click.option("--home", type=Path, help="A home file, whose plan and habits it adapts to.")
+@click.option("--train-on", type=Path, metavar="CSV", help="Labels for some of the time.")
+@click.option("--save", type=Path, metavar="MODEL", help="Keep the adapted model.")
+@click.option("--model", type=Path, metavar="MODEL", help="Use a model that --save kept.")
+@click.option("--days", callback=_days, metavar="A-B", help="Only these days, counted from 1.")
+@click.option("--live", is_flag=True, help="Label JSON lines from standard input as they arrive.")
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, show_default=True)
 @click.option(
     "--method",
-    type=click.Choice(["twin", "lahar"]),
-    default="twin",
-    show_default=True,
-    help="A model trained on simulations of the home, or a language model.",
+    type=click.Choice(["pretrained", "twin", "lahar"]),
+    help="The pretrained model, that model adapted to simulations of --home, or a language model."
+    "  [default: twin with --home, else pretrained]",
 )
-@click.option(
-    "--residents", type=click.IntRange(1, 4), help="How many.  [default: the home file's, or 1]"
-)
-@click.option("--days", callback=_days, metavar="A-B", help="Only these days, counted from 1.")
 @click.option(
     "--labelled-segments",
     is_flag=True,
     help="As the LAHAR paper did, tell lahar who is at home, from the recording's labels.",
 )
-@click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, show_default=True)
-@labels_option("the home file's, or the recording's, or aras")
-@recording_options
 @llm_options
 @json_option
-@writes("out")
-def command(
-    real: Path,
-    home: Path,
-    out: Path,
-    method: str,
-    residents: int | None,
-    days: range | None,
-    labelled_segments: bool,
-    seed: int,
-    labels: str | None,
+@writes("out", "save")
+def command(real: Path, live: bool, as_json: bool, **options: Any) -> None:
+    """Work out each resident's activities from a recording, with no labels.
+
+    REAL may also be a dataset's folder, or - with --live. Labels that it has are used only to
+    score the result.
+    """
+    if live != (str(real) == "-"):
+        raise InputError("live labels are read from standard input: use `recognize - --live`")
+    if live:
+        return _live(**options)
+    if not options["out"]:
+        raise click.UsageError("Missing option '--out'.")
+    from dwellsim.har.timeline_report import score_text
+
+    timeline, out = dwellsim.recognize(real, **options), options["out"]
+    names = ", ".join(sorted(timeline["resident"].unique()))
+    click.echo(f"wrote {len(timeline):,} activities of {names} to {out}", err=True)
+    method = options["method"] or ("twin" if options["home"] else "pretrained")
+    scores = timeline.attrs.get("scores", {})
+    if as_json:
+        result = {"method": method, "out": str(out), "activities": len(timeline), **scores}
+        click.echo(json.dumps(result, indent=2))
+    elif scores:
+        click.echo(score_text(scores))
+    return None
+
+
+def _live(
     sensors: Path | None,
     timezone: str | None,
-    llm: dict[str, Any],
-    as_json: bool,
+    residents: int | None,
+    labels: str | None,
+    model: Path | None,
+    **others: Any,
 ) -> None:
-    """Work out each resident's activities from a recording, with no real labels.
-
-    REAL may also be a dataset folder. Labels that the recording has are used to score the result.
-    """
-    from dwellsim.dataset.manifest import is_dataset
-    from dwellsim.dataset.reader import Dataset
-    from dwellsim.har.recognize.description import read_description
-    from dwellsim.har.recognize.recognition import named_timeline
-    from dwellsim.har.recognize.report import score_text
-    from dwellsim.har.recognize.scoring import right_cause, score, segments
-    from dwellsim.har.recognize.task import dataset_recording, prepare
-    from dwellsim.recording.timeline import write_timeline
-
-    if method != "lahar" and (llm or labelled_segments):
-        raise InputError("--labelled-segments and the --llm options go with --method lahar")
-    # Now, so that a missing extra is named before a long recording is read.
-    with needs_extra("har" if method == "twin" else "llm"):
-        import_module(f"dwellsim.har.recognize.{method}")
-    if is_dataset(real):
-        description = read_description(home, labels, residents)
-        recording = dataset_recording(Dataset(real), description.labels)
-    else:
-        recording = load_recording(real, sensors, timezone)
-        recorded = list(recording.activities["activity"].unique())
-        description = read_description(home, labels, residents, recorded)
-    task = prepare(recording, real, description, days)
-    for remark in task.remarks:
-        click.echo(remark, err=True)
-    if method == "twin":
-        recognition = _with_twin(task, seed)
-    else:
-        recognition = _with_lahar(task, labelled_segments, llm)
-    write_timeline(named_timeline(recognition.spans, description.names), out)
-    names = ", ".join(description.names)
-    click.echo(f"wrote {len(recognition.spans):,} activities of {names} to {out}", err=True)
-
-    result = {"method": method, "out": str(out), "activities": len(recognition.spans)}
-    if len(task.truth):
-        scored = segments(task.stretches, task.truth, description)
-        result |= score(recognition.spans, task.truth, scored, description)
-        if task.causes is not None:
-            result["right_cause"] = right_cause(recognition.causes, task.causes)
-    if as_json or len(task.truth):
-        click.echo(json.dumps(result, indent=2) if as_json else score_text(result))
-
-
-def _with_twin(task: "Task", seed: int) -> "Recognition":
-    from dwellsim.har.recognize.twin import TwinRecogniser
-
-    click.echo("simulating the home, and training on that", err=True)
-    return TwinRecogniser(task.description, task.sensors, seed).recognize(task.stretches)
-
-
-def _with_lahar(task: "Task", labelled_segments: bool, options: dict[str, Any]) -> "Recognition":
-    from dwellsim.behaviour.llm.client import Llm
-    from dwellsim.har.recognize.lahar import LaharRecogniser
-    from dwellsim.har.recognize.recognition import UNANSWERED
-    from dwellsim.har.recognize.scoring import segments
-
-    stretches = task.stretches
-    if labelled_segments:
-        if task.truth.empty:
-            raise InputError("--labelled-segments needs a recording with labels")
-        stretches = segments(stretches, task.truth, task.description)
-    llm = Llm(llm_settings({"temperature": 0, **options}))
-    click.echo(f"asking {llm.settings.model} at {llm.settings.server()}", err=True)
-    try:
-        recognition = LaharRecogniser(task.description, llm).recognize(stretches)
-    finally:
-        click.echo(str(llm.usage), err=True)
-    if failed := (recognition.spans["activity"] == UNANSWERED).sum():
-        click.echo(f"{failed:,} spans got no usable answer, and are marked {UNANSWERED}", err=True)
-    return recognition
+    for name in (name for name, value in others.items() if value):
+        flag = name.replace("_", "-")
+        raise InputError(f"--{flag} does not go with --live; to adapt, use --save and then --model")
+    kind = dwellsim.Recognizer
+    recognizer = kind.load(model, residents, labels) if model else kind(residents, labels)
+    for change in recognizer.stream(sys.stdin, sensors, timezone):
+        click.echo(json.dumps(change))

@@ -24,7 +24,7 @@ MAX_EPISODES = 2000  # At once.
 
 _EPISODE_OFFSET = 100_000 * DAY
 # Residents count from 1. Activities and rooms are positions in lists of names.
-_SPAN = np.dtype(
+SPAN = np.dtype(
     [(name, "i8") for name in ("episode", "resident", "activity", "room", "start", "end")]
 )
 
@@ -44,7 +44,7 @@ class Annotation:
         events: Callable[[], Iterable[pd.DataFrame]],
     ) -> None:
         self._first = int(truth["episode"].iloc[0]) if len(truth) else 0
-        spans = np.empty(len(truth), _SPAN)
+        spans = np.empty(len(truth), SPAN)
         spans["episode"], spans["resident"] = truth["episode"], _numbers(truth["resident"])
         spans["activity"], self._activities = coded(truth["activity"])
         spans["room"], rooms = coded(truth["room"])

@@ -1,15 +1,16 @@
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from tests.behaviour.llm.fake_server import FakeServer, failure
 
 from dwellsim.behaviour.llm.client import Llm
-from dwellsim.har.recognize.lahar import LaharRecogniser
-from dwellsim.har.recognize.pairs import event_pairs
-from dwellsim.har.recognize.recognition import NOBODY, UNANSWERED
-from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
+from dwellsim.har.lahar.pairs import event_pairs
+from dwellsim.har.lahar.recognizer import LaharRecognizer
+from dwellsim.har.periods import DAY, Period, numbered
+from dwellsim.har.timeline_scores import UNANSWERED
 
 TIME = r"D\d+ [\d:]{8}"
 
@@ -55,21 +56,24 @@ def sensible(request, **changes):
 def run(description, tmp_path):
     def run(respond, rows, at_home=None):
         with FakeServer(respond) as server:
-            recogniser = LaharRecogniser(description, Llm(server.settings(tmp_path)))
-            stretch = Stretch(0, 0, 2 * DAY_SECONDS, activations(*rows), at_home)
-            return recogniser.recognize([stretch]), server.requests
+            recognizer = LaharRecognizer(description, Llm(server.settings(tmp_path)))
+            sensors = description.sensors
+            changes = [np.ravel([r[1:] for r in rows if r[0] == s.sensor]) for s in sensors]
+            period = Period(0, 0, 2 * DAY, sensors, changes, 2 * DAY, at_home)
+            spans = numbered(recognizer.predict_periods([period]), description.names)
+            return spans.drop(columns="confidence"), server.requests
 
     return run
 
 
 def test_flicker_keeps_its_first_and_last_event_unless_another_sensor_comes_between(description):
     rows = [("sofa", 0, 5), ("sofa", 7, 9), ("sofa", 12, 20), ("fridge", 22, 23), ("sofa", 25, 30)]
-    pairs = event_pairs(activations(*rows, ("sofa", 500, 510)), description.home)
+    pairs = event_pairs(activations(*rows, ("sofa", 500, 510)), description.sensors)
     assert pairs.values.tolist() == [
-        ["sofa", 0, 20, [0, 1, 2]],
-        ["fridge", 22, 23, [3]],
-        ["sofa", 25, 30, [4]],
-        ["sofa", 500, 510, [5]],
+        ["sofa", 0, 20],
+        ["fridge", 22, 23],
+        ["sofa", 25, 30],
+        ["sofa", 500, 510],
     ]
 
 
@@ -80,23 +84,23 @@ def test_a_motion_blip_is_noise_only_when_nothing_else_happens(description):
         ("fridge", 1030, 1031),
         ("front", 5000, 5002),
     ]
-    assert event_pairs(activations(*rows), description.home)["start"].tolist() == [1000, 1030, 5000]
+    assert event_pairs(activations(*rows), description.sensors)["start"].tolist() == [
+        1000,
+        1030,
+        5000,
+    ]
 
 
 def test_chunks_of_20_and_15_carry_the_last_state_over(run):
-    rows = [("bed", 100, DAY_SECONDS + 600)] + [
-        ("fridge", 1000 * n, 1000 * n + 9) for n in range(1, 25)
-    ]
-    recognition, requests = run(sensible, rows)
+    rows = [("bed", 100, DAY + 600)] + [("fridge", 1000 * n, 1000 * n + 9) for n in range(1, 25)]
+    spans, requests = run(sensible, rows)
     assert [is_stage_one(request) for request in requests] == [True, True, False, False, False]
     assert "- Ann: D1 05:16:40 to D1 05:16:49, kitchen: uses fridge 20" in requests[1].question
     assert "- Bob: D1 00:01:40 to D2 00:10:00" in requests[1].question
     assert "last activity was: D1 04:10:00 to D1 04:10:09, Having Snack" in requests[3].question
     assert "Bob: gets up at about 09:30" in requests[0].question
-    spans = recognition.spans
     assert (spans["resident"] == 0).sum() == 24
-    assert spans.iloc[-1].tolist() == [0, 1, "Sleeping", 100, DAY_SECONDS + 600, "=because bed"]
-    assert recognition.causes.tolist() == [1] + [0] * 24
+    assert spans.iloc[0].tolist() == [0, 1, "Sleeping", 100, DAY + 600, "=because bed"]
 
 
 @pytest.mark.parametrize(
@@ -110,10 +114,10 @@ def test_chunks_of_20_and_15_carry_the_last_state_over(run):
     ],
 )
 def test_an_impossible_answer_is_asked_for_again_and_then_marked(run, fault, complaint):
-    recognition, requests = run(lambda request: sensible(request, **fault), [("fridge", 50, 90)])
+    spans, requests = run(lambda request: sensible(request, **fault), [("fridge", 50, 90)])
     assert len(requests) == 4
     assert complaint in requests[-1].body["messages"][-1]["content"]
-    (span,) = recognition.spans.itertuples()
+    (span,) = spans.itertuples()
     assert (span.activity, span.start, span.end) == (UNANSWERED, 50, 90)
     assert complaint in span.reason
 
@@ -122,18 +126,17 @@ def test_a_corrected_answer_is_used(run):
     def respond(request):
         return sensible(request) if len(request.body["messages"]) > 1 else "no idea"
 
-    assert run(respond, [("fridge", 50, 90)])[0].spans["activity"].tolist() == ["Having Snack"]
+    assert run(respond, [("fridge", 50, 90)])[0]["activity"].tolist() == ["Having Snack"]
 
 
 def test_blaming_someone_who_is_out_marks_the_chunk(run):
-    recognition, _ = run(sensible, [("bed", 50, 90)], at_home=(0,))
-    assert recognition.spans[["resident", "activity"]].values.tolist() == [[0, UNANSWERED]]
-    assert recognition.causes.tolist() == [NOBODY]
+    spans, _ = run(sensible, [("bed", 50, 90)], at_home=(0,))
+    assert spans[["resident", "activity"]].values.tolist() == [[0, UNANSWERED]]
 
 
-def test_a_stretch_without_events_costs_nothing(run):
-    recognition, requests = run(sensible, [])
-    assert recognition.spans.empty
+def test_a_period_without_events_costs_nothing(run):
+    spans, requests = run(sensible, [])
+    assert spans.empty
     assert not requests
 
 
@@ -159,8 +162,8 @@ def test_the_command_scores_keeps_reasons_as_text_and_never_shows_the_labels(ask
     # Other labels left the questions as they were, so the cache answered.
     assert ["Only these" in request.question for request in server.requests] == [False, False, True]
     assert (tmp_path / "out.csv").read_text().splitlines() == [
-        "episode,resident,activity,start,end,reason",
-        "0,Ann,Having Snack,2024-05-01 08:00:00,2024-05-01 08:00:30,'=because fridge",
+        "episode,resident,activity,start,end,reason,confidence",
+        "0,Ann,Having Snack,2024-05-01 08:00:00,2024-05-01 08:00:30,'=because fridge,",
     ]
 
 

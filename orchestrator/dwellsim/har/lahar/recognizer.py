@@ -2,28 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import pandas as pd
 from pydantic import BaseModel, Field, create_model
 
 from dwellsim._base.clock import SECOND, time_of_day
-from dwellsim._base.errors import unknown
+from dwellsim._base.errors import InputError, unknown
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.errors import BadReplyError
 from dwellsim.behaviour.llm.schemas import one_of
-from dwellsim.har.recognize.context import context_of
-from dwellsim.har.recognize.description import Description
-from dwellsim.har.recognize.pairs import event_pairs
-from dwellsim.har.recognize.recognition import (
-    NOBODY,
-    UNANSWERED,
-    Recognition,
-    joined_recognitions,
-    joined_spans,
-)
-from dwellsim.har.recognize.stretches import DAY_SECONDS, Stretch
-from dwellsim.recording.timeline import without_overlaps
+from dwellsim.har.base import Model
+from dwellsim.har.description import Description
+from dwellsim.har.lahar.context import context_of
+from dwellsim.har.lahar.pairs import event_pairs
+from dwellsim.har.periods import DAY, Period, named, observe
+from dwellsim.har.timeline_scores import UNANSWERED
+from dwellsim.home.model import Home
+from dwellsim.recording import Recording
+from dwellsim.recording.timeline import Timeline, without_overlaps
 
 PAIRS_A_CHUNK, ACTIONS_A_CHUNK = 20, 15
 _SLACK = 1800  # Seconds by which an activity may reach beyond the actions that show it.
@@ -46,46 +43,59 @@ class _Span(NamedTuple):
     reason: str
 
 
-class LaharRecogniser:
+class LaharRecognizer(Model[Recording, Timeline]):
     def __init__(self, description: Description, llm: Llm) -> None:
-        self._description, self._llm = description, llm
+        if description.home is None:
+            raise InputError("--method lahar needs --home, to describe the home to the model")
+        self._description, self._home, self._llm = description, description.home, llm
 
-    def recognize(self, stretches: Sequence[Stretch]) -> Recognition:
-        readings = [_Reading(stretch, self._description, self._llm) for stretch in stretches]
-        return joined_recognitions(self._llm.map(_Reading.recognition, readings))
+    def fit(self, recording: Recording, labels: Timeline | None = None) -> Self:
+        if labels is not None:
+            raise InputError("--method lahar cannot learn from labels")
+        return self
+
+    def predict(self, recording: Recording) -> Timeline:
+        return self.predict_periods(observe(recording, self._description.sensors)[0])
+
+    def predict_periods(self, periods: Sequence[Period]) -> Timeline:
+        readings = [
+            _Reading(period, self._description, self._home, self._llm) for period in periods
+        ]
+        rows = [row for own in self._llm.map(_Reading.spans, readings) for row in own]
+        spans = pd.DataFrame(rows, columns=["episode", "resident", *_Span._fields])
+        return named(spans, self._description.names)
 
 
 class _Reading:
-    """Both stages for one stretch. Each chunk needs the answer to the one before."""
+    """Both stages for one period. Each chunk needs the answer to the one before."""
 
-    def __init__(self, stretch: Stretch, description: Description, llm: Llm) -> None:
-        self._stretch, self._description, self._llm = stretch, description, llm
-        numbers = stretch.at_home or range(len(description.names))
+    def __init__(self, period: Period, description: Description, home: Home, llm: Llm) -> None:
+        self._within, self._description, self._home, self._llm = period, description, home, llm
+        numbers = period.at_home or range(len(description.names))
         self._residents = {description.names[n]: n for n in numbers if n < len(description.names)}
-        company = "Only these are" if stretch.at_home else "Any of these may be"
-        self._context = context_of(description)
+        company = "Only these are" if period.at_home else "Any of these may be"
+        self._context = context_of(description, home)
         self._context["residents"] = f"{company} at home: {', '.join(self._residents)}"
         self._actions: dict[str, list[_Action]] = {name: [] for name in self._residents}
         self._undescribed: list[_Span] = []
-        self._causes = pd.Series(NOBODY, stretch.activations.index)
 
-    def recognition(self) -> Recognition:
-        pairs = event_pairs(self._stretch.activations, self._description.home)
+    def spans(self) -> list[tuple[Any, ...]]:
+        pairs = event_pairs(self._within.activations(), self._within.sensors)
         for first in range(0, len(pairs) if self._residents else 0, PAIRS_A_CHUNK):
             self._describe(pairs[first : first + PAIRS_A_CHUNK])
-        tables = []
+        rows = []
         for name, number in self._residents.items():
             actions = sorted(set(self._actions[name]))
             spans: list[_Span] = []
             for first in range(0, len(actions), ACTIONS_A_CHUNK):
                 spans += self._reason(name, actions[first : first + ACTIONS_A_CHUNK], spans[-1:])
             table = without_overlaps(pd.DataFrame(spans + self._undescribed, columns=_Span._fields))
-            tables.append(table.assign(episode=self._stretch.episode, resident=number))
-        return Recognition(joined_spans(tables), self._causes)
+            rows += [(self._within.episode, number, *row) for row in table.itertuples(index=False)]
+        return rows
 
     def _describe(self, pairs: pd.DataFrame) -> None:
         """Stage one: who did what, for a chunk of event pairs."""
-        rooms = {sensor.name: sensor.room for sensor in self._description.home.sensors}
+        rooms = {sensor.name: sensor.room for sensor in self._home.sensors}
         listed = zip(pairs["sensor"], pairs["start"], pairs["end"], strict=True)
         events = [
             f"{number}. {self._period(start, end)}, {sensor} on and off, {rooms[sensor]}"
@@ -103,7 +113,7 @@ class _Reading:
                 Field(min_length=1, max_length=len(pairs)),
             ),
             last_states=(_Brief, ...),
-            location=(one_of(self._description.home.room_index), ...),
+            location=(one_of(self._home.room_index), ...),
             resident=(one_of(self._residents), ...),
             description=(_Brief, ...),
         )
@@ -124,7 +134,6 @@ class _Reading:
             own = pairs.iloc[[number - 1 for number in action.events]]
             period = int(own["start"].min()), int(own["end"].max())
             self._actions[name].append(_Action(*period, action.location, action.description))
-            self._causes.loc[own["events"].sum()] = self._residents[name]
 
     def _reason(self, name: str, actions: list[_Action], last: list[_Span]) -> list[_Span]:
         """Stage two: one resident's activities, for a chunk of their actions."""
@@ -158,7 +167,7 @@ class _Reading:
         start, end = self._time(item.start), self._time(item.end)
         if end <= start:
             raise ValueError(f"the activity that starts at {item.start} must end after that")
-        if start < max(earliest, self._stretch.start) or end > min(latest, self._stretch.end):
+        if start < max(earliest, self._within.start) or end > min(latest, self._within.end):
             raise ValueError(f"{item.start} to {item.end} lies outside the time of the actions")
         activity = _choice("activity", item.activity, self._description.classes)
         return _Span(activity, start, end, item.reasoning)
@@ -183,8 +192,8 @@ class _Reading:
 
     def _clock(self, time: int) -> str:
         day, second = (
-            time // DAY_SECONDS - self._stretch.start // DAY_SECONDS + 1,
-            time % DAY_SECONDS,
+            time // DAY - self._within.start // DAY + 1,
+            time % DAY,
         )
         return f"D{day} {second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}"
 
@@ -192,7 +201,7 @@ class _Reading:
         match = re.fullmatch(r"\s*D(\d{1,5}) +(.+)", text, re.IGNORECASE)
         if not match:
             raise ValueError(f"{text[:30]!r} is not a time of the form D1 07:30:00")
-        midnight = (self._stretch.start // DAY_SECONDS + int(match[1]) - 1) * DAY_SECONDS
+        midnight = (self._within.start // DAY + int(match[1]) - 1) * DAY
         return midnight + time_of_day(match[2]) // SECOND
 
 

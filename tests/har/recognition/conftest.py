@@ -1,8 +1,10 @@
 import pytest
 from click.testing import CliRunner
 
+import dwellsim
 from dwellsim.cli.recognize import command
-from dwellsim.har.recognize.description import read_description
+from dwellsim.har.description import describe
+from dwellsim.har.recognizer import adaptation, examples
 
 HOME = """\
 rooms:
@@ -42,7 +44,7 @@ def home_file(tmp_path):
 
 @pytest.fixture
 def description(home_file):
-    return read_description(home_file())
+    return describe(home_file(), "aras")
 
 
 @pytest.fixture
@@ -55,8 +57,20 @@ def recognize(tmp_path, home_file):
 
 
 @pytest.fixture
-def brief_training(monkeypatch):
-    from dwellsim.har.recognize import network, twin
+def brief_adaptation(monkeypatch):
+    monkeypatch.setattr(examples, "_HOUSEHOLDS", 4)
+    monkeypatch.setattr(adaptation, "_STEPS", 250)
 
-    monkeypatch.setattr(twin, "_HOUSEHOLDS", 4)
-    monkeypatch.setattr(network, "_UPDATES", 400)
+
+@pytest.fixture(scope="session")
+def simulated(tmp_path_factory):
+    """Six days of one resident, in a home whose plan the recogniser is not shown."""
+    path = tmp_path_factory.mktemp("simulated") / "home.yaml"
+    path.write_text(HOME.partition("residents:")[0])
+    person = {"age": 70, "typical": True}
+    return dwellsim.simulate(home=path, residents=[person], days=6, seed=3)
+
+
+@pytest.fixture(scope="session")
+def recording(simulated):
+    return next(simulated.recordings("adl"))

@@ -4,12 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dwellsim.har.recognize.recognition import NOBODY, UNANSWERED
-from dwellsim.har.recognize.scoring import right_cause, score, segments
-from dwellsim.har.recognize.stretches import Stretch
+from dwellsim.har.periods import Period
+from dwellsim.har.timeline_scores import UNANSWERED, right_causes, score, segments
 from dwellsim.recording.timeline import without_overlaps
 
-NO_ACTIVATIONS = pd.DataFrame({"sensor": [], "start": [], "end": []})
 OUT, SLEEP, TV, WC = "Going Out", "Sleeping", "Watching TV", "Toileting"
 
 
@@ -18,13 +16,13 @@ def spans(*rows):
 
 
 def scores(predicted, truth, description, length=100):
-    scored = segments([Stretch(0, 0, length, NO_ACTIVATIONS)], truth, description)
+    scored = segments([Period(0, 0, length, [], [], 0)], truth, description)
     return score(predicted, truth, scored, description)
 
 
 def test_segments_change_when_someone_comes_or_goes(description):
     truth = spans((0, OUT, 10, 50), (1, OUT, 30, 70))
-    found = segments([Stretch(0, 0, 100, NO_ACTIVATIONS)], truth, description)
+    found = segments([Period(0, 0, 100, [], [], 0)], truth, description)
     assert [(s.start, s.end, s.at_home) for s in found] == [
         (0, 10, (0, 1)),
         (10, 30, (1,)),
@@ -93,8 +91,12 @@ def test_f1_is_the_papers_formula_second_by_second(description, grid):
             assert name not in result["classes"]["multi"]
 
 
-def test_right_cause_ignores_what_no_resident_caused():
-    assert right_cause(pd.Series([0, NOBODY, 1], [0, 2, 4]), pd.Series([0, 0, 1, 1, NOBODY])) == 50
+def test_a_firing_is_put_down_to_the_resident_whose_class_explains_it():
+    predicted = spans((0, TV, 0, 100), (1, SLEEP, 0, 50), (1, WC, 50, 60), (1, SLEEP, 60, 100))
+    firings = pd.DataFrame(
+        {"start": [52, 54, 56], "sensor": "flush", "resident": [1, 1, 0]},
+    )
+    assert right_causes(predicted, firings).tolist() == [True, True, False]
 
 
 def test_an_interrupted_activity_goes_on():

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dwellsim.har.recognize.scoring import SCENARIOS
+from dwellsim.har.timeline_scores import SCENARIOS
 
 _SUMMARY = {
     "segments": "Segments",

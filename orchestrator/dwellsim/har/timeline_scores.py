@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.compiled import Array
+from dwellsim.har.description import Description
 from dwellsim.har.metrics import f1_score, percent
-from dwellsim.har.recognize.description import Description
-from dwellsim.har.recognize.recognition import UNANSWERED
-from dwellsim.har.recognize.stretches import Stretch, seconds
+from dwellsim.har.periods import Period, numbered
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.timeline import covering, runs
 
+UNANSWERED = "Unanswered"  # In place of an activity, where a language model gave nothing usable.
 SCENARIOS = ("single", "multi")
 
 
@@ -27,45 +27,41 @@ class _Pieces(NamedTuple):
 
 
 def true_spans(recording: Recording, description: Description) -> pd.DataFrame:
-    """A recording's own labels, in the description's classes and the shape of a recognition."""
+    """A recording's own labels that are among the description's classes, `numbered`."""
     spans = recording.activities
-    merged = {name: name for name in description.classes} | description.labels.merged
-    spans = spans.assign(
-        resident=spans["resident"].str.removeprefix("R").astype(int) - 1,
-        activity=spans["activity"].map(merged),
-        start=seconds(spans["start"]),
-        end=seconds(spans["end"]),
-    )
-    return spans.dropna(subset="activity")
+    if spans.empty:
+        return spans
+    spans = spans.assign(activity=spans["activity"].astype("str").map(description.labels.class_of))
+    return numbered(spans[spans["activity"].isin(description.labels.names)], description.names)
 
 
 def segments(
-    stretches: Sequence[Stretch], truth: pd.DataFrame, description: Description
-) -> list[Stretch]:
+    periods: Sequence[Period], truth: pd.DataFrame, description: Description
+) -> list[Period]:
     """Cut wherever someone leaves or comes home, and drop the times when nobody is in."""
     found = []
-    residents = range(_count_residents(truth, description))
-    for stretch in stretches:
-        away = _within(truth[truth["activity"] == description.away], stretch)
-        edges = _edges(stretch, away)
+    for period in periods:
+        residents = range(_count_residents(truth[truth["episode"] == period.episode], description))
+        away = _within(truth[truth["activity"] == description.away], period)
+        edges = _edges(period, away)
         company = sum(
             (covering(away[away["resident"] == resident], edges[:-1]) < 0) << resident
             for resident in residents
         )
         for bits, start, end in zip(*runs(np.asarray(company), edges), strict=True):
             if at_home := tuple(resident for resident in residents if bits >> resident & 1):
-                found.append(replace(stretch.cut(int(start), int(end)), at_home=at_home))
+                found.append(replace(period.cut(int(start), int(end)), at_home=at_home))
     return found
 
 
-def scenario_of(segment: Stretch) -> str:
+def scenario_of(segment: Period) -> str:
     return SCENARIOS[len(segment.at_home or ()) > 1]
 
 
 def score(
     predicted: pd.DataFrame,
     truth: pd.DataFrame,
-    scored: Sequence[Stretch],
+    scored: Sequence[Period],
     description: Description,
 ) -> dict[str, Any]:
     """Per cent figures over the segments `scored`. A scenario that has none gets None."""
@@ -84,29 +80,39 @@ def score(
     return {key: {name: by_scenario.get(name, {}).get(key) for name in SCENARIOS} for key in keys}
 
 
-def right_cause(predicted: pd.Series, true: pd.Series) -> float | None:
-    """Of the activations that a resident caused, the per cent that were put down to them."""
-    true = true[predicted.index]
-    return _mean(100 * (predicted == true).to_numpy(), (true >= 0).to_numpy())
+def right_causes(predicted: pd.DataFrame, firings: pd.DataFrame) -> Array:
+    """Whether each of an episode's firings is put down to the `resident` who caused it.
+
+    It is put down to the resident in whose predicted class that sensor fires most often.
+    """
+    times, sensors = firings["start"].to_numpy(), pd.factorize(firings["sensor"])[0]
+    codes, classes = pd.factorize(predicted["activity"])
+    own = [predicted["resident"] == number for number in range(predicted["resident"].max() + 1)]
+    doing = np.array([np.append(codes[rows], -1)[covering(predicted[rows], times)] for rows in own])
+    counts = np.zeros((len(classes) + 1, sensors.max() + 1))
+    np.add.at(counts, (doing, sensors), 1)
+    seconds = np.bincount(codes, predicted["end"] - predicted["start"])
+    rates = counts / np.append(seconds + 1, np.inf)[:, None]
+    return np.asarray(rates[doing, sensors].argmax(axis=0) == firings["resident"])
 
 
 def _count_residents(truth: pd.DataFrame, description: Description) -> int:
     return max(len(description.residents), int(truth["resident"].to_numpy().max(initial=0)) + 1)
 
 
-def _within(spans: pd.DataFrame, stretch: Stretch) -> pd.DataFrame:
-    overlaps = (spans["end"] > stretch.start) & (spans["start"] < stretch.end)
-    return spans[overlaps & (spans["episode"] == stretch.episode)]
+def _within(spans: pd.DataFrame, period: Period) -> pd.DataFrame:
+    overlaps = (spans["end"] > period.start) & (spans["start"] < period.end)
+    return spans[overlaps & (spans["episode"] == period.episode)]
 
 
-def _edges(stretch: Stretch, *tables: pd.DataFrame) -> Array:
+def _edges(period: Period, *tables: pd.DataFrame) -> Array:
     times = [table[["start", "end"]].to_numpy(np.int64).ravel() for table in tables]
-    edges = np.concatenate([[stretch.start, stretch.end], *times])
-    return np.unique(edges.clip(stretch.start, stretch.end))
+    edges = np.concatenate([[period.start, period.end], *times])
+    return np.unique(edges.clip(period.start, period.end))
 
 
 def _pieces(
-    segment: Stretch,
+    segment: Period,
     truth: pd.DataFrame,
     predicted: pd.DataFrame,
     classes: list[str],

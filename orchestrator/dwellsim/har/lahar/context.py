@@ -2,7 +2,7 @@
 
 from dwellsim._base.clock import clock_text
 from dwellsim.behaviour.persona import Persona
-from dwellsim.har.recognize.description import Description
+from dwellsim.har.description import Description
 from dwellsim.home.floor import is_obstacle
 from dwellsim.home.model import Home, Sensor
 
@@ -14,9 +14,9 @@ _TIMES = {
 }
 
 
-def context_of(description: Description) -> dict[str, str]:
+def context_of(description: Description, home: Home) -> dict[str, str]:
     """The placeholders that both of LAHAR's prompts may use."""
-    home, notes = description.home, description.facts.notes
+    notes = dict.fromkeys(description.facts.inverted, "on while shut") | description.facts.notes
 
     def listed(facts: dict[str, str]) -> str:
         lines = {

@@ -1,18 +1,20 @@
 """LAHAR's input: activations without flicker or noise. No label is consulted."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from dwellsim.home.model import Home
+from dwellsim.har.periods import SensorRow
 
 _FLICKER = 60  # Seconds off after which a sensor's next activation is a new one.
 _BLIP, _LONELY = 10, 120  # A blip this short, with nothing else changing for this long, is noise.
 _DELIBERATE = ("door", "photocell", "pressure", "item", "light")  # These do not fire by themselves.
 
 
-def event_pairs(activations: pd.DataFrame, home: Home) -> pd.DataFrame:
-    """`sensor`, `start` and `end` in order of start, and the `events` that each stands for."""
-    jumpy = [sensor.name for sensor in home.sensors if sensor.kind not in _DELIBERATE]
+def event_pairs(activations: pd.DataFrame, sensors: Sequence[SensorRow]) -> pd.DataFrame:
+    """`sensor`, `start` and `end`, in order of start."""
+    jumpy = [sensor.sensor for sensor in sensors if sensor.kind not in _DELIBERATE]
     is_noise = _is_lone_blip(activations) & activations["sensor"].isin(jumpy)
     return _without_flicker(activations[~is_noise])
 
@@ -29,11 +31,9 @@ def _without_flicker(activations: pd.DataFrame) -> pd.DataFrame:
     starts = activations["start"]
     last_off = activations.groupby("sensor")["end"].shift(fill_value=-_FLICKER - 1)
     is_new = (starts - last_off > _FLICKER) | (_others_between(activations, last_off, starts) > 0)
-    numbered = activations.assign(
-        run=is_new.groupby(activations["sensor"]).cumsum(), events=activations.index
-    )
+    numbered = activations.assign(run=is_new.groupby(activations["sensor"]).cumsum())
     pairs = numbered.groupby(["sensor", "run"], as_index=False).agg(
-        {"start": "first", "end": "last", "events": list}
+        {"start": "first", "end": "last"}
     )
     return pairs.drop(columns="run").sort_values(["start", "sensor"], ignore_index=True)
 

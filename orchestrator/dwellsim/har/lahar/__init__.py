@@ -1,0 +1,1 @@
+"""LAHAR: recognising activities with a language model."""

@@ -1,0 +1,80 @@
+"""Adapting to one home: a small network that corrects the pretrained one's probabilities.
+
+The pretrained network stays as it is. The correction starts from nothing, so it departs from the
+pretrained answer only as far as the labels bear out. It is trained in numpy, so that the core
+install can adapt.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from dwellsim._base.compiled import Array
+from dwellsim.har.recognizer.inference import Encoded
+
+# Chosen on the three tuning homes that docs/validation.md names.
+_HIDDEN, _STEPS, _BATCH = 96, 800, 256
+_LEARNING_RATE, _DECAY, _DROPOUT = 3e-3, 0.1, 0.2
+_PRIOR_WEIGHT = 0.7  # Of the pretrained log probabilities, which are too sure of a real home.
+_FEATURE_SCALE = 0.5
+
+
+class Examples(NamedTuple):
+    inputs: Array
+    priors: Array  # The pretrained probabilities, by slot, resident and class.
+    allowed: Array  # Likewise, the classes that the labels allow. All are, where they say nothing.
+    weights: Array
+
+
+class Adapter(NamedTuple):
+    hidden: Array
+    hidden_bias: Array
+    output: Array
+    output_bias: Array
+
+    def corrected(self, inputs: Array, priors: Array) -> Array:
+        return self._forward(inputs, priors)[1]
+
+    def _forward(self, inputs: Array, priors: Array) -> tuple[Array, Array]:
+        hidden = (inputs @ self.hidden + self.hidden_bias).clip(0)
+        logits = (hidden @ self.output + self.output_bias).reshape(priors.shape)
+        return hidden, softmax(logits + _PRIOR_WEIGHT * np.log(priors + 1e-4), axis=2)
+
+    def gradients(self, inputs: Array, priors: Array, allowed: Array) -> list[Array]:
+        """Of the mean negative log probability of the allowed classes."""
+        hidden, probabilities = self._forward(inputs, priors)
+        targets = probabilities * allowed + 1e-12 * allowed
+        errors = probabilities - targets / targets.sum(axis=2, keepdims=True)
+        errors = errors.reshape(len(inputs), -1) / len(inputs)
+        inner = errors @ self.output.T * (hidden > 0)
+        return [inputs.T @ inner, inner.sum(axis=0), hidden.T @ errors, errors.sum(axis=0)]
+
+
+def inputs_of(encoded: Encoded) -> Array:
+    """The network's features, and each sensor's own signals, since here it has an identity."""
+    slots, features = encoded
+    scale = _FEATURE_SCALE / np.sqrt(np.square(features).mean(axis=1, keepdims=True))
+    signals = slots.signals.reshape(len(features), -1)
+    return np.concatenate([features * scale, signals, slots.clocks], axis=1, dtype=np.float32)
+
+
+def fit_adapter(examples: Examples, seed: int) -> Adapter:
+    """AdamW, with dropout on the inputs."""
+    random, width = np.random.default_rng(seed), examples.inputs.shape[1]
+    outputs = examples.priors[0].size
+    shapes = [(width, _HIDDEN), (_HIDDEN,), (_HIDDEN, outputs), (outputs,)]
+    adapter = Adapter(*(np.zeros(shape, np.float32) for shape in shapes))
+    adapter.hidden[:] = random.normal(0, width**-0.5, shapes[0])
+    means, squares = ([np.zeros_like(array) for array in adapter] for _ in range(2))
+    chances = examples.weights / examples.weights.sum()
+    for step, rows in enumerate(random.choice(len(chances), (_STEPS, _BATCH), p=chances), start=1):
+        kept = random.random((_BATCH, width), np.float32) > _DROPOUT
+        inputs = examples.inputs[rows] * kept / np.float32(1 - _DROPOUT)
+        gradients = adapter.gradients(inputs, examples.priors[rows], examples.allowed[rows])
+        rate = _LEARNING_RATE * min(step / 20, 1 - step / _STEPS)
+        for array, gradient, mean, square in zip(adapter, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            array -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6) + _DECAY * array)
+    return adapter

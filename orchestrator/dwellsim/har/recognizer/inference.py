@@ -1,0 +1,47 @@
+"""Running the network along a period, a few thousand slots at a time so that memory is flat."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from dwellsim._base.compiled import Array
+from dwellsim.har.periods import DAY, Period
+from dwellsim.har.recognizer.network import COUNTS, REACH, Network
+from dwellsim.har.recognizer.signals import Slots, slot_bounds, slots_of
+
+_SIGNALS_AT_ONCE = 200_000  # Slots times sensors.
+_DAYS_AT_ONCE = 32
+
+
+class Encoded(NamedTuple):
+    slots: Slots
+    features: Array  # The network's last hidden layer, by slot.
+
+
+def one_hot_count(residents: int | None) -> Array:
+    return np.array(np.arange(1, COUNTS + 1) == min(residents or 0, COUNTS), np.float32)
+
+
+def encode(
+    network: Network,
+    period: Period,
+    descriptors: Array,
+    residents: int | None,
+    horizon: float,
+    since: float = -np.inf,
+) -> Iterator[Encoded]:
+    """The period's slots that start at or after `since`. Earlier ones are only context."""
+    months = [*range(period.start, period.end, _DAYS_AT_ONCE * DAY), period.end]
+    parts = [slot_bounds(period.changes, *month, horizon)[:-1] for month in pairwise(months)]
+    bounds = np.concatenate([*parts, [period.end]])
+    size = min(_SIGNALS_AT_ONCE // len(period.sensors), 4096) + REACH
+    for first in range(int(bounds.searchsorted(since)), len(bounds) - 1, size):
+        before = min(first, REACH)
+        slots = slots_of(period.changes, bounds[first - before : first + size + REACH + 1], horizon)
+        evidence, home = network.read(descriptors, one_hot_count(residents), slots.signals)
+        features = network.features(evidence[None], slots.clocks[None], home[None])[0]
+        kept = slice(before, before + size)
+        inputs = (own[kept] for own in slots[1:])
+        yield Encoded(Slots(bounds[first : first + size + 1], *inputs), features[kept])

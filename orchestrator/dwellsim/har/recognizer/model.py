@@ -1,0 +1,290 @@
+"""The recogniser, as users call it."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.files import PathLike
+from dwellsim.har.base import Model
+from dwellsim.har.description import Description, describe
+from dwellsim.har.periods import (
+    ON_OFF_KINDS,
+    Period,
+    SensorRow,
+    named,
+    numbered,
+    observe,
+    sensor_rows,
+)
+from dwellsim.har.recognizer.adaptation import Examples, fit_adapter
+from dwellsim.har.recognizer.classifier import SlotClassifier
+from dwellsim.har.recognizer.decoding import confidences, decode
+from dwellsim.har.recognizer.descriptors import descriptors, is_placed
+from dwellsim.har.recognizer.inference import encode
+from dwellsim.har.recognizer.live import Change, follow
+from dwellsim.har.recognizer.network import Network
+from dwellsim.har.recognizer.signals import HORIZONS
+from dwellsim.har.recognizer.weights import Weights, pretrained, read_weights, write_weights
+from dwellsim.recording import Recording, read_recording, read_sensor_table, read_timeline
+from dwellsim.recording.cleaning import UNLABELLED
+from dwellsim.recording.labels import LabelSet
+from dwellsim.recording.timeline import NO_DATA, Timeline, runs
+
+_log = logging.getLogger(__name__)
+_SIMULATED_WEIGHT = 0.3  # Of a home's simulations, where there are real labels too.
+
+
+class Recognizer(Model[Recording, Timeline]):
+    """Labels the activities in any home, with no training on that home.
+
+    It was pretrained on simulated homes alone. It knows sensors by their kind, room and object.
+
+    Args:
+        residents: How many people live there. By default, the home file's number, or one.
+        labels: A built-in label set's name, or a file of class names or rules. By default, the
+            home file's set, or the classes of the timeline that `fit` is given, or `adl`.
+        home: A home file. `fit` then also learns from simulations of that home and its habits.
+        seed: For `fit`.
+
+    Example:
+        >>> recording = dwellsim.read_recording("recording.csv", "sensors.csv")
+        >>> timeline = dwellsim.Recognizer().predict(recording)
+        >>> timeline["activity"].iloc[0]
+        'sleeping'
+    """
+
+    def __init__(
+        self,
+        residents: int | None = None,
+        labels: LabelSet | PathLike | None = None,
+        home: PathLike | None = None,
+        seed: int = 0,
+    ) -> None:
+        self._settings, self._seed = (home, labels, residents), seed
+        self.description_: Description = describe(*self._settings)
+        self.sensors_: Sequence[SensorRow] | None = None  # An adapted model knows its own.
+        self._weights = pretrained()
+
+    def fit(
+        self,
+        recording: Recording | PathLike,
+        labels: Timeline | PathLike | None = None,
+        simulate: bool = True,
+    ) -> Self:
+        """Adapt to one home, from any labels that you have and from its home file.
+
+        Args:
+            recording: The home's recording. Labels that it carries are not read.
+            labels: A timeline of some of its time. A pause of over four hours counts as not
+                labelled, and a class that is never named as not noted.
+            simulate: Whether to learn from simulations of the home file, if there is one.
+
+        Example:
+            >>> recording = dwellsim.read_recording("recording.csv", "sensors.csv")
+            >>> adapted = dwellsim.Recognizer().fit(recording, recording.activities[:40])
+        """
+        from dwellsim.har.recognizer.examples import examples_of, simulated_households
+
+        recording, truth = read_recording(recording), None
+        if labels is not None:
+            truth = read_timeline(labels)
+            truth = truth[truth["activity"] != NO_DATA].reset_index(drop=True)
+        self.description_ = description = describe(*self._settings, truth)
+        periods = observe(recording, description.sensors_in(recording))[0]
+        sensors, sources = periods[0].sensors, []
+        if description.path and simulate:
+            households = list(simulated_households(description, sensors, self._seed))
+            sources.append((households, _SIMULATED_WEIGHT))
+        if truth is not None:
+            spans = self._numbered(truth)
+            real = [(period, spans[spans["episode"] == period.episode]) for period in periods]
+            sources.append((real, 1 - _SIMULATED_WEIGHT))
+        arrays = {name: own for name, own in self._weights.arrays.items() if "_adapter" not in name}
+        self._weights = Weights(arrays, self._weights.facts)
+        for mode in HORIZONS if sources else ():
+            classifier = self._classifier(mode, sensors)
+            parts = [examples_of(labelled, classifier, self._seed) for labelled, _ in sources]
+            if not len(parts[-1].inputs):
+                raise InputError("none of the labels falls within the recording's time")
+            parts = [
+                p._replace(weights=p.weights * w) for p, (_, w) in zip(parts, sources, strict=True)
+            ]
+            adapter = fit_adapter(
+                Examples(*map(np.concatenate, zip(*parts, strict=True))), self._seed
+            )
+            # As they will be saved, so that a loaded model gives the same timeline.
+            rounded = {
+                k: own.astype(np.float16).astype(np.float32) for k, own in adapter._asdict().items()
+            }
+            arrays |= {f"{mode}_adapter.{name}": own for name, own in rounded.items()}
+        self.sensors_ = sensors
+        return self
+
+    def predict(self, recording: Recording | PathLike) -> Timeline:
+        """Each resident's activities, from the recording's first event to its last.
+
+        Faulty sensors are mended first, as `check` finds them. Time in which the hub was down is
+        `no_data`.
+
+        Args:
+            recording: A recording with times. Labels that it carries are not read.
+
+        Returns:
+            A timeline, with a `confidence` for each span.
+        """
+        recording = read_recording(recording)
+        return self.predict_periods(*observe(recording, self.sensors_for(recording)))
+
+    def count_residents(self, recording: Recording | PathLike) -> list[float]:
+        """The chances that one, two, or three or more people live in the recorded home."""
+        network, logits = Network(self._weights.under("offline"), np, is_causal=False), []
+        for period in observe(read_recording(recording))[0]:
+            described = descriptors(period.sensors, period.changes, period.recorded)
+            parts = encode(network, period, described, None, HORIZONS["offline"])
+            logits += [network.counts(part.features) for part in parts]
+        return [float(chance) for chance in softmax(np.concatenate(logits), axis=1).mean(axis=0)]
+
+    def stream(
+        self,
+        events: Iterable[Mapping[str, Any] | str],
+        sensors: pd.DataFrame | PathLike | None = None,
+        timezone: str | None = None,
+    ) -> Iterator[Change]:
+        """Label events as they arrive, at most two minutes late.
+
+        The events are read ahead in a thread. While none comes, time passes by the clock.
+
+        Args:
+            events: Each has a `time`, `sensor` and `value`, as a mapping or a line of JSON.
+            sensors: The table of the home's sensors. An adapted model needs none.
+            timezone: The home's, where times carry a zone.
+
+        Returns:
+            Each change of activity: its `episode`, `resident` and `activity`, the `time` at which
+            that began, the time at which it was `decided`, and a `confidence`.
+
+        Example:
+            >>> events = dwellsim.Dataset("homes").replay()
+            >>> next(dwellsim.Recognizer().stream(events, "sensors.csv"))["resident"]
+            'R1'
+        """
+        rows = self.sensors_
+        if rows is None and sensors is not None:
+            table = (
+                sensors if isinstance(sensors, pd.DataFrame) else read_sensor_table(Path(sensors))
+            )
+            rows = sensor_rows(table[table["kind"].isin(ON_OFF_KINDS)])
+        if not (rows := rows or self.description_.sensors):
+            raise InputError("live labels need the on-off sensors: give a table, a home or a model")
+        return follow(events, self._classifier("live", rows), rows, self.description_, timezone)
+
+    def save(self, path: PathLike, force: bool = False) -> None:
+        """Write the model, with its classes, residents and sensors, to one .npz file."""
+        facts = {
+            "labels": self.description_.labels.model_dump(mode="json"),
+            "residents": self.description_.names,
+            "sensors": self.sensors_,
+        }
+        write_weights(
+            Weights(self._weights.arrays, {**self._weights.facts, **facts}), Path(path), force
+        )
+
+    @classmethod
+    def load(
+        cls, path: PathLike, residents: int | None = None, labels: LabelSet | PathLike | None = None
+    ) -> "Recognizer":
+        """Read what `save` or `pretrain` wrote. An adapted model keeps its residents and labels."""
+        weights = read_weights(Path(path))
+        saved = weights.facts
+        if weights.under("offline_adapter") and (
+            labels or residents not in (None, len(saved["residents"]))
+        ):
+            raise InputError(
+                "is adapted to its own residents and classes, which cannot change", path
+            )
+        if labels is None and "labels" in saved:
+            labels = LabelSet.model_validate(saved["labels"])
+        model = cls(residents or len(saved.get("residents", ())) or None, labels)
+        if len(names := saved.get("residents", ())) == len(model.description_.names):
+            model.description_ = replace(model.description_, names=names)
+        model._weights = weights
+        model.sensors_ = [SensorRow(*row) for row in saved.get("sensors") or ()] or None
+        return model
+
+    def sensors_for(self, recording: Recording) -> Sequence[SensorRow] | None:
+        return self.sensors_ or self.description_.sensors_in(recording)
+
+    def predict_periods(self, periods: Sequence[Period], gaps: pd.DataFrame) -> Timeline:
+        classifier, description = self._classifier("offline", periods[0].sensors), self.description_
+        classes, tables = np.array([*description.labels.names, description.labels.other]), []
+        if not classifier.shares[:-1].all() and not self._weights.under("offline_adapter"):
+            unseen = ", ".join(classes[:-1][classifier.shares[:-1] == 0])
+            _log.warning("without labels to learn from, these classes are never given: %s", unseen)
+        for period in periods:
+            described = descriptors(period.sensors, period.changes, period.recorded)
+            parts = [
+                (encoded.slots.bounds[:-1], classifier.probabilities(encoded))
+                for encoded in classifier.encode(period, described)
+            ]
+            starts, probabilities = map(np.concatenate, zip(*parts, strict=True))
+            bounds = np.append(starts, period.end)
+            paths = decode(probabilities, np.diff(bounds), classifier.shares, classifier.durations)
+            sure = np.cumsum(confidences(probabilities, paths) * np.diff(bounds)[:, None], axis=0)
+            for resident, path in enumerate(paths.T):
+                activities, starts, ends = runs(path, bounds)
+                totals = np.diff(sure[bounds.searchsorted(ends) - 1, resident], prepend=0)
+                spans = {"activity": classes[activities], "start": starts, "end": ends}
+                spans |= {"confidence": totals / (ends - starts)}
+                tables.append(
+                    pd.DataFrame({"episode": period.episode, "resident": resident, **spans})
+                )
+        return named(
+            pd.concat([*tables, *self._unrecorded(gaps)]).fillna({"reason": ""}), description.names
+        )
+
+    def _unrecorded(self, gaps: pd.DataFrame) -> list[pd.DataFrame]:
+        spans = gaps[["episode", "start", "end"]].assign(
+            activity=NO_DATA, reason="nothing was recorded"
+        )
+        if away := self.description_.away:
+            doubt = "no sensor fired, though the hub may have been down"
+            maybe = spans[~gaps["certain"]].assign(activity=away, reason=doubt, confidence=0.5)
+            spans = pd.concat([spans[gaps["certain"]], maybe])
+        return [spans.assign(resident=n) for n in range(len(self.description_.names))]
+
+    def _classifier(self, mode: str, sensors: Sequence[SensorRow]) -> SlotClassifier:
+        if 2 * sum(map(is_placed, sensors)) < len(sensors):
+            example = next(sensor.sensor for sensor in sensors if not is_placed(sensor))
+            raise InputError(
+                f"the rooms of most sensors, such as {example!r}, are unknown; "
+                "give a table of sensor,type,room,place as --sensors"
+            )
+        description = self.description_
+        return SlotClassifier(
+            self._weights, mode, description.labels, sensors, len(description.names)
+        )
+
+    def _numbered(self, truth: Timeline) -> pd.DataFrame:
+        names, labels = self.description_.names, self.description_.labels
+        positions = {}
+        for name in truth["activity"].unique():
+            if (own := labels.class_of(name)) in labels.names:
+                positions[name] = labels.names.index(own)
+            elif own.lower() in UNLABELLED:
+                positions[name] = len(labels.names)
+            else:
+                raise InputError(f"the labels have an {unknown('class', name, labels.names)}")
+        spans = numbered(truth.assign(activity=truth["activity"].map(positions)), names)
+        spans = spans[spans["resident"] < len(names)]
+        if strangers := set(truth["resident"].drop(spans.index)):
+            _log.warning(
+                "labels of people who are not residents, ignored: %s", ", ".join(strangers)
+            )
+        return spans
