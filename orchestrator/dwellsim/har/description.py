@@ -87,7 +87,9 @@ class Description:
 
 
 def sensor_row(home: Home, sensor: Sensor) -> SensorRow:
-    exits = {doorway.object: "back door" for doorway in home.doorways if OUTSIDE in doorway.rooms}
+    exits = {
+        d.object: "back door" if OUTSIDE in d.rooms else "balcony door" for d in home.outer_doors
+    }
     exits[home.front_door.object] = "front door"
     place = (
         "" if sensor.object is None else exits.get(sensor.object, home.object(sensor.object).kind)

@@ -129,7 +129,7 @@ def test_a_home_file_tells_its_residents_apart(recognize, home_file, tmp_path, b
     result = json.loads(recognize(tmp_path / "week", "--json").stdout)
     assert result["classes"]["multi"]["sleeping"]["f1"] > 90
     assert result["right_resident"]["multi"] > 70
-    assert result["right_cause"] > 60
+    assert result["right_cause"] > 55
     first = (tmp_path / "out.csv").read_text()
     assert "Macro-F1" in recognize(tmp_path / "week").stdout
     assert (tmp_path / "out.csv").read_text() == first

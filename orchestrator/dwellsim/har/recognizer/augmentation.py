@@ -2,7 +2,8 @@
 
 A simulated sensor is tidy. Real mats flicker, contacts bounce or only pulse, and motion sensors
 hold for a second or for minutes. Each sensor draws its own manner, so that a network learns to
-rely on none. The ranges are wide guesses, checked by eye against the three tuning homes.
+rely on none. Faults come from the simulator, as `random_faults` asks.
+The ranges are wide guesses, checked by eye against the three tuning homes.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,11 @@ _WATCHERS = ("motion", "presence", "proximity", "remote")
 _MOST_DRAWN = 6000  # Firings at a time, which bounds the cost of a very noisy sensor.
 
 
+def random_faults(severity: float) -> dict[str, float]:
+    """A config's `faults`, without those that `check` mends before the recogniser sees them."""
+    return {"random": severity} | dict.fromkeys(("outage", "reversed", "duplicate", "drift"), 0)
+
+
 def reported(
     sensors: Sequence[SensorRow],
     changes: Sequence[Array],
@@ -27,14 +33,13 @@ def reported(
 ) -> list[Array]:
     """The changes as one home's makes of sensor might report them."""
     hold = random.choice(list(_HOLDS), p=list(_HOLDS.values()))
-    is_on_only, noise = random.random() < 0.04, random.lognormal(0, 0.8)
+    is_on_only = random.random() < 0.04
     results = []
     for sensor, own in zip(sensors, changes, strict=True):
         firings = _Firings(
             _in_rarer_state(own, start, end) if sensor.kind in CONTACTS else own, random
         )
         is_watcher = sensor.kind in _WATCHERS
-        firings.miss(0.5 if is_watcher else 0.35)
         if is_watcher:
             _watch(firings, sensor.kind, random)
         elif sensor.kind == "pressure":
@@ -45,7 +50,8 @@ def reported(
             _switch(firings, sensor.place, random)
         if not is_watcher and random.random() < 0.35:
             firings.bounce()
-        _add_noise(firings, start, end, noise * (5 if is_watcher else 1), noise, random)
+        if random.random() < (0.1 if is_watcher else 0.04):
+            _disturb(firings, start, end, random)
         if is_watcher:
             firings.ends = firings.ends + hold * random.lognormal(0, 0.2)
         if is_watcher and is_on_only:
@@ -95,21 +101,11 @@ def _switch(firings: "_Firings", place: str, random: Generator) -> None:
         firings.ends = firings.ends + firings.some(0.3) * firings.seconds(900, 1.2)
 
 
-def _add_noise(
-    firings: "_Firings", start: float, end: float, rate: float, noise: float, random: Generator
-) -> None:
-    whole = _Firings(np.array([start, end]), random)
-    if random.random() < 0.5:
-        firings.add(whole.within(DAY / (0.3 * rate * random.lognormal(0, 1.4))), 2)
-    if random.random() < 0.04 * noise:  # Spells of chatter.
-        whole.pulse_at(
-            np.append(whole.within(DAY / random.random()), random.uniform(start, end)), 2500
-        )
-        firings.add(whole.within(random.lognormal(3.2, 1)), 2)
-    if random.random() < 0.03 * noise:  # Stuck.
-        firings.add(random.uniform(start, end, 1), 20_000)
-    if random.random() < 0.03 * noise:  # Dead for a while.
-        firings.drop_out(random.uniform(start, end, 1), DAY, 1)
+def _disturb(firings: "_Firings", start: float, end: float, random: Generator) -> None:
+    """Sunshine, heating or a draught sets it off for spells."""
+    spells = _Firings(np.array([start, end]), random)
+    spells.pulse_at(spells.within(DAY / random.uniform(0.2, 1.5)), random.lognormal(7.5, 0.8))
+    firings.add(spells.within(random.lognormal(3.5, 1.2)), 2)
 
 
 def _in_rarer_state(changes: Array, start: float, end: float) -> Array:
@@ -147,10 +143,6 @@ class _Firings:
         moments = self._random.uniform(0, total, count)
         which = totals.searchsorted(moments)
         return np.asarray(self.ends[which] - (totals[which] - moments))
-
-    def miss(self, most: float) -> None:
-        kept = ~self.some(most) | (self.lengths > 7200)
-        self.starts, self.ends = self.starts[kept], self.ends[kept]
 
     def pulse_at(self, moments: Array, seconds: float) -> None:
         self.starts = moments

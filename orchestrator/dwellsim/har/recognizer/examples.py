@@ -13,7 +13,7 @@ from dwellsim.behaviour.persona import Persona
 from dwellsim.har.description import Description
 from dwellsim.har.periods import Period, SensorRow, numbered, period_of
 from dwellsim.har.recognizer.adaptation import Examples, inputs_of
-from dwellsim.har.recognizer.augmentation import reported
+from dwellsim.har.recognizer.augmentation import random_faults, reported
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.descriptors import descriptors
 from dwellsim.recording.timeline import covering
@@ -73,7 +73,13 @@ def simulated_households(
         own_seed = key(seed, "household", number) % 2**63
         random = stream(own_seed, "usual times")
         people = [_varied(person, random) for person in description.residents]
-        dataset = simulate(home=description.path, residents=people, days=_DAYS, seed=own_seed)
+        dataset = simulate(
+            home=description.path,
+            residents=people,
+            days=_DAYS,
+            seed=own_seed,
+            faults=random_faults(1) | {"pet": 0},
+        )
         for recording in dataset.recordings(description.labels):
             period = period_of(recording.switching().events, sensors, 0)
             generator = np.random.default_rng(own_seed)

@@ -10,8 +10,10 @@ import numpy as np
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key, stream
+from dwellsim.engine.text import WEEKDAYS
 from dwellsim.har.description import sensor_row
-from dwellsim.har.periods import DAY, SensorRow
+from dwellsim.har.periods import DAY, SensorRow, changes_of
+from dwellsim.har.recognizer.augmentation import random_faults
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE, Home, Sensor
 from dwellsim.sensors.layouts import corner_sensors, install, spot_over, spot_sensor
@@ -41,21 +43,40 @@ def simulate_household(seed: int, number: int) -> Household:
     )
     home = SensorSettings(sensor_kinds=_KINDS).fit(generate_home(seed, None, residents))
     home = _with_own_sensitivities(install(home, _unusual_sensors(home, random)), random)
-    faults = {"pet": {"noticed": random.uniform(0.1, 0.6)}} if random.random() < 0.08 else {}
-    _, trace, events, _ = simulate_episode(home, residents, days, seed, faults=faults)
-    times = (events["time"] / SECOND).astype(np.float32)[events["sensor"].argsort(kind="stable")]
-    changes = np.split(
-        times, np.bincount(events["sensor"], minlength=len(home.sensors)).cumsum()[:-1]
+    faults = random_faults(min(random.lognormvariate(0.2, 0.6), 5))
+    faults |= {"pet": 0} if random.random() < 0.65 else {}
+    visitors = [_visitor(random)] if random.random() < 0.1 else []
+    _, trace, events, _ = simulate_episode(
+        home, residents, days, seed, faults=faults, visitors=visitors
     )
+    events = events.take(events["sensor"].argsort(kind="stable"))
+    cuts = events["sensor"].searchsorted(np.arange(1, len(home.sensors)))
+    times, are_on = (
+        np.split(events["time"] / SECOND, cuts),
+        np.split(events["value"] % 2 == 0, cuts),
+    )
+    changes = [
+        changes_of(own, is_on, sensor.kind, days * DAY).astype(np.float32)
+        for own, is_on, sensor in zip(times, are_on, home.sensors, strict=True)
+    ]
     rows = trace.activities
     spans = np.column_stack([rows["start"] / SECOND, rows["end"] / SECOND, rows["activity"]])
     return Household(
         [_row(home, sensor) for sensor in home.sensors],
-        [np.append(own, np.float32(days * DAY)) if len(own) % 2 else own for own in changes],
+        changes,
         days * DAY,
         [spans[rows["resident"] == resident].astype(np.float32) for resident in range(residents)],
         trace.activity_names,
     )
+
+
+def _visitor(random: Random) -> dict[str, object]:
+    return {
+        "role": random.choice(["carer", "cleaner", "family"]),
+        "at": f"{random.randint(8, 19)}:00",
+        "days": random.sample(WEEKDAYS, random.choice([1, 2, 7])),
+        "minutes": random.uniform(20, 150),
+    }
 
 
 def _unusual_sensors(home: Home, random: Random) -> Iterator[Sensor]:

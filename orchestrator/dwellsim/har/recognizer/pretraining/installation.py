@@ -90,6 +90,8 @@ def _described(
         and draws[1] < (0.5 if place == "bed" else 0.03)
     ):
         place = "sofa bed"
+    if place.endswith(" door") and draws[1] < 0.12:
+        place = "door"
     if draws[2] < (0.35 if place in ("faucet", "shower", "toilet", "stall") else 0.03):
         kind = str(random.choice(["motion", "door", "device", "other"], p=[0.32, 0.32, 0.32, 0.04]))
     if place in ("microwave", "dishwasher", "washingmachine", "stove") and draws[3] < 0.25:
