@@ -94,10 +94,14 @@ def test_what_is_left_on_stays_on_until_someone_sees_to_it(live, residents):
 
 def test_missed_medicine_leaves_the_box_where_it_is(live):
     def doses(events):
-        taken = events[(events["value"] == "ABSENT") & events["activity"].str.endswith("medicine")]
+        taken = events[(events["value"] == "ABSENT") & (events["activity"] == "morning_medicine")]
         return taken["time"]
 
-    (usual, _, _), (events, missed, _) = live(), live(missed_medicine={"on_days": [2, 3, 5]})
+    ada = [ADA | {"likes": {"morning_medicine": 100, "evening_medicine": 0}}]
+    usual, (events, missed, _) = (
+        live(8, ada)[0],
+        live(8, ada, missed_medicine={"on_days": [2, 3, 5]}),
+    )
     assert len(missed) == 3 and len(doses(events)) == len(doses(usual)) - 3
     for dose in missed:
         assert (doses(usual) - dose.start).abs().min() < 30 * MINUTE

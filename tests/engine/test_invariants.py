@@ -116,10 +116,11 @@ def test_activities_cover_the_episode_without_gap_or_overlap(household):
         assert (life["end"] > life["start"]).all()
 
 
-def check_labels(trace):
+def check_labels(trace, residents=None):
     """Whoever stays somewhere is in their label's room, in a posture that suits their label."""
     recipes = load_recipes()
-    for life, spans in zip(*map(each_resident, (trace.activities, trace.spans)), strict=True):
+    lives = (each_resident(rows)[:residents] for rows in (trace.activities, trace.spans))
+    for life, spans in zip(*lives, strict=True):
         row = np.searchsorted(life["start"], spans["start"], "right") - 1
         staying = (spans["end"] - spans["start"]) / 1000 * (spans["exertion"] < 1)
         elsewhere = np.bincount(row, staying * (spans["room"] != life["room"][row]))

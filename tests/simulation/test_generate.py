@@ -66,7 +66,13 @@ def test_habits_last_and_differ_between_people(many):
 
 
 def test_workers_are_out_on_weekdays_and_lie_in_at_weekends(tmp_path):
-    nurse = {"occupation": "nurse", "night_trips": 0, "nights_away": 0, "bad_nights": 0}
+    nurse = {
+        "occupation": "nurse",
+        "night_trips": 0,
+        "nights_away": 0,
+        "bad_nights": 0,
+        "outings": 0.3,
+    }
     activities = dwellsim.generate(tmp_path / "out", residents=[nurse], days=28).table("activities")
     activities["is_weekend"] = activities["start"].dt.day_of_week >= 5
     activities["hours"] = (activities["end"] - activities["start"]).dt.total_seconds() / 3600

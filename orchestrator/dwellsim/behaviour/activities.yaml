@@ -83,6 +83,7 @@ toilet:
   length_variety: 0.5
   exertion: 0.1
   interrupts: 0.5
+  not_within: 20
   includes_walk: false
   end: [standup, use toilet 3s, stay 5s @0.6, "90%: use faucet 16s"]
   ways: [{exertion: 0.015}]
@@ -106,6 +107,7 @@ shower:
   spread: 0.5
   length_variety: 0.42
   variety: 1.4
+  not_within: 500
   exertion: 0.14
   bright: true
   begin: [stay 35s @0.4, "open stall, stay place, close stall", switchon shower]
@@ -128,6 +130,7 @@ bathe:
   needs: {tub: bathtub}
   minutes: 19
   variety: 1.5
+  not_within: 700
   exertion: 0.04
   bright: true
   begin: [use shower 60s, stay sink 40s @0.4, sit tub]
@@ -138,9 +141,10 @@ groom: &at_the_basin
   nearby: true
   needs: {sink: sink}
   ages: [9, 110]
-  minutes: 5.5
-  spread: 0.9
-  length_variety: 0.6
+  minutes: 6
+  spread: 0.95
+  length_variety: 0.7
+  not_within: 45
   variety: 1.1
   exertion: 0.24
   per_day: 0.45
@@ -178,8 +182,9 @@ dress:
   needs: {place: closet|bed|sofa}
   ages: [3, 110]
   minutes: 4.5
-  spread: 0.65
-  length_variety: 0.45
+  spread: 0.75
+  length_variety: 0.55
+  not_within: 45
   exertion: 0.05
   begin: ["60%: open closet, stay 10s @0.3, close closet"]
   during: {stay closet: 3, stay bed: 3, "open cabinet, stay 5s, close cabinet": 0.5}

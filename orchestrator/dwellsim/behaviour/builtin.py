@@ -181,7 +181,8 @@ class BuiltinPlanner(Planner):
     def _plan_meal(self, plans: Sequence[DayPlan], meal: str) -> None:
         company: list[DayPlan] = []
         if len(plans) > 1:
-            first, random = plans[0], self._random
+            first = min(plans, key=lambda plan: not 0 < plan.diary.person.age < LEFT_ALONE)
+            random = self._random
             time = first.diary.around(first.midnight + getattr(first.diary.person, meal))
             company = [
                 plan

@@ -90,13 +90,13 @@ class DayPlan:
     ) -> list[Appointment]:
         """A time at home. Return the appointments that are left for later."""
         diary = self.diary
-        closing = squeezed(
-            closing, max(until - diary.now - total(opening), (until - diary.now) / 3)
-        )
-        until -= total(closing)
+        opening = [item for item in opening if diary.is_due(item[0], diary.now + HOUR / 4)]
+        spare = max(until - diary.now - total(opening), (until - diary.now) / 3)
         firm = [a.time + 20 * MINUTE for a in due if a.firm and a.time > diary.now]
-        diary.do(*squeezed(opening, min([until, *firm]) - diary.now))
-        later = diary.keep(due, until)
+        leaving = until - min(total(closing), spare)
+        diary.do(*squeezed(opening, min([leaving, *firm]) - diary.now))
+        closing = squeezed([item for item in closing if diary.is_due(item[0], until)], spare)
+        later = diary.keep(due, until - total(closing))
         diary.do(*closing)
         return later
 

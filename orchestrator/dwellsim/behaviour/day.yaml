@@ -36,6 +36,6 @@ bad_night: ["60%: night_wandering", "40%: toilet", "25%: snack", "25%: watch_tv 
 ill: ["70%: nap | sleep_out_of_bed", "60%: sleepless", "50%: toilet", "50%: make_drink"]
 
 # What visitors do, over and over until it is time to go.
-carer: [give_care, "50%: make_drink | prepare_food", "40%: fill_pill_box", "50%: tidy | clean", "30%: laundry"]
+carer: [give_care, "50%: make_drink | prepare_food", "12%: fill_pill_box", "60%: tidy | clean", "12%: laundry"]
 cleaner: [clean, clean, clean, "25%: clean_bathtub", "25%: laundry", "40%: tidy", "10%: toilet"]
 family: [visiting, "50%: make_drink", visiting, "30%: tidy | 30%: wash_lunch_dishes", "25%: toilet"]

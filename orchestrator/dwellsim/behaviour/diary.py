@@ -65,6 +65,7 @@ class Diary:
         for (name, recipe), row in zip(territory.household.recipes.items(), draws[1:], strict=True):
             if territory.can_do(name):
                 self._adopt(name, recipe, *row)
+        self._last_done: dict[str, float] = {}
         self._next_toilet = 0.0
         self._toilet_interval = _BETWEEN_TOILET_VISITS * (
             0.85 if person.typical else math.exp(0.35 * draws[0][0])
@@ -125,8 +126,10 @@ class Diary:
         """Of doing an activity: the usual chance, with its odds times this resident's liking."""
         if usual is None:
             usual = self.usual.chances.get(name, 1.0)
-            if name in self.usual.chances and (self.person.typical or self.person.age < ADULT):
-                usual = _TYPICAL_MEALS if name.startswith("eat_") else float(self.person.typical)
+            if name in self.usual.chances and self.person.age < ADULT:
+                usual = float(name.startswith("eat_"))
+            elif name in self.usual.chances and self.person.typical:
+                usual = _TYPICAL_MEALS if name.startswith("eat_") else 1.0
         odds = usual * self.liking.get(name, 0)
         return odds / (odds + 1 - usual) if odds else 0.0
 
@@ -231,10 +234,15 @@ class Diary:
         for name, length in items:
             if name in self.recipes:
                 self.planned.append((name, self.now, self.now + length, room))
-                self.now += length
+                self.now = self._last_done[name] = self.now + length
             if name == "toilet":
                 self._next_toilet = self.now + self._toilet_interval * (0.5 + self.random.random())
             room = None
+
+    def is_due(self, name: str, time: float) -> bool:
+        """Whether by then it will be long enough since they last did it."""
+        pause = self.recipes[name].not_within * MINUTE if name in self.recipes else 0
+        return self._last_done.get(name, -math.inf) + pause <= time
 
     def pass_time(self, until: float) -> None:
         draw, span = self.random.random, _ATTENTION_SPAN * self.person.patience

@@ -33,7 +33,17 @@ def _room_type(word: str) -> str:
 
 
 class Persona(Section):
-    """In a user's file every key is optional: `invent_household` fills in the rest to suit."""
+    """What is known of a resident: their age, health, hours and habits.
+
+    Every key is optional, and whatever is left out is invented to suit the rest. The keys are those
+    of an entry under `residents:` in a config, which docs/residents.md describes.
+
+    Example:
+        >>> ada = dwellsim.Persona(name="Ada", age=84, health="frail", wakes="6:30")
+        >>> dataset = dwellsim.simulate(residents=[ada], days=1)
+        >>> dataset.episode(0).people[0].name
+        'Ada'
+    """
 
     name: str = Field(default="R1", min_length=1, max_length=60)
     age: int = Field(default=40, ge=0, le=110)

@@ -22,6 +22,7 @@ _AGES |= {"baby": (0, 0), "toddler": (1, 3), "child": (5, 11)}
 # The chance that a household keeps the door of such a room shut when nobody is in it.
 _KEPT_SHUT = {"toilet": 0.4, "bathroom": 0.3, "storage": 0.4, "laundry": 0.3, "bedroom": 0.15}
 _KEPT_SHUT |= {"office": 0.1, "kitchen": 0.05, "livingroom": 0.05}
+_LATEST_FAMILY_DINNER = 18 * HOUR + 30 * MINUTE
 _NIGHT_WORKERS = _SHIFT_WORKERS = 0.025  # Of those who go out to work.
 # Some outings, cooking and housework find no time in a day, and the frail do less of each. These
 # factors were fitted so that 900 invented adults' days have the diaries' mean minutes even so.
@@ -50,6 +51,9 @@ def invent_household(seed: int, given: int | Sequence[Persona]) -> tuple[Persona
         _fill_in_health(random, facts)
         _fill_in_work(stream(seed, "work", number), facts)
         usual = time_use().group(facts["age"], facts["works"] != "no")
+        if facts["age"] < ADULT and people:  # Children eat when the family does.
+            facts.setdefault("lunch", people[0].lunch)
+            facts.setdefault("dinner", min(people[0].dinner, _LATEST_FAMILY_DINNER))
         _fill_in_hours(random, facts, usual)
         if not facts.get("typical"):
             _fill_in_variety(random, facts, usual, is_described=bool(outline.model_fields_set))
@@ -99,12 +103,14 @@ def _fill_in_health(random: Random, facts: Facts) -> None:
     frailty = _FRAILTY[fill("health", random.choices(list(_FRAILTY), weights)[0])]
     fill("lifestyle", random.choice(["homebody", "active", "sociable", "tidy"]))
     trips = random.gammavariate(1.5, (0.3 + 1.1 * old + 0.4 * frailty) / 1.5)
-    fill("night_trips", 0 if age < 3 else round(min(trips, 5), 2))
+    fill("night_trips", round(min(trips, 5) * (0 if age < 3 else 0.3 if is_child else 1), 2))
     fill("takes_medicine", random.random() < 0.2 + 0.7 * old + frailty and not is_child)
     pace = random.gauss(1.12, 0.08) - 0.2 * old - 0.22 * frailty - 0.3 * (1 <= age < 4)
     fill("pace", round(max(pace, 0.55), 2))
     likes = {"nap": 3.0, "sleep_out_of_bed": 3.0, "exercise": 0.2} if frailty == 1 else {}
-    facts["likes"] = ({"nap": 8.0} if 1 <= age < 4 else likes) | facts.get("likes", {})
+    likes |= {"bathe": 15.0} if 0 < age < 6 else {}
+    likes |= {"nap": 8.0} if 0 < age < 4 else {}
+    facts["likes"] = likes | facts.get("likes", {})
 
 
 def _fill_in_work(random: Random, facts: Facts) -> None:
@@ -214,7 +220,7 @@ def _fill_in_variety(random: Random, facts: Facts, usual: Group, is_described: b
     fill("liveliness", factor(0.45, 0.2, 3, 1 - 0.25 * frailty))
     fill("fidgeting", factor(0.8, 0.1, 8))
     fill("restlessness", factor(0.7, 0.1, 8))
-    fill("patience", factor(0.5, 0.3, 4, 0.4 if age < 8 else 1 + 0.6 * frailty))
+    fill("patience", factor(0.5, 0.3, 4, 0.6 if 0 < age < 8 else 1 + 0.6 * frailty))
     fill("leaves_open", share(0.15, 0.8))
     # Someone whom the user describes is expected in the bed that the home has for them.
     fill("sleeps_on_sofa", random.random() < 0.07 and age >= ADULT and not is_described)
