@@ -14,7 +14,14 @@ from dwellsim.behaviour.recipes import built_in_recipes
 FLAT = Path(__file__).parents[2] / "configs" / "homes" / "flat.yaml"
 AT_HOME = {"nights_away": 0, "ill_days": 0}
 FEW_SENSORS = {"sensors": [{"kind": "door", "object": "front door", "name": "front"}]}
-FAMILY = [{"age": 36}, {"age": 34}, {"age": 14}, {"age": 5}, {"age": 2}, {"age": 0}]
+FAMILY = [
+    {"age": 36, **AT_HOME},
+    {"age": 34, "works": "no", **AT_HOME},
+    {"age": 14},
+    {"age": 5},
+    {"age": 2},
+    {"age": 0},
+]
 
 
 def live(*residents, days=14, **keys):

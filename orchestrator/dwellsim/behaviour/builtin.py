@@ -65,10 +65,11 @@ class BuiltinPlanner(Planner):
         self._togetherness = self._random.uniform(0.9 if is_close else 0, 1.25)
         self._is_asleep = [True] * len(people)  # Otherwise they are on their way back from a trip.
         self._ill_until = [0] * len(people)
+        self._earlier_shifts: list[Span | None] = [None] * len(people)
         self._shifts = self._draw_shifts(0)
         for resident, diary in enumerate(self._diaries):
             is_free = is_free_day(diary.person, self._first_weekday)
-            diary.sleep_until(waking_time(diary, 0, is_free, self._leaves(resident)))
+            diary.sleep_until(waking_time(diary, 0, is_free, self._leaves(resident, 0)))
 
     def schedules(self, days: int) -> list[Schedule]:
         for _ in range(days):
@@ -91,11 +92,11 @@ class BuiltinPlanner(Planner):
         for meal in _EATEN_TOGETHER:
             self._plan_meal([plans[resident] for resident in at_home], meal)
         nurse, nursery = self._plan_childcare(plans) if self._children else (None, None)
-        self._shifts = self._draw_shifts(day + 1)
+        self._earlier_shifts, self._shifts = self._shifts, self._draw_shifts(day + 1)
         for resident in at_home:
             self._is_asleep[resident] = plans[resident].carry_out(
                 self._is_asleep[resident],
-                self._leaves(resident),
+                self._leaves(resident, day + 1),
                 nursery if resident == nurse else None,
             )
 
@@ -110,27 +111,27 @@ class BuiltinPlanner(Planner):
             shifts.append(None if is_ill else draw_shift(diary, day, self._first_weekday))
         return shifts
 
-    def _leaves(self, resident: int) -> float:
-        """When the next day's work takes someone out. A child goes with the last adult."""
-
-        def at_work(who: int) -> list[Span]:
-            shift = self._shifts[who]
-            away = [(0.0, self._diaries[who].now)] * (not self._is_asleep[who])
-            return [*away, shift] if shift and self.people[who].works == "away" else away
-
-        spans = [self._shifts[resident] or (math.inf, math.inf)]
+    def _leaves(self, resident: int, day: int) -> float:
+        """When work first takes someone out on a day. A child goes with the last adult."""
+        spans = [span for span in (self._shifts[resident], (math.inf, math.inf)) if span]
         if resident in self._children:
-            spans += all_out([at_work(adult) for adult in self._adults])
-        return min(start for start, _ in spans if start > 0)
+            spans += all_out([self._settled_absences(adult) for adult in self._adults])
+        return min(start for start, _ in spans if start >= day * DAY + HOUR)
+
+    def _settled_absences(self, resident: int) -> list[Span]:
+        """A trip that they are on, and the latest two shifts: one may run on into the morning."""
+        diary, shifts = self._diaries[resident], (self._earlier_shifts, self._shifts)
+        works_away = diary.person.works == "away"
+        spans = [shift for day in shifts if (shift := day[resident]) and works_away]
+        if self._is_asleep[resident]:
+            return spans
+        return [(0.0, diary.now), *(span for span in spans if span[0] > diary.now - HOUR)]
 
     def _plan_absences(self, plans: Sequence[DayPlan], at_home: Sequence[int], day: int) -> None:
         for resident, (plan, shift) in enumerate(zip(plans, self._shifts, strict=True)):
             works_away = plan.diary.person.works == "away"
             plan.diary.at_desk = shift if shift and not works_away else (0, 0)
-            if not self._is_asleep[resident]:
-                plan.absences.append((0, plan.diary.now))
-            if shift and works_away and shift[0] > plan.diary.now - HOUR:
-                plan.absences.append(shift)
+            plan.absences = self._settled_absences(resident)
         grown = [plans[resident] for resident in at_home if resident not in self._children]
         children = [plans[resident] for resident in self._children]
         adults = [plans[resident] for resident in self._adults]
@@ -173,7 +174,7 @@ class BuiltinPlanner(Planner):
 
     def _take_to_school(self, child: DayPlan, adults: Sequence[DayPlan]) -> None:
         if child.diary.person.age < _TAKEN_TO_SCHOOL and not child.returns_awake:
-            for start, end in (span for span in child.absences if span[0] > 0):
+            for start, end in (span for span in child.absences if span[0] > child.diary.now):
                 for run in ((start, start + _SCHOOL_RUN), (end - _SCHOOL_RUN, end)):
                     for adult in [adult for adult in adults if adult.is_free(*run)][:1]:
                         adult.absences.append(run)

@@ -64,9 +64,10 @@ class DayPlan:
     def carry_out(self, was_asleep: bool, leaves_tomorrow: float, nursery: str | None) -> bool:
         """Write the day into the diary. Return whether it ends with a night's sleep at home."""
         diary, person = self.diary, self.diary.person
+        self.absences = [span for span in merged(self.absences) if span[1] > diary.now + 5 * MINUTE]
         appointments = self.appointments + self._chores()
         opening = self._morning() if was_asleep else diary.part("after_returning")
-        for start, end in merged(self.absences):
+        for start, end in self.absences:
             if end > diary.now + 5 * MINUTE:
                 appointments = self._stay(
                     opening, diary.part("before_leaving"), start, appointments

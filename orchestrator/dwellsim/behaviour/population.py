@@ -26,7 +26,7 @@ _LATEST_FAMILY_DINNER = 18 * HOUR + 30 * MINUTE
 _NIGHT_WORKERS = _SHIFT_WORKERS = 0.025  # Of those who go out to work.
 # Some outings, cooking and housework find no time in a day, and the frail do less of each. These
 # factors were fitted so that 900 invented adults' days have the diaries' mean minutes even so.
-_OUTINGS, _COOKS, _HOUSEWORK = 1.6, 2.8, 1.3
+_OUTINGS, _COOKS, _HOUSEWORK = 1.55, 3.8, 1.25
 
 Facts = dict[str, Any]
 
@@ -117,7 +117,7 @@ def _fill_in_work(random: Random, facts: Facts) -> None:
     fill, table, age = facts.setdefault, time_use(), facts["age"]
     start = quantile(table.shift_starts, random.random()) * MINUTE
     length = quantile(table.shift_minutes, random.random(), kept=0.8) * MINUTE
-    days = random.choices([2, 3, 4, 5, 6], [4, 4, 3, 4, 0] if age >= 65 else [0, 1, 1, 8, 1])[0]
+    days = random.choices([2, 3, 4, 5, 6], [2, 3, 3, 6, 0] if age >= 65 else [0, 1, 1, 8, 1])[0]
     earlier, later = random.gauss(0, 18 * MINUTE), random.gauss(0, 25 * MINUTE)
     if facts.get("shifts"):
         fill("work_hours", facts["shifts"][0])
@@ -192,7 +192,7 @@ def _fill_in_hours(random: Random, facts: Facts, usual: Group) -> None:
     fill("dinner", _time(max(dinner, lunch + 4 * HOUR)))
     fill("irregularity", round(min(random.lognormvariate(0, 0.5), 3) * (15 if age < 12 else 40)))
     outings = usual.workday_outings if facts["works"] == "away" else usual.outings
-    outings *= random.gammavariate(4, _OUTINGS / 4) * (1 - 0.45 * frailty)
+    outings *= random.gammavariate(4, _OUTINGS / 4) * (1 - 0.4 * frailty)
     fill("outings", round(outings * (0.6 if facts["lifestyle"] == "homebody" else 1.1), 2))
     fill("outing_minutes", round(usual.outing.minutes * random.lognormvariate(0, 0.3)))
 
