@@ -10,7 +10,7 @@ from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError
 from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
-from dwellsim.engine.script import NONE, STEP, Script, Verb
+from dwellsim.engine.script import NONE, STEP, USAGE, Script, Verb
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
 from dwellsim.engine.tracing import record_activity, record_move, record_stay
 from dwellsim.engine.turns import NEVER, finish_step
@@ -166,6 +166,7 @@ class Driver:
         reason = REASONS[outcome].format(
             target=kind(target),
             onto=kind(onto),
+            needs=", ".join(USAGE[Verb(row["verb"])].needs.split()),
             holder=kind(shut_holder(self.world, target)),
             room=list(self.home.room_index)[place["room"]],
         )

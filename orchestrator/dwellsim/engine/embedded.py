@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim._base.randomness import uniform
-from dwellsim.engine.rules import apply, carrier, check, focus, free_seat
-from dwellsim.engine.script import NONE, Verb
+from dwellsim.engine.rules import apply, carrier, check, focus, free_seat, is_at_hand
+from dwellsim.engine.script import NONE, USAGE, Verb, usage_column
 from dwellsim.engine.trace import Outcome, Posture, Report
 from dwellsim.engine.tracing import face, logs_are_full
 from dwellsim.engine.turns import begin_step, finish_step, next_turn
@@ -23,26 +24,8 @@ _AT_A_DOOR = 1.0
 _CLOSE_ENOUGH = 0.3
 _SCATTER = 0.2  # Nobody stands on quite the same spot twice.
 
-# Sit, grab, put, open, drink and look at follow the timings of VirtualHome's animations in the
-# KGRC4SI dataset. The rest are estimates.
-_USUAL_SECONDS = {
-    Verb.TURNLEFT: 0.6,
-    Verb.TURNRIGHT: 0.6,
-    Verb.SIT: 3.6,
-    Verb.LIE: 4.5,
-    Verb.GRAB: 1.5,
-    Verb.PUT: 1.5,
-    Verb.PUTIN: 1.5,
-    Verb.OPEN: 1.8,
-    Verb.CLOSE: 1.8,
-    Verb.SWITCHON: 1.6,
-    Verb.SWITCHOFF: 1.6,
-    Verb.DRINK: 5.1,
-    Verb.TOUCH: 1.5,
-    Verb.LOOKAT: 2.0,
-    Verb.FALL: 1.0,
-}
-SECONDS = np.array([_USUAL_SECONDS.get(verb, 0.0) for verb in Verb])
+SECONDS, LASTS, _EXERTIONS = map(usage_column, ("seconds", "lasts", "exertion"))
+_SECONDS_TO_SIT = USAGE[Verb.SIT].seconds
 
 
 class EmbeddedEngine:
@@ -95,7 +78,7 @@ def take_turn(world: World, navigation: Navigation, resident: int, step: Record)
         if person.walking:
             limit = _ONE_STEP if step.verb == Verb.WALKTOWARDS else np.inf
             person.walking = not walk(world, navigation, resident, step.verb == Verb.RUN, limit)
-            if person.walking or SECONDS[step.verb] > 0:
+            if person.walking or SECONDS[step.verb] + LASTS[step.verb] > 0:
                 return False
         if outcome == Outcome.DONE:
             _act_out(world, navigation, resident, step)
@@ -108,7 +91,7 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
     """Set where the resident must be for a step. False if they are near enough already."""
     person, verb = world.people[resident], step.verb
     x, z, room = person.x, person.z, person.room
-    is_walk = verb in (Verb.WALK, Verb.RUN, Verb.WALKTOWARDS)
+    is_walk = verb in (Verb.WALK, Verb.RUN, Verb.WALKTOWARDS, Verb.FIND)
     if verb == Verb.WALKFORWARD:
         rise(world, navigation, resident)
         x, z = person.x, person.z
@@ -123,20 +106,24 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
         else:
             doorstep = navigation.nodes[_nearest_doorstep(navigation, person)]
             x, z = doorstep.x, doorstep.z
-    elif step.target == NONE or verb == Verb.LOOKAT:
+    elif step.target == NONE or verb in (Verb.LOOKAT, Verb.WATCH, Verb.GREET):
         return False
     else:
         thing = world.things[carrier(world, focus(step))]
         x, z, room = thing.stand_x, thing.stand_z, thing.room
         gap = math.hypot(thing.x - person.x, thing.z - person.z) - thing.radius
-        if thing.held_by == resident:
-            return False
         if verb in (Verb.SIT, Verb.LIE):
             thing = world.things[step.target]
             if thing.first_seat <= person.seat < thing.end_seat:
                 return False
             seat = world.seats[free_seat(world, resident, step.target)]
             x, z, room = seat.stand_x, seat.stand_z, seat.room
+        elif is_at_hand(thing, resident) and not (
+            thing.body_part and verb in (Verb.WALK, Verb.RUN)
+        ):
+            return False  # A graph puts the hands at the sink, so that a program can walk to them.
+        elif verb == Verb.FIND and person.own_seat != NONE and room == person.room:
+            return False
         elif thing.other_room != NONE:
             beyond = _is_beyond(navigation, person, thing) != (verb == Verb.CROSS)
             reach = DOORSTEP if beyond else -DOORSTEP
@@ -210,6 +197,8 @@ def find_another_seat(world: World, resident: int, step: Record) -> bool:
 @kernel
 def _act_out(world: World, navigation: Navigation, resident: int, step: Record) -> None:
     person, verb = world.people[resident], step.verb
+    if verb in (Verb.SLEEP, Verb.WATCH, Verb.READ):
+        _return_to_seat(world, navigation, resident)
     x, z = person.x, person.z
     if verb == Verb.STANDUP:
         rise(world, navigation, resident)
@@ -227,8 +216,37 @@ def _act_out(world: World, navigation: Navigation, resident: int, step: Record) 
         x, z, person.heading = seat.x, seat.z, seat.heading
     elif step.target != NONE and person.seat == NONE and verb != Verb.CROSS:
         thing = world.things[carrier(world, focus(step))]
-        if thing.held_by == NONE:
+        if not is_at_hand(thing, resident):
             face(world, resident, thing.x, thing.z)
     apply(world, resident, step)
     if SECONDS[verb] > 0:
         act(world, navigation, resident, x, z, SECONDS[verb])
+    keep_at_it(world, resident, step)
+
+
+@kernel
+def keep_at_it(world: World, resident: int, step: Record) -> None:
+    """Give a verb that goes on its usual length and exertion, where the step has none."""
+    person = world.people[resident]
+    if LASTS[step.verb] > 0 and step.duration == 0:
+        scale = 0.7 + 0.6 * uniform(person.key, person.time)
+        step.duration = int(LASTS[step.verb] * scale * SECOND)
+    if person.exertion < 0:
+        person.exertion = _EXERTIONS[step.verb]
+
+
+@kernel
+def _return_to_seat(world: World, navigation: Navigation, resident: int) -> None:
+    """In a program nobody leaves the sofa to switch the television on, but here they had to."""
+    person = world.people[resident]
+    if person.own_seat == NONE or person.seat != NONE:
+        return
+    seat = world.seats[person.own_seat]
+    place = free_seat(world, resident, seat.object)
+    if place != NONE and seat.room == person.room:
+        seat = world.seats[place]
+        person.goal_x, person.goal_z, person.goal_room = seat.stand_x, seat.stand_z, seat.room
+        while not walk(world, navigation, resident, False, np.inf):
+            pass
+        person.seat, person.posture, person.heading = place, person.own_posture, seat.heading
+        act(world, navigation, resident, seat.x, seat.z, _SECONDS_TO_SIT)

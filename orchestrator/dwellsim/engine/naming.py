@@ -2,24 +2,38 @@
 
 from collections import defaultdict
 from copy import copy
+from typing import NamedTuple
 
 from dwellsim._base.errors import InputError, unknown
 from dwellsim.engine.script import NONE, VERBS, WALKS, Step, Verb, object_counts
 from dwellsim.home.catalogue import catalogue
-from dwellsim.home.model import OUTSIDE, Home, HomeObject, plain
+from dwellsim.home.graph import ROOM_KINDS
+from dwellsim.home.model import OUTSIDE, Home, HomeObject, Room, plain
 
-# A name, and the number after it if there is one.
-Mention = tuple[str, int | None]
+
+class Mention(NamedTuple):
+    """`<cup> (2)` has a number, which is an id or counts cups. `<cup> (2.417)` has both."""
+
+    name: str
+    number: int | None = None
+    id: int | None = None
+
 
 # VirtualHome's other spellings.
-_SYNONYMS = {
-    "find": Verb.WALK,
+SYNONYMS = {
     "putback": Verb.PUT,
-    "putobjback": Verb.PUT,  # Names one object, which goes back to where it was at the start.
-    "watch": Verb.LOOKAT,
+    "release": Verb.DROP,
     "turnto": Verb.LOOKAT,
     "pointat": Verb.LOOKAT,
+    "lookatshort": Verb.LOOKAT,
+    "lookatmedium": Verb.LOOKAT,
+    "lookatlong": Verb.LOOKAT,
     "wait": Verb.STAY,
+}
+# What a step on the floor comes to in a home that has no such object.
+_ON_THE_FLOOR = {
+    **dict.fromkeys((*WALKS, Verb.STAY), Verb.STAY),
+    **{verb: verb for verb in (Verb.LOOKAT, Verb.TOUCH, Verb.WASH, Verb.SCRUB, Verb.WIPE)},
 }
 _PUT_BACK_INSIDE = ("fridge", "dishwasher", "cabinet", "kitchencabinet", "bathroomcabinet")
 
@@ -32,51 +46,63 @@ class NameResolver:
         self._by_kind: dict[str, list[HomeObject]] = defaultdict(list)
         for thing in home.objects:
             self._by_kind[thing.kind].append(thing)
-        entrance = home.room(home.front_door.rooms[0])
+        entrance = home.room(home.character.room if home.character else home.front_door.rooms[0])
         self._start = (entrance.name, *entrance.bounds.centre)
         self._people: dict[int, tuple[str, float, float]] = {}
         self._moved: dict[int, tuple[str, float, float]] = {}
         self._held: dict[int, int] = {}  # By whom each object is held.
+        self._is_open = {thing.id: "OPEN" in thing.states for thing in home.objects}
         self._last_used: dict[tuple[int, str], HomeObject] = {}
         self._instances: dict[tuple[str, int], HomeObject] = {}
 
     def copy(self) -> "NameResolver":
         """One that can follow a step which may yet be refused."""
         other = copy(self)
-        for memory in ("_people", "_moved", "_held", "_last_used", "_instances"):
-            setattr(other, memory, dict(getattr(self, memory)))
+        vars(other).update((k, copy(v)) for k, v in vars(self).items() if isinstance(v, dict))
         return other
 
     def step(
         self, resident: int, word: str, mentions: list[Mention], room: str | None = None
     ) -> Step:
         """`room` is where the script says that the step happens."""
-        verb = VERBS.get(plain(word), _SYNONYMS.get(plain(word)))
+        verb = VERBS.get(plain(word), SYNONYMS.get(plain(word)))
         if verb is None:
             raise InputError(unknown("verb", word, VERBS))
-        returns = plain(word) == "putobjback"
-        if len(mentions) not in (counts := (1,) if returns else object_counts(verb)):
+        if len(mentions) not in (counts := object_counts(verb)):
             raise InputError(f"[{word}] takes {counts[-1]} object(s), not {len(mentions)}")
-        if not all(name.strip() for name, _ in mentions):
+        if not all(mention.name.strip() for mention in mentions):
             raise InputError(f"[{word}] has no name between < and >")
-        if verb in WALKS and (goal := self._room(*mentions[0])):
+        named = [(mention.name, self._number(mention)) for mention in mentions]
+        if named and plain(named[-1][0]) == "floor" and "floor" not in self._by_kind:
+            if verb == Verb.PUT or verb in _ON_THE_FLOOR:
+                verb, named = _ON_THE_FLOOR.get(verb, Verb.DROP), named[:-1]
+        elif verb in WALKS and (goal := self._room(*named[0])):
             centre = (0.0, 0.0) if goal == OUTSIDE else self._home.room(goal).bounds.centre
             self._people[resident] = (goal, *centre)
             return Step(verb, room=self._home.room_index[goal], resident=resident)
+        elif verb == Verb.LOOKAT and self._is_only_a_room(named[0][0]):
+            named = []
         things = [
             self._object(resident, *mention, room, wants_held=verb != Verb.GRAB and not number)
-            for number, mention in enumerate(mentions)
+            for number, mention in enumerate(named)
         ]
-        if plain(word) == "putback" and things[1].kind in _PUT_BACK_INSIDE:
-            verb = Verb.PUTIN
-        if returns:
-            if things[0].holder is None:
-                raise InputError(f"the {things[0].kind} stood on nothing; use [put] with a place")
-            things.append(self._home.object(things[0].holder))
-            verb = Verb.PUTIN if things[0].inside else Verb.PUT
+        if plain(word) == "putback" and verb == Verb.PUT and things[1].kind in _PUT_BACK_INSIDE:
+            verb = Verb.PUTIN if self._is_open.get(things[1].id) else verb
         self._follow(resident, verb, things)
         target, onto = [*(self._home.object_index[thing.id] for thing in things), NONE, NONE][:2]
         return Step(verb, target, onto, resident=resident)
+
+    def _number(self, mention: Mention) -> int | None:
+        """A program's ids hold in its own graph. In any other home, its counters are used."""
+        kind = plain(mention.name)
+        alike = [*self._by_kind.get(kind, ()), *(r for r in self._home.rooms if self._is(r, kind))]
+        return mention.id if any(node.id == mention.id for node in alike) else mention.number
+
+    def _is(self, room: Room, name: str) -> bool:
+        return plain(room.name).rstrip("0123456789") == name or room.kind == name
+
+    def _is_only_a_room(self, name: str) -> bool:
+        return plain(name) not in self._by_kind and self._room(name, None) is not None
 
     def _room(self, name: str, number: int | None) -> str | None:
         if plain(name) == OUTSIDE:
@@ -86,6 +112,9 @@ class NameResolver:
         named = [room for room in self._home.rooms if plain(name) == plain(room.name)]
         if plain(name) not in self._by_kind:
             named += [r for r in self._home.rooms if r.kind == plain(name) and r not in named]
+            kind = catalogue().room_kind(name) if plain(name) in ROOM_KINDS else None
+            for wanted in (kind, ROOM_KINDS.get(plain(name))):
+                named = named or [room for room in self._home.rooms if room.kind == wanted]
         if not named:
             return None
         for room in named:
@@ -146,10 +175,16 @@ class NameResolver:
     def _follow(self, resident: int, verb: Verb, things: list[HomeObject]) -> None:
         for thing in things:
             self._last_used[resident, thing.kind] = thing
-        if things and things[-1].id not in self._held and not things[-1].kind.startswith("door"):
-            self._people[resident] = self._place(things[-1])
-        if verb in (Verb.GRAB, Verb.DRINK):
-            self._held[things[0].id] = resident
-        elif verb in (Verb.PUT, Verb.PUTIN):
-            self._held.pop(things[0].id, None)
-            self._moved[things[0].id] = self._place(things[1])
+        if not things:
+            return
+        first, last = things[0], things[-1]
+        if last.id not in self._held and not last.kind.startswith("door"):
+            self._people[resident] = self._place(last)
+        if verb in (Verb.OPEN, Verb.CLOSE):
+            self._is_open[first.id] = verb == Verb.OPEN
+        elif verb in (Verb.GRAB, Verb.DRINK) and first.id not in self._held:
+            self._held[first.id] = resident
+        elif verb in (Verb.PUT, Verb.PUTIN, Verb.PUTOBJBACK, Verb.DROP, Verb.PUTOFF):
+            self._held.pop(first.id, None)
+            here = self._people.get(resident, self._start)
+            self._moved[first.id] = here if verb in (Verb.DROP, Verb.PUTOFF) else self._place(last)

@@ -2,14 +2,15 @@
 
 <char0> [putin] <milk> (330) <fridge> (306) | <char1> [standup]
 [open] <fridge> (18:16 - 18:17) (kitchen)
+[FIND] <remote_control> (1.1000) [0]
 """
 
 import re
 
 from dwellsim._base.clock import DAY, HOUR, time_of_day
 from dwellsim._base.errors import InputError
-from dwellsim.engine.naming import NameResolver
-from dwellsim.engine.script import MOST_RESIDENTS, NONE, Script, Step, Verb
+from dwellsim.engine.naming import Mention, NameResolver
+from dwellsim.engine.script import MOST_RESIDENTS, NONE, USAGE, Script, Step, Verb
 from dwellsim.home.model import OUTSIDE, Home, plain
 
 MAX_MEGABYTES = 20
@@ -21,13 +22,14 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 
 _TIME = r"\d{1,2}(?:[:.]\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)"
 _TIMES = rf"(?P<start>{_TIME})(?: ?(?:[-\u2013\u2014]+|to) ?(?P<end>{_TIME}))?"
-_MENTION = r"<([^<>]*)>(?: ?\( ?(?:\d+\.)?(\d{1,10}) ?\))?"
+_MENTION = r"<([^<>]*)>(?: ?\( ?(\d{1,10})(?:\.(\d{1,10}))? ?\))?"
 _ACTION = re.compile(
     r"(?:(?:step )?\d+ ?[:.)] ?|[-*] )?(?:<char(?P<char>\d{1,3})> ?)?\[(?P<verb>[^\]]*)\]"
-    rf"(?P<mentions>(?: ?{_MENTION})*)(?: ?\( ?{_TIMES} ?\))?"
+    rf"(?P<mentions>(?: ?{_MENTION})*)(?: ?\[\d+\])?(?: ?\( ?{_TIMES} ?\))?"
     r"(?: ?\((?P<room>[^()]+)\)(?: ?\((?P<labels>[^()]*)\))?)?[,;.]?",
     re.I,
 )
+_STARTS_AS_STEP = re.compile(r"(?:(?:step )?\d+ ?[:.)] ?|[-*] )?[\[<]", re.I)
 _BLOCK = re.compile(rf"{_TIMES} ?, ?(?P<room>[^:]+?)(?: ?: ?(?P<activity>.+))?", re.I)
 _DAY_HEADING = re.compile(rf"(?:(?P<weekday>{'|'.join(WEEKDAYS)})|day ?(?P<day>\d{{1,6}})) ?:?")
 _HEADING = re.compile(r"([^:\[\]<>]+):")
@@ -38,9 +40,9 @@ _NEXT_DAY = 6 * HOUR  # A time that is further back than this has passed midnigh
 def parse_script(
     text: str, home: Home, source: str | None = None, resolver: NameResolver | None = None
 ) -> Script:
-    reader = _Reader(home, resolver or NameResolver(home))
     lines = split_lines(text, source)
-    first = _after_title(lines)
+    title, first = read_title(lines)
+    reader = _Reader(home, resolver or NameResolver(home), title)
     for number, line in enumerate(lines[first:], first + 1):
         try:
             reader.read(line, number)
@@ -67,26 +69,38 @@ def split_lines(text: str, source: str | None) -> list[str]:
     return lines
 
 
-def _after_title(lines: list[str]) -> int:
-    """VirtualHome's programs open with a title and a description, then a blank line."""
+def read_title(lines: list[str]) -> tuple[str | None, int]:
+    """A program's title as the name of an activity, and how many lines its heading takes.
+
+    VirtualHome's programs open with a title, a description and blank lines, or some of these.
+    """
+    prose: list[str] = []
     first = 0
-    for number, line in enumerate(lines):
-        is_day = _DAY_HEADING.fullmatch(line.strip().lower())
-        if is_day or (re.search(r"[\[\]<>]|:\s*$|\d:\d", line) and line.lstrip()[0] != "#"):
+    for number, line in enumerate(text.strip() for text in lines):
+        if not line or line.startswith("#"):
+            first = first if line else number
+            continue
+        # A description may end in a colon or hold a time. It is told by the blank line after it.
+        is_description = len(prose) == 1 and lines[number - 1].strip() == prose[0]
+        is_description &= not "".join(lines[number + 1 : number + 3]).strip()
+        is_heading = _DAY_HEADING.fullmatch(line.lower()) or re.search(r"[\[\]<>]|:$|\d:\d", line)
+        if _STARTS_AS_STEP.match(line) or (is_heading and not is_description):
+            first = number if len(prose) <= 2 else first
             break
-        first = first if line.strip() else number
-    return first
+        prose.append(line)
+    title = re.sub(r"^(task|title) ?:", "", prose[0].lower()) if prose and first else ""
+    return "_".join(re.findall(r"[^\W_]+", title))[:80] or None, first
 
 
 class _Reader:
-    def __init__(self, home: Home, resolver: NameResolver) -> None:
+    def __init__(self, home: Home, resolver: NameResolver, title: str | None) -> None:
         self.steps: list[Step] = []
         self.activities: dict[str, int] = {}
         self.ends = 0
         self.empty_activities: list[int] = []  # The lines of their headings.
         self._heading_line = 0
         self._home, self._resolver = home, resolver
-        self._activity: str | None = None
+        self._activity = title
         self._begun: dict[int, str] = {}  # The activity that each resident is in.
         self._room: str | None = None
         self._day: int | None = None  # The number or weekday in the last day heading.
@@ -144,7 +158,8 @@ class _Reader:
         if resident >= MOST_RESIDENTS:
             raise InputError(f"characters run from <char0> to <char{MOST_RESIDENTS - 1}>")
         mentions = [
-            (n, int(id) if id else None) for n, id in re.findall(_MENTION, action["mentions"])
+            Mention(name, *(int(digits) if digits else None for digits in numbers))
+            for name, *numbers in re.findall(_MENTION, action["mentions"])
         ]
         room = self._room_named(action["room"]) if action["room"] else self._room
         step = self._resolver.step(resident, action["verb"], mentions, room)._replace(line=number)
@@ -163,7 +178,8 @@ class _Reader:
             self.ends = max(end, block_end, self.ends)
             if self.ends > MOST_DAYS * DAY:
                 raise InputError(f"the script runs past the limit of {MOST_DAYS:,} days")
-            step = step._replace(start=start, duration=(end - start) * (step.verb == Verb.STAY))
+            goes_on = step.verb == Verb.STAY or USAGE[Verb(step.verb)].lasts > 0
+            step = step._replace(start=start, duration=(end - start) * goes_on)
         activity = (action["labels"] or "").partition(",")[0].strip() or self._activity
         if activity and self._begun.get(resident) != activity:
             self._begun[resident] = activity

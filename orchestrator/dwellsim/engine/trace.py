@@ -23,6 +23,9 @@ class State(IntEnum):
     OFF = 3
     GRABBED = 4
     PUT_DOWN = 5
+    PLUGGED_IN = 6
+    PLUGGED_OUT = 7
+    CLEAN = 8
 
 
 class Outcome(IntEnum):
@@ -49,11 +52,21 @@ class Outcome(IntEnum):
     ONTO_ITSELF = 18
     SEAT_TAKEN = 19
     ANOTHER_ROOM = 20
-    ALREADY_OPEN = 21
-    ALREADY_CLOSED = 22
-    ALREADY_ON = 23
-    ALREADY_OFF = 24
-    REFUSED_BY_SIMULATOR = 25  # `Report.refusals` says why.
+    UNSUITABLE = 21
+    NOT_A_RECIPIENT = 22
+    NOT_WORN = 23
+    NOT_RESTING = 24
+    HANDS_EMPTY = 25
+    NO_KNIFE = 26
+    UNPLUGGED = 27
+    # Only a strict script is refused for asking what is so already.
+    ALREADY_OPEN = 28
+    ALREADY_CLOSED = 29
+    ALREADY_ON = 30
+    ALREADY_OFF = 31
+    ALREADY_PLUGGED_IN = 32
+    ALREADY_PLUGGED_OUT = 33
+    REFUSED_BY_SIMULATOR = 34  # `Report.refusals` says why.
 
 
 # A resident moves straight and evenly through a span, within one room. Their spans join end to

@@ -7,27 +7,39 @@ import numpy as np
 
 from dwellsim._base.compiled import Array, record_type
 from dwellsim._base.randomness import key
-from dwellsim.engine.script import NONE
-from dwellsim.engine.trace import ACTIVITY, CHANGE, EXECUTED, SPAN
-from dwellsim.home.model import Home
+from dwellsim.engine.script import NONE, Verb, suitable_verbs
+from dwellsim.engine.trace import ACTIVITY, CHANGE, EXECUTED, SPAN, Posture
+from dwellsim.home.model import Character, Home
 from dwellsim.home.places import find_places
 
-_PROPERTIES = {
-    "grabbable": ("GRABBABLE",),
-    "openable": ("CAN_OPEN",),
-    "has_switch": ("HAS_SWITCH",),
-    "sittable": ("SITTABLE",),
-    "lieable": ("LIEABLE",),
-    "drinkable": ("DRINKABLE", "RECIPIENT"),
-    "container": ("CONTAINERS", "RECIPIENT"),
+_SUITED_TO = {
+    "grabbable": Verb.GRAB,
+    "openable": Verb.OPEN,
+    "has_switch": Verb.SWITCHON,
+    "sittable": Verb.SIT,
+    "lieable": Verb.LIE,
+}
+# Each is true of an object that has one of these properties or states, or is of one of these kinds.
+_FLAGS = {
+    "container": {"CONTAINERS", "RECIPIENT"},
+    "recipient": {"RECIPIENT", "handsboth", "face", "sponge", "washingsponge"},
+    "body_part": {"BODY_PART"},
+    "is_water": {"water"},
+    "is_open": {"OPEN"},
+    "is_on": {"ON"},
+    "is_unplugged": {"PLUGGED_OUT"},
+    "is_clean": {"CLEAN"},
 }
 THING = record_type(
-    **dict.fromkeys(_PROPERTIES, "?"),
-    is_open="?",
-    is_on="?",
+    **dict.fromkeys([*_SUITED_TO, *_FLAGS], "?"),
+    verbs="i8",  # A bit for each verb that can be done to it.
+    is_knife="?",
     inside="?",
     holder="i8",
+    taken_from="i8",  # Its holder when it was last picked up, and whether it was inside that.
+    was_inside="?",
     held_by="i8",
+    worn_by="i8",
     opened_for="i8",  # A bit for each resident who is using it.
     switched_for="i8",
     room="i8",
@@ -51,6 +63,9 @@ PERSON = record_type(
     heading="f8",
     posture="i8",
     seat="i8",  # An index into `World.seats`.
+    # The seat and posture that they chose last. Getting up to reach something does not change it.
+    own_seat="i8",
+    own_posture="i8",
     exertion="f8",
     holding="i8",  # How many things.
     time="i8",  # Up to which their trace is written.
@@ -72,7 +87,14 @@ PERSON = record_type(
 )
 # The clock, and how many rows each log holds.
 TALLY = record_type(
-    now="i8", strict="?", started="i8", spans="i8", changes="i8", steps="i8", activities="i8"
+    now="i8",
+    strict="?",
+    any_room="?",  # A simulator's character walks to an object by itself, in whatever room.
+    started="i8",
+    spans="i8",
+    changes="i8",
+    steps="i8",
+    activities="i8",
 )
 
 _LOG_ROWS = 1 << 14
@@ -95,10 +117,14 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     """Each resident stands at the object in `starts_at`, or for NONE in the front door's room."""
     places = find_places(home)
     things = np.zeros(len(home.objects), THING)
-    for field, names in _PROPERTIES.items():
-        things[field] = [any(name in o.properties for name in names) for o in home.objects]
-    things["is_open"] = ["OPEN" in o.states for o in home.objects]
-    things["is_on"] = ["ON" in o.states for o in home.objects]
+    things["verbs"] = [suitable_verbs(o.kind, o.properties) for o in home.objects]
+    for field, verb in _SUITED_TO.items():
+        things[field] = things["verbs"] >> verb & 1
+    words = [{o.kind, *o.properties, *o.states} for o in home.objects]
+    for field, wanted in _FLAGS.items():
+        things[field] = [not wanted.isdisjoint(own) for own in words]
+    things["is_unplugged"] &= (things["verbs"] >> Verb.PLUGIN & 1).astype(bool)
+    things["is_knife"] = ["knife" in o.kind for o in home.objects]
     things["inside"] = [o.inside for o in home.objects]
     things["holder"] = [
         NONE if o.holder is None else home.object_index[o.holder] for o in home.objects
@@ -107,7 +133,7 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     things["x"], _, things["z"] = np.array([o.centre for o in home.objects]).T
     things["radius"] = [max(o.size[::2]) / 2 for o in home.objects]
     things["stand_x"], things["stand_z"] = places.objects.T
-    things["held_by"] = things["other_room"] = NONE
+    things["held_by"] = things["worn_by"] = things["taken_from"] = things["other_room"] = NONE
     for number, seat in reversed(list(enumerate(places.seats["object"].tolist()))):
         things[seat]["first_seat"] = number
         things[seat]["end_seat"] = max(things[seat]["end_seat"], number + 1)
@@ -122,10 +148,30 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     people["key"] = [key(seed, "body", resident) for resident in range(len(paces))]
     people["pace"] = paces
     people["seat"] = people["claims"] = people["step"] = people["activity_room"] = NONE
-    people["exertion"] = NONE
+    people["exertion"] = people["own_seat"] = NONE
     for person, at in zip(people, starts_at, strict=True):
         room = home.room_index[home.front_door.rooms[0] if at < 0 else home.objects[at].room]
         person["room"] = room
         person["x"], person["z"] = places.rooms[room] if at < 0 else places.objects[at]
     logs = [np.zeros(_LOG_ROWS, kind) for kind in (SPAN, CHANGE, EXECUTED, ACTIVITY)]
-    return World(things, people, places.seats, places.rooms, np.zeros(1, TALLY), *logs)
+    world = World(things, people, places.seats, places.rooms, np.zeros(1, TALLY), *logs)
+    if home.character and starts_at[0] == NONE:
+        _start_as(home.character, home, world)
+    return world
+
+
+def _start_as(character: Character, home: Home, world: World) -> None:
+    """Give the first resident the place, posture and clothes of a graph's character."""
+    person = world.people[0]
+    person["room"] = home.room_index[character.room]
+    person["x"], person["z"] = world.room_spots[person["room"]]
+    if character.seat is not None:
+        number = world.things[home.object_index[character.seat]]["first_seat"]
+        person["seat"] = person["own_seat"] = number
+        person["posture"] = Posture.LYING if character.lies else Posture.SITTING
+        person["own_posture"] = person["posture"]
+        for field in ("room", "x", "z", "heading"):
+            person[field] = world.seats[number][field]
+    world.things["worn_by"][[home.object_index[id] for id in character.wears]] = 0
+    world.things["held_by"][[home.object_index[id] for id in character.holds]] = 0
+    person["holding"] = len(character.holds)

@@ -32,35 +32,35 @@ kinds:
   tvstand: {size: [1.2, 0.5, 0.38], is: [SURFACES]}
   washingmachine: {size: [0.6, 0.85, 0.6], is: [CAN_OPEN, HAS_SWITCH, CONTAINERS]}
 
-  coffeemaker: {size: [0.2, 0.3, 0.2], is: [HAS_SWITCH, CONTAINERS]}
-  computer: {size: [0.5, 0.4, 0.2], is: [HAS_SWITCH]}
+  coffeemaker: {size: [0.2, 0.3, 0.2], is: [HAS_SWITCH, HAS_PLUG, CONTAINERS]}
+  computer: {size: [0.5, 0.4, 0.2], is: [HAS_SWITCH, HAS_PLUG]}
   faucet: {size: [0.06, 0.2, 0.15], is: [HAS_SWITCH]}
-  kettle: {size: [0.18, 0.22, 0.18], is: [HAS_SWITCH]}
-  microwave: {size: [0.45, 0.28, 0.35], is: [CAN_OPEN, HAS_SWITCH, CONTAINERS]}
-  radio: {size: [0.25, 0.15, 0.12], is: [HAS_SWITCH]}
+  kettle: {size: [0.18, 0.22, 0.18], is: [HAS_SWITCH, HAS_PLUG]}
+  microwave: {size: [0.45, 0.28, 0.35], is: [CAN_OPEN, HAS_SWITCH, HAS_PLUG, CONTAINERS]}
+  radio: {size: [0.25, 0.15, 0.12], is: [HAS_SWITCH, HAS_PLUG]}
   shower: {size: [0.15, 0.15, 0.15], is: [HAS_SWITCH]}
   sink: {size: [0.5, 0.05, 0.38], is: [RECIPIENT, CONTAINERS]}
-  tablelamp: {size: [0.2, 0.4, 0.2], is: [HAS_SWITCH]}
-  toaster: {size: [0.25, 0.2, 0.16], is: [HAS_SWITCH, CONTAINERS]}
-  tv: {size: [1.0, 0.6, 0.1], is: [HAS_SWITCH]}
+  tablelamp: {size: [0.2, 0.4, 0.2], is: [HAS_SWITCH, HAS_PLUG]}
+  toaster: {size: [0.25, 0.2, 0.16], is: [HAS_SWITCH, HAS_PLUG, CONTAINERS]}
+  tv: {size: [1.0, 0.6, 0.1], is: [HAS_SWITCH, HAS_PLUG]}
 
-  apple: &item {size: [0.1, 0.1, 0.1], is: [GRABBABLE]}
-  barsoap: *item
-  breadslice: *item
-  cereal: *item
-  clothespants: *item
-  clothesshirt: *item
+  apple: &food {size: [0.1, 0.1, 0.1], is: [GRABBABLE, EATABLE, CUTTABLE]}
+  barsoap: &item {size: [0.1, 0.1, 0.1], is: [GRABBABLE]}
+  breadslice: *food
+  cereal: {size: [0.1, 0.1, 0.1], is: [GRABBABLE, EATABLE, POURABLE]}
+  clothespants: &clothes {size: [0.1, 0.1, 0.1], is: [GRABBABLE, CLOTHES]}
+  clothesshirt: *clothes
   cutleryfork: *item
   cutleryknife: *item
   keyboard: *item
   painkillers: *item
   pillow: *item
-  salmon: *item
+  salmon: *food
   toothbrush: *item
   toothpaste: *item
   towel: *item
   washingsponge: *item
-  book: {size: [0.15, 0.03, 0.2], is: [GRABBABLE, CAN_OPEN]}
+  book: {size: [0.15, 0.03, 0.2], is: [GRABBABLE, CAN_OPEN, READABLE]}
   cellphone: &gadget {size: [0.07, 0.02, 0.15], is: [GRABBABLE, HAS_SWITCH]}
   remotecontrol: *gadget
   milk: &drink {size: [0.08, 0.2, 0.08], is: [GRABBABLE, DRINKABLE]}
@@ -77,20 +77,28 @@ also:
   bath: bathtub
   bin: garbagecan
   bookcase: bookshelf
+  coffemaker: coffeemaker  # As VirtualHome's programs spell it.
   cooker: stove
   couch: sofa
   counter: kitchencounter
   cupboard: cabinet
   diningtable: kitchentable
   dresser: cabinet
+  filingcabinet: cabinet
   freezer: fridge
   hob: stove
+  light: lightswitch
+  novel: book
   oven: stove
+  phone: cellphone
   recliner: armchair
   refrigerator: fridge
   shelf: bookshelf
+  soap: barsoap
+  sponge: washingsponge
   table: kitchentable
   television: tv
+  trashcan: garbagecan
   wardrobe: closet
   washer: washingmachine
   wc: toilet

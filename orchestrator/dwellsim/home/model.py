@@ -184,12 +184,24 @@ class Sensor:
 
 
 @dataclass(frozen=True)
+class Character:
+    """How a program finds its character. The numbers are the ids of objects."""
+
+    room: str
+    seat: int | None = None
+    lies: bool = False
+    wears: tuple[int, ...] = ()
+    holds: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class Home(Drawable):
     name: str
     rooms: tuple[Room, ...]
     doorways: tuple[Doorway, ...]
     objects: tuple[HomeObject, ...]
     sensors: tuple[Sensor, ...] = ()
+    character: Character | None = None  # Without one, residents start by the front door.
 
     @cached_property
     def room_index(self) -> dict[str, int]:

@@ -1,69 +1,23 @@
 """Reading a VirtualHome environment graph, of version 1 or 2."""
 
-from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
-
-import pydantic
+from typing import Any
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text
-from dwellsim._base.yamlfile import explain
 from dwellsim.home.builder import DOOR_WIDTH, entrance_room, front_wall, make_doorway
 from dwellsim.home.catalogue import catalogue
-from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Rect, Room, plain
-from dwellsim.home.plan import MOST_ROOMS
+from dwellsim.home.graph import STRUCTURE, Graph, Node
+from dwellsim.home.graph_layout import lay_out
+from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Rect, Room
 from dwellsim.home.walls import Wall, sides
 
 MAX_MEGABYTES = 20
-MOST_NODES = 10_000
 
 ROOM_PADDING = 0.25  # By which a version 2 room's box is too large on each side.
 _SAME_WALL = 0.3
-_FARTHEST = 1000  # Beyond this lies only what has fallen out of the scene.
-_STRUCTURE = {"wall", "floor", "ceiling", "character"}
-_Extent = Annotated[float, pydantic.Field(ge=0, le=100)]
-_Words = Annotated[tuple[str, ...], pydantic.BeforeValidator(lambda words: words or ())]
-
-
-class _Box(pydantic.BaseModel):
-    center: tuple[float, float, float]
-    size: tuple[_Extent, _Extent, _Extent]
-
-    @property
-    def footprint(self) -> Rect:
-        return Rect.around(*self.center[::2], *self.size[::2])
-
-
-class _Node(pydantic.BaseModel):
-    id: int = pydantic.Field(ge=0, lt=2**30)
-    class_name: Annotated[str, pydantic.AfterValidator(plain)]
-    category: str | None = None
-    bounding_box: _Box | None = None
-    properties: _Words = ()
-    states: _Words = ()
-
-    @pydantic.field_validator("bounding_box")
-    @classmethod
-    def _in_the_scene(cls, box: _Box | None) -> _Box | None:
-        return box if box and all(abs(value) <= _FARTHEST for value in box.center) else None
-
-    @property
-    def is_room(self) -> bool:
-        # The category is the name of a parent in Unity, so an added object may have this one.
-        return plain(self.category or "") == "rooms" and "GRABBABLE" not in self.properties
-
-
-class _Edge(pydantic.BaseModel):
-    from_id: int
-    to_id: int
-    relation_type: str
-
-
-class _Graph(pydantic.BaseModel):
-    nodes: list[_Node] = pydantic.Field(max_length=MOST_NODES)
-    edges: list[_Edge] = []
+_IN_THE_WALL = 0.2  # How far beyond a room's outline its own pictures and windows may be centred.
 
 
 def read_graph(path: Path) -> Home:
@@ -73,69 +27,45 @@ def read_graph(path: Path) -> Home:
         raise InputError(error.cause, path) from None
 
 
-def home_from_graph(graph: str | dict[str, Any], name: str) -> Home:
+def home_from_graph(data: str | dict[str, Any], name: str) -> Home:
     """From a graph as JSON text or parsed. Rooms and objects keep their ids."""
-    try:
-        read = _Graph.model_validate_json if isinstance(graph, str) else _Graph.model_validate
-        parsed = read(graph)  # type: ignore[arg-type]
-    except pydantic.ValidationError as error:
-        raise InputError(f"not a VirtualHome graph: {_fault(error)}") from None
-    nodes: dict[int, _Node] = {}
-    for node in parsed.nodes:
-        if (first := nodes.setdefault(node.id, node)) != node:
-            raise InputError(f"{first.class_name} and {node.class_name} share the id {node.id}")
-    parents: dict[int, list[tuple[str, _Node]]] = defaultdict(list)
-    for edge in parsed.edges:
-        if edge.relation_type in ("INSIDE", "ON") and edge.to_id in nodes:
-            parents[edge.from_id].append((edge.relation_type, nodes[edge.to_id]))
-    rooms = _rooms(nodes, parents)
-    objects = _objects(nodes, parents, rooms)
-    doorways = _doorways(rooms, objects, max(nodes) + 1)
-    home = Home(name, tuple(rooms), tuple(doorways), tuple(objects.values()))
+    graph = Graph(data)
+    if not any(graph.nodes[id].bounding_box for id in graph.rooms):
+        return lay_out(graph, name)
+    rooms = _rooms(graph)
+    placed = _objects(graph, rooms)
+    objects = {id: thing for id, thing in placed.items() if thing.kind not in STRUCTURE}
+    doorways = _doorways(rooms, objects, max(graph.nodes) + 1)
+    # A step can name these, but their boxes are no obstacles: a corner of a wall is a 2.5 m cube.
+    structure = [replace(o, size=(0.0, 0.0, 0.0)) for o in placed.values() if o.kind in STRUCTURE]
+    home = Home(name, tuple(rooms), tuple(doorways), (*objects.values(), *structure))
     for room in home.unreachable_rooms():
         raise InputError(f"{room!r} cannot be reached: no door jamb leads to it")
     return home
 
 
-def _fault(error: pydantic.ValidationError) -> str:
-    if (first := error.errors()[0])["type"] == "json_invalid":
-        return first["msg"]
-    cause, location = explain(error)
-    # A graph is usually one long line, so a line number would not help.
-    return f"{cause}, at {location[0]}[{location[1]}]" if len(location) > 1 else cause
-
-
-def _rooms(nodes: dict[int, _Node], parents: dict[int, list[tuple[str, _Node]]]) -> list[Room]:
-    count = sum(node.is_room for node in nodes.values())
-    if not 1 <= count <= MOST_ROOMS:
-        raise InputError(f"has {count} nodes of category Rooms; 1 to {MOST_ROOMS} are needed")
-    tiles: dict[int, list[Rect]] = defaultdict(list)
-    for node in nodes.values():
-        if node.class_name == "floor" and node.bounding_box:
-            for _, parent in parents[node.id]:
-                tiles[parent.id].append(node.bounding_box.footprint)
+def _rooms(graph: Graph) -> list[Room]:
+    tiles = [
+        (parent.id, node.bounding_box.footprint)
+        for node in graph.things
+        if node.class_name == "floor" and node.bounding_box
+        for _, parent in graph.parents(node)
+    ]
     rooms: list[Room] = []
-    counts: Counter[str] = Counter()
     lines: tuple[list[float], list[float]] = ([], [])
-    for node in nodes.values():
-        if not node.is_room:
-            continue
-        if node.class_name in ("", OUTSIDE):
-            raise InputError(f"room {node.id} needs another name than {node.class_name!r}")
+    for id, name in graph.rooms.items():
+        node = graph.nodes[id]
         if node.bounding_box is None:
-            raise InputError(f"room {node.class_name} ({node.id}) has no bounding_box")
+            raise InputError(f"room {node.class_name} ({id}) has no bounding_box, though others do")
         box = node.bounding_box.footprint
         # Version 1 boxes follow the meshes, so the floor tiles are the one sure outline.
-        floor = [tile for tile in tiles[node.id] if box.contains(*tile.centre)]
+        floor = [tile for room, tile in tiles if room == id and box.contains(*tile.centre)]
         x0, z0, x1, z1 = zip(*(floor or [box.grown(-ROOM_PADDING)]), strict=True)
         edges = (min(x0), min(z0), max(x1), max(z1))
         bounds = Rect(*(_snapped(edge, lines[side % 2]) for side, edge in enumerate(edges)))
         if min(bounds.width, bounds.depth) < 0.8:
-            raise InputError(f"room {node.class_name} ({node.id}) is less than 0.8 m across")
-        counts[node.class_name] += 1
-        number = counts[node.class_name]
-        name = node.class_name if number == 1 else f"{node.class_name} {number}"
-        rooms.append(Room(node.id, name, catalogue().room_kind(name) or "other", bounds))
+            raise InputError(f"room {node.class_name} ({id}) is less than 0.8 m across")
+        rooms.append(Room(id, name, catalogue().room_kind(name) or "other", bounds))
     return rooms
 
 
@@ -148,42 +78,39 @@ def _snapped(edge: float, lines: list[float]) -> float:
     return lines[-1]
 
 
-def _objects(
-    nodes: dict[int, _Node], parents: dict[int, list[tuple[str, _Node]]], rooms: list[Room]
-) -> dict[int, HomeObject]:
-    room_by_id = {room.id: room for room in rooms}
+def _objects(graph: Graph, rooms: list[Room]) -> dict[int, HomeObject]:
     objects: dict[int, HomeObject] = {}
-    for node in nodes.values():
-        if node.id in room_by_id or node.class_name in _STRUCTURE:
-            continue
+    for node in graph.things:
+        parents = graph.parents(node)
         relation, holder = min(
-            (pair for pair in parents[node.id] if _can_hold(pair[1], node, pair[0])),
+            (pair for pair in parents if _can_hold(pair[1], node, pair[0])),
             key=lambda pair: pair[0],  # INSIDE before ON.
             default=("", None),
         )
-        boxes = [node.bounding_box, *(parent.bounding_box for _, parent in parents[node.id])]
+        boxes = [node.bounding_box, *(parent.bounding_box for _, parent in parents)]
         box = next(filter(None, boxes), None)
         if box is None:
             continue  # It is nowhere, so nobody can see, use or bump into it.
-        named = [room_by_id[parent.id] for _, parent in parents[node.id] if parent.id in room_by_id]
-        room = min(named + rooms, key=lambda room: round(_distance(room.bounds, *box.center[::2])))
-        objects[node.id] = HomeObject(
-            node.id,
-            node.class_name,
-            room.name,
-            box.center,
-            box.size if node.bounding_box else (0.1, 0.1, 0.1),
-            node.properties,
-            node.states,
-            holder=holder.id if holder else None,
-            inside=relation == "INSIDE",
+        # A fixed object's room comes from Unity's hierarchy, and may not be where it stands.
+        named = {parent.id for _, parent in parents}
+        gaps = [
+            _distance(r.bounds, *box.center[::2]) - _IN_THE_WALL * (r.id in named) for r in rooms
+        ]
+        room = rooms[gaps.index(min(gaps))]
+        thing = node.placed(
+            room.name, box.center, box.size if node.bounding_box else (0.1, 0.1, 0.1)
+        )
+        objects[node.id] = replace(
+            thing, holder=holder.id if holder else None, inside=relation == "INSIDE"
         )
     return objects
 
 
-def _can_hold(parent: _Node, child: _Node, relation: str) -> bool:
+def _can_hold(parent: Node, child: Node, relation: str) -> bool:
     """Graphs put a desk ON a rug, and two things inside each other. Only the larger one holds."""
-    if parent.is_room or parent.class_name in {*_STRUCTURE, "rug", "stall"}:
+    if parent.is_room or parent.class_name in {*STRUCTURE, "character", "rug", "stall"}:
+        return False
+    if child.class_name in STRUCTURE:
         return False
     if (
         relation == "INSIDE"

@@ -142,4 +142,4 @@ def is_graph(path: Path) -> bool:
     if is_drawing or (text := read_text(path, MAX_MEGABYTES)).lstrip().startswith("<"):
         raise InputError(_FORMATS, path)
     is_json = path.suffix.lower() == ".json" or bool(re.match(r"\s*[\[{]", text))
-    return is_json and not re.search(r'(rooms|\bgraph)"?:', text)
+    return is_json and not re.search(r'rooms"?:|\bgraph"?: *"?[^\s"{\[]', text)

@@ -20,7 +20,7 @@ from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import Episode, Tables, chunk_tables, closing_tables
 from dwellsim.engine.driver import Driver, Engine
-from dwellsim.engine.naming import NameResolver
+from dwellsim.engine.naming import Mention, NameResolver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.engine.text import MAX_MEGABYTES, parse_script
 from dwellsim.engine.trace import Poses, Posture, Trace, join_traces
@@ -148,7 +148,7 @@ class Simulation(Drawable):
         """
         self._check_resident(resident)
         resolver = self._resolver.copy()
-        self.run(Script.of([resolver.step(resident, verb, [(name, None) for name in objects])]))
+        self.run(Script.of([resolver.step(resident, verb, [*map(Mention, objects)])]))
         self._resolver = resolver
 
     def wait(self, seconds: float, resident: int = 0) -> None:
@@ -188,9 +188,13 @@ class Simulation(Drawable):
 
     def states(self, kind: str, room: str | None = None) -> set[str]:
         """The states of the first object of a kind, in VirtualHome's words, such as OPEN or OFF."""
-        thing = self._driver.world.things[self.home.object_index[self.home.find(kind, room)[0].id]]
+        found = self.home.find(kind, room)[0]
+        thing = self._driver.world.things[self.home.object_index[found.id]]
         states = {"OPEN" if thing["is_open"] else "CLOSED"} if thing["openable"] else set()
         states |= {"ON" if thing["is_on"] else "OFF"} if thing["has_switch"] else set()
+        if thing["is_unplugged"] or {"PLUGGED_IN", "PLUGGED_OUT"} & {*found.states}:
+            states.add("PLUGGED_OUT" if thing["is_unplugged"] else "PLUGGED_IN")
+        states |= {"CLEAN"} if thing["is_clean"] else {"DIRTY"} & {*found.states}
         return states | ({"GRABBED"} if thing["held_by"] != NONE else set())
 
     def poses(self) -> list[Poses]:
