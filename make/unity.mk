@@ -15,10 +15,15 @@ CSHARP_PROTOCOL := unity_plugin/Runtime/Generated
 
 TEST_TOOLS += check-protos standin $(UNITY)/tests/Tests.dll $(UNITY)/python/virtualhome
 
-.PHONY: conformance standin protos check-protos
+.PHONY: check-unity conformance standin protos check-protos
 
 conformance: standin
 	$(BIN)/dwellsim conformance --engine unity --build $(STANDIN)
+
+# Compiles the plugin against Unity's own assemblies, which are never shipped and which CI lacks:
+#     make check-unity UNITY_MANAGED=path/to/NAME_Data/Managed
+check-unity: | .venv/.dev
+	$(BIN)/python -m dwellsim.unity.plugin.payload "$(or $(UNITY_MANAGED),$(error set UNITY_MANAGED))"
 
 # A build of the stand-in with the plugin installed, as a user would have it.
 standin: $(STANDIN)/.installed

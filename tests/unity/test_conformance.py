@@ -20,15 +20,15 @@ def conformance(*flags):
 
 
 def test_the_embedded_engine_conforms():
-    assert conformance() == "12 passed, 1 skipped"
+    assert conformance() == "12 passed, 2 skipped"
 
 
 def test_the_plugin_conforms(standin):
-    assert conformance("--engine", "unity", "--build", standin) == "13 passed"
+    assert conformance("--engine", "unity", "--build", standin) == "14 passed"
 
 
 def test_an_unmodified_build_conforms(standin):
-    assert conformance("--engine", "virtualhome", "--build", standin) == "7 passed, 6 skipped"
+    assert conformance("--engine", "virtualhome", "--build", standin) == "7 passed, 7 skipped"
 
 
 def test_serve_conforms(free_address):
@@ -37,7 +37,7 @@ def test_serve_conforms(free_address):
         [sys.executable, "-m", "dwellsim", "serve", "--address", address]
     ) as serve:
         try:
-            assert conformance("--engine", "unity", "--address", address) == "12 passed, 1 skipped"
+            assert conformance("--engine", "unity", "--address", address) == "12 passed, 2 skipped"
         finally:
             serve.kill()
 

@@ -124,3 +124,14 @@ def test_a_day_in_a_real_apartment(standin, shared_data, tmp_path, monkeypatch):
     monkeypatch.setenv("STANDIN_SCENES", str(tmp_path))
     keys = {"engine": "unity", "build": standin, "home": "virtualhome:6", "days": 1}
     assert_sound(dwellsim.generate(tmp_path / "out", **keys))
+
+
+def test_an_llms_day_runs_in_the_first_apartment(standin, shared_data, tmp_path, monkeypatch):
+    """Its garbage can is INSIDE the bedroom, and stands in the kitchen."""
+    graph = (shared_data / "virtualhome/apartments/scene1.json.xz").read_bytes()
+    (tmp_path / "0.json").write_bytes(lzma.decompress(graph))
+    monkeypatch.setenv("STANDIN_SCENES", str(tmp_path))
+    day = shared_data / "llm_routines/days/Sarah_routine_env_0_Monday.txt"
+    dataset = dwellsim.run(day, "virtualhome:0", tmp_path / "out", engine="unity", build=standin)
+    assert dataset.episode(0).home.find("garbagecan")[0].room == "kitchen"
+    assert (dataset.table("steps")["outcome"] != "done").mean() < 0.02

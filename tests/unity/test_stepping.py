@@ -225,3 +225,56 @@ def test_a_forgotten_simulation_lets_its_simulator_go(standin):
     del sim  # As when a notebook's cell is run again.
     gc.collect()
     assert set(psutil.Process().children()) <= before
+
+
+def outcomes_on(build, script, residents=1, engine="unity"):
+    with dwellsim.Simulation(engine=engine, build=build, residents=residents) as sim:
+        for line in script.split("; "):
+            sim.run(line)
+        steps = sim.table("steps")
+    return steps.query("outcome != 'done'")[["verb", "reason"]].to_numpy().tolist(), sim
+
+
+@pytest.mark.parametrize("engine", ["unity", "virtualhome"])
+def test_a_step_writes_nothing_into_the_build(own_build, engine):
+    """Which may be read-only, and VirtualHome would then hang."""
+    before = sorted(own_build.rglob("*"))
+    assert outcomes_on(own_build, "[walk] <fridge>", engine=engine)[0] == []
+    assert sorted(own_build.rglob("*")) == before
+
+
+def test_touches_and_looks_are_prepared_as_unity_needs(standin):
+    script = (
+        "[walk] <fridge>; [touch] <stove>; [lookat] <bed>; [walk] <sofa>; [sit] <sofa>; "
+        "[lookat] <tv>; [touch] <coffeetable>; [walk] <bed>; [grab] <pillow>; [grab] <book>; "
+        "[touch] <bed>; [open] <book>"
+    )
+    assert outcomes_on(standin, script)[0] == []
+
+
+def test_a_resident_closes_what_a_housemate_has_opened_again(standin):
+    script = (
+        "[walk] <fridge> | <char1> [walk] <fridge>; [open] <fridge>; [close] <fridge>; "
+        "<char1> [open] <fridge>; [close] <fridge>"
+    )
+    assert outcomes_on(standin, script, residents=2)[0] == []
+
+
+def test_the_executors_verbs_are_played_as_unitys_nearest(standin):
+    script = (
+        "[find] <fridge>; [open] <fridge>; [grab] <apple>; [eat] <apple>; [putobjback] <apple>; "
+        "[grab] <milk>; [find] <sink>; [pour] <milk> <sink>; [wipe] <stove>; [drop] <milk>; "
+        "[find] <closet>; [open] <closet>; [grab] <clothesshirt>; [puton] <clothesshirt>; "
+        "[grab] <book>; [grab] <pillow>; [lie] <bed>; [read] <book>; [sleep]; [wakeup]; "
+        "[putoff] <clothesshirt>; [drop] <pillow>; [find] <kitchen>; [find] <tv>; [plugout] <tv>"
+    )
+    refused, sim = outcomes_on(standin, script)
+    assert refused == []
+    assert sim.resident().holding == ("book",)
+    assert "CLEAN" in sim.states("stove") and "PLUGGED_OUT" in sim.states("tv")
+
+
+def test_someone_who_comes_home_shuts_the_door_from_inside(standin):
+    script = "[walk] <outside>; [close] <frontdoor>; [open] <frontdoor>; [cross] <frontdoor>"
+    _, sim = outcomes_on(standin, f"{script}; [close] <frontdoor>; [walk] <fridge>")
+    assert sim.table("states")["state"].tolist() == ["OPEN", "CLOSED"] * 2

@@ -59,7 +59,9 @@ def test_our_requests_are_the_official_clients(standin, monkeypatch):
         client.environment_graph()
         assert client.move_character(0, [x, 0, z])
         line = f"<char0> [open] <fridge> ({fridge.id})"
-        assert client.render_script([line], skip_animation=True) == (
+        assert client.render_script(
+            [line], skip_animation=True, output_folder=link.player.folder
+        ) == (
             True,
             {"0": {"message": "Success"}},
         )
@@ -74,7 +76,7 @@ def test_our_requests_are_the_official_clients(standin, monkeypatch):
         assert our == their
     assert left_out == {
         *("initial_room", "randomize_execution", "random_seed", "processing_time_limit"),
-        *("skip_execution", "time_scale", "output_folder", "frame_rate", "image_synthesis"),
+        *("skip_execution", "time_scale", "frame_rate", "image_synthesis"),
         *("save_pose_data", "save_scene_states", "camera_mode", "image_width", "image_height"),
     }
 

@@ -51,10 +51,13 @@ def ground(
     Returns:
         The script, which `Simulation.run` takes, and a report of every change.
 
+    Raises:
+        InputError: Over half of the steps would be dropped or only mimed.
+
     Example:
         >>> grounded = dwellsim.ground("[drink] <milk>", "configs/homes/flat.yaml")
         >>> print(grounded.report.summary())
-        kept 1 of 1 steps (100.0%), 7 inserted
+        kept 1 of 1 steps (100.0%), 4 inserted
     """
     scenario = _scenario(home, config, llm_labels, keys)
     return _ground(*_read(routine), scenario, scenario.household(0)[0], llm_labels)
@@ -169,4 +172,5 @@ def _ground(
     llm = config.open_llm() if config.grounding.needs_llm else None
     grounder = Grounder(config.grounding, scenario.recipes, llm, classes)
     grounded = grounder.ground(draft, home, bed, person.pace)
+    grounded.report.require_mostly_kept(source)
     return replace(grounded, report=replace(grounded.report, llm_usage=llm.usage if llm else None))

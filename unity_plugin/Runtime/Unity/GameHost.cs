@@ -92,6 +92,8 @@ namespace Dwellsim
             {
                 var character = (Component)driver.Character(job.Recording.Track.Character);
                 job.Body = character.transform;
+                // VirtualHome's characters move their bones only while a camera renders them.
+                character.GetComponent<Animator>().cullingMode = AnimatorCullingMode.AlwaysAnimate;
                 job.Bones = job.Recording.BoneNames.Select(name => Bone(character, name)).ToArray();
                 Time.captureFramerate = job.Recording.FrameRate;
                 Record();

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using Dwellsim.V1;
 using Google.Protobuf;
 using Google.Protobuf.WellKnownTypes;
@@ -15,8 +16,18 @@ namespace Dwellsim
         public const int Scenes = 50;
 
         // Numbers in a line are graph ids, and characters walk instead of being teleported.
-        private const string ScriptConfig =
-            "{\"find_solution\": false, \"skip_animation\": false, \"recording\": false, \"file_name_prefix\": \"script\"}";
+        // Every step makes the output folder, which by default is in the build and may be read-only.
+        private static readonly string ScriptConfig = new Struct
+        {
+            Fields =
+            {
+                ["find_solution"] = Value.ForBool(false),
+                ["skip_animation"] = Value.ForBool(false),
+                ["recording"] = Value.ForBool(false),
+                ["output_folder"] = Value.ForString(Path.Combine(Path.GetTempPath(), "dwellsim-" + Environment.UserName)),
+                ["file_name_prefix"] = Value.ForString("script"),
+            },
+        }.ToString();
 
         private static readonly JsonParser Parser =
             new JsonParser(JsonParser.Settings.Default.WithIgnoreUnknownFields(true));

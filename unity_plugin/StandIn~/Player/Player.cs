@@ -11,6 +11,8 @@ internal static class Player
     {
         string managed = AppDomain.CurrentDomain.BaseDirectory;
         Application.dataPath = Path.GetFullPath(Path.Combine(managed, ".."));
+        // As Unity 2019's Linux player does.
+        Directory.SetCurrentDirectory(Path.Combine(Application.dataPath, ".."));
         Type driver = Assembly.Load("Assembly-CSharp").GetType("StoryGenerator.TestDriver");
         typeof(GameObject).GetMethod("AddComponent").MakeGenericMethod(driver).Invoke(new GameObject("Main"), null);
         RunStartUpMethods();

@@ -12,6 +12,8 @@ namespace UnityEngine
         Hips = 0,
         LeftUpperLeg = 1,
         RightUpperLeg = 2,
+        LeftFoot = 5,
+        RightFoot = 6,
         Chest = 8,
         Head = 10,
         LeftLowerArm = 15,
@@ -20,9 +22,18 @@ namespace UnityEngine
         RightHand = 18,
     }
 
+    public enum AnimatorCullingMode
+    {
+        AlwaysAnimate = 0,
+        CullUpdateTransforms = 1,
+        CullCompletely = 2,
+    }
+
     public class Animator : Behaviour
     {
         internal readonly Dictionary<HumanBodyBones, Transform> Bones = new Dictionary<HumanBodyBones, Transform>();
+
+        public AnimatorCullingMode cullingMode { get; set; }
 
         public Transform GetBoneTransform(HumanBodyBones humanBoneId) =>
             Bones.TryGetValue(humanBoneId, out Transform bone) ? bone : null;

@@ -45,6 +45,11 @@ namespace StoryGenerator
         public float Depth(Vector3 point) =>
             Math.Min(Size.x / 2 - Math.Abs(point.x - Centre.x), Size.z / 2 - Math.Abs(point.z - Centre.z));
 
+        /// <summary>From a point to the nearest part of the box, on the floor plan.</summary>
+        public float Gap(Vector3 point) => House.Distance(
+            new Vector3(Math.Max(Math.Abs(point.x - Centre.x) - Size.x / 2, 0), 0, Math.Max(Math.Abs(point.z - Centre.z) - Size.z / 2, 0)),
+            new Vector3());
+
         private static Vector3 Vector(JsonValue xyz) => new Vector3(xyz[0], xyz[1], xyz[2]);
     }
 
@@ -76,6 +81,11 @@ namespace StoryGenerator
 
         public Thing RoomAt(Vector3 point) =>
             rooms.Where(room => room.Depth(point) >= 0).OrderByDescending(room => room.Depth(point)).FirstOrDefault();
+
+        /// <summary>Walls and closed containers hide things. Furniture does not, here.</summary>
+        public bool IsVisible(Thing thing, Vector3 from) =>
+            RoomAt(from).Depth(thing.Centre) >= 0
+            && !edges.Any(edge => edge.From == thing.Id && edge.Relation == "INSIDE" && Find(edge.To)?.Is("CLOSED") == true);
 
         public void Lift(Thing thing)
         {

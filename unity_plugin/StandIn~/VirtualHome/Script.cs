@@ -43,7 +43,8 @@ namespace StoryGenerator
                 throw new NullReferenceException("told to hang on " + line);
             Thing thing = ids.Length > 0 ? house.Find(ids[0]) : null;
             Thing goal = ids.Length > 1 ? house.Find(ids[1]) : thing;
-            bool stays = Verb == "standup" || Verb == "lookat" || character.Held.Contains(goal) || (Verb != "walk" && character.Seat == goal);
+            bool stays = Verb == "standup" || Verb == "lookat" || Verb == "touch"
+                || character.Held.Contains(goal) || (Verb != "walk" && character.Seat == goal);
             List<Vector3> route = stays ? new List<Vector3>() : house.Route(character.transform.position, goal);
             if (route == null || Mentions("STANDIN_REFUSE"))
             {
@@ -70,37 +71,46 @@ namespace StoryGenerator
             for (float waited = 0; waited < Seconds[Verb]; waited += World.DeltaTime)
                 yield return null;
             effect();
+            bool forgets = Verb == "walk" || Verb == "run" || Verb == "lookat" || Verb == "open" || Verb == "close";
+            if (goal != null && (forgets || !character.Visited.ContainsKey(goal)))
+                character.Visited[goal] = Verb;
         }
 
         /// <summary>Null if the verb's conditions do not hold.</summary>
         private Action Effect(CharacterControl character, House house, Thing thing, Thing goal)
         {
-            bool handFree = character.Held.Count < 2;
+            Vector3 at = character.transform.position;
+            bool handFree = character.Held.Count < 2, held = character.Held.Contains(thing);
+            string lastUse = null;
+            bool visited = thing != null && character.Visited.TryGetValue(thing, out lastUse);
             switch (Verb)
             {
-                case "grab" when thing.Has("GRABBABLE") && handFree && !character.Held.Contains(thing):
+                case "grab" when thing.Has("GRABBABLE") && handFree && !held:
                     return () => { house.Lift(thing); character.Held.Add(thing); };
-                case "putback" when character.Held.Contains(thing):
-                case "putin" when character.Held.Contains(thing):
+                case "putback" when held:
+                case "putin" when held:
                     return () => { character.Held.Remove(thing); house.Put(thing, Verb == "putin" ? "INSIDE" : "ON", goal); };
-                case "open" when thing.Has("CAN_OPEN") && handFree && !thing.Is("OPEN"):
+                // A character goes by what it did last, and not by whether the thing is open.
+                case "open" when thing.Has("CAN_OPEN") && handFree && !held && lastUse != Verb:
                     return () => thing.Become("OPEN", instead: "CLOSED");
-                case "close" when thing.Has("CAN_OPEN") && handFree && thing.Is("OPEN"):
+                case "close" when thing.Has("CAN_OPEN") && handFree && !held && lastUse != Verb:
                     return () => thing.Become("CLOSED", instead: "OPEN");
-                case "switchon" when thing.Has("HAS_SWITCH") && handFree:
+                case "switchon" when thing.Has("HAS_SWITCH") && handFree && !held:
                     return () => thing.Become("ON", instead: "OFF");
-                case "switchoff" when thing.Has("HAS_SWITCH") && handFree:
+                case "switchoff" when thing.Has("HAS_SWITCH") && handFree && !held:
                     return () => thing.Become("OFF", instead: "ON");
                 case "sit" when thing.Has("SITTABLE"):
                     return () => character.Seat = thing;
                 case "standup":
                     return () => character.Seat = null;
-                case "walk":
-                case "run":
+                case "walk" when !held:
+                case "run" when !held:
                 case "walktowards":
-                case "touch":
-                case "lookat":
-                case "drink":
+                case "drink" when visited:
+                case "touch" when visited && handFree && (held || (thing.Gap(at) < 2 && thing.Centre.y - thing.Size.y / 2 < 2)):
+                // From a seat it must also lie within 20 degrees of ahead. A graph does not say which way a seat faces.
+                case "lookat" when house.IsVisible(thing, at)
+                    && (character.Seat == null ? House.Distance(thing.Centre, at) < 3 : visited && House.Distance(thing.Centre, at) < 6):
                     return () => { };
                 default:
                     return null;

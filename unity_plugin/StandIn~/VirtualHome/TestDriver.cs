@@ -122,6 +122,9 @@ namespace StoryGenerator
         {
             JsonValue config = JsonValue.Parse(parameters[0]);
             var script = new Script(parameters[1]);
+            // Even when nothing is recorded. It throws, and so hangs the game, where it cannot write.
+            string output = config.ContainsKey("output_folder") ? (string)config["output_folder"] : "Output/";
+            Directory.CreateDirectory(Path.Combine(output, config["file_name_prefix"]));
             response.success = false;
             if (characters.Count == 0)
                 response.message = "No character added yet!";

@@ -18,6 +18,7 @@ SEATS = ("sofa", "bed")
 
 _FASTEST = 4.0  # Metres a second.
 _REACH = 2.0
+_LEAST_SWING = 0.15
 _FAR_OUTSIDE = point((500, 0, 500))
 
 
@@ -95,6 +96,9 @@ def carrying_and_sitting_change_the_edges(probe: Probe) -> None:
 
 
 def a_refusal_has_a_reason_and_no_effect(probe: Probe) -> None:
+    # VirtualHome goes by what the character did last, and would close a fridge that is shut.
+    probe.do(wire.VERB_OPEN, probe.thing("fridge"))
+    probe.do(wire.VERB_CLOSE, probe.thing("fridge"))
     seen = probe.scene.execute(wire.Execute(verb=wire.VERB_CLOSE, object=probe.thing("fridge").id))
     expect(seen.refusal, "a closed fridge was closed again")
     expect(not seen.changes.states and seen.tracks[0].xyz, f"it came with {seen}")
@@ -129,6 +133,15 @@ def bones_are_recorded_at_every_frame(probe: Probe) -> None:
     expect(gaps.max() < 1, f"the hips are {gaps.max():.1f} m from the body")
 
 
+def a_leg_swings_during_a_walk(probe: Probe) -> None:
+    """Unity may stop animating a character that nothing renders, which then glides."""
+    probe.need(wire.CAPABILITY_BONES)
+    seen = probe.do(wire.VERB_WALK, probe.thing("fridge"), bones=["LeftFoot", "RightFoot"])
+    feet = np.array(seen.bones.values).reshape(-1, 2, 7)[..., :3]
+    swing = np.ptp(np.linalg.norm(feet[:, 0] - feet[:, 1], axis=1))
+    expect(swing > _LEAST_SWING, f"the gap between the feet changed by only {swing:.2f} m")
+
+
 def a_restart_restores_the_scene(probe: Probe) -> None:
     item, device = probe.thing(*PORTABLE), probe.thing(*DEVICES)
     probe.do(wire.VERB_OPEN, probe.thing("fridge"))
@@ -150,5 +163,6 @@ CHECKS = (
     a_refusal_has_a_reason_and_no_effect,
     characters_act_one_at_a_time,
     bones_are_recorded_at_every_frame,
+    a_leg_swings_during_a_walk,
     a_restart_restores_the_scene,
 )

@@ -41,7 +41,7 @@ def install_plugin(folder: str | PathLike[str]) -> Path:
         >>> dwellsim.install_plugin("virtualhome")  # doctest: +SKIP
     """
     if package := package_folder(Path(folder)):
-        _install_package(package)
+        install_package(package)
         return package
     install(build := find_build(Path(folder)))
     return build.plugin_folder
@@ -101,7 +101,7 @@ def package_folder(path: Path) -> Path | None:
     return path / "Packages" / "com.dwellsim.plugin" if is_project else None
 
 
-def _install_package(folder: Path) -> None:
+def install_package(folder: Path) -> None:
     """As source, with the editor window. Unity keeps the .meta files of an earlier install."""
     payload = build_payload()
     # Unity would compile a stale script, and crash if a library that it has loaded were rewritten.

@@ -33,6 +33,7 @@ class RemoteEngine:
 
     def begin(self, home: Home, world: World) -> None:
         self._state = RemoteState(self._scene, home, self._bones)
+        world.tally["any_room"] = True
         for person in world.people:
             self._scene.add_character((float(person["x"]), 0.0, float(person["z"])))
         if self._state.hosts_sensors:

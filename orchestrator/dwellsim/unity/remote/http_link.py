@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -17,6 +18,9 @@ from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.remote.player import Player, await_start
 
 STOCK_ADDRESS = "127.0.0.1:8080"
+_OUTPUT_FOLDER = str(
+    Path(tempfile.gettempdir(), "dwellsim-output")
+)  # For a build that was started elsewhere.
 
 # Numbers in a line are graph ids. Nobody could sample a walk, so it need not be animated.
 _SCRIPT_CONFIG = {
@@ -32,7 +36,9 @@ class StockGame:
 
     hello = wire.Hello(protocol_version=wire.VERSION_CURRENT, simulator="VirtualHome over HTTP")
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, output_folder: str) -> None:
+        """Every step makes the output folder. The default is in the build, maybe read-only."""
+        self._config = json.dumps(_SCRIPT_CONFIG | {"output_folder": output_folder})
         self._host, self._port = split(address)
         self._graph: wire.Graph | None = None
         self.deadline = 0.0
@@ -61,7 +67,7 @@ class StockGame:
         _check(moved, "that place is outside every room")
 
     def act(self, step: wire.Execute, line: str) -> tuple[str, Sequence[float]]:
-        done, message = self.post("render_script", stringParams=[json.dumps(_SCRIPT_CONFIG), line])
+        done, message = self.post("render_script", stringParams=[self._config, line])
         if message.startswith("{"):
             report = json.loads(message)[str(step.character)]["message"]
             refusal = "" if report == "Success" else report.strip()
@@ -101,7 +107,7 @@ class HttpLink:
                 "token. Forward its port with `ssh -L`, or use --engine unity"
             )
         self._executable, self._address, self._start_seconds = executable, address, start_seconds
-        self._game = StockGame(address)
+        self._game = StockGame(address, _OUTPUT_FOLDER)
         self._session = Session(self._game)
         self.player: Player | None = None
 
@@ -110,7 +116,7 @@ class HttpLink:
         if self._executable:
             self.player = Player(self._executable, {})
             self._address = f"127.0.0.1:{self.player.http_port}"
-        self._game = StockGame(self._address)
+        self._game = StockGame(self._address, self.player.folder if self.player else _OUTPUT_FOLDER)
         self._game.deadline = time.monotonic() + self._start_seconds
         self._session = Session(self._game)
         advice = f"Nothing serves at {self._address}; give --build, or start VirtualHome there."

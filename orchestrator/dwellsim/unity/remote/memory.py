@@ -18,6 +18,7 @@ _VERB_FOR_STATE = {
     "OFF": wire.VERB_SWITCH_OFF,
 }
 _OPPOSITE = {"OPEN": "CLOSED", "CLOSED": "OPEN", "ON": "OFF", "OFF": "ON"}
+_ON_THE_SPOT = (wire.VERB_STAND_UP, wire.VERB_TOUCH, wire.VERB_LOOK_AT, wire.VERB_DRINK)
 
 # A step, and where its character stood. From there it can be repeated without a walk through doors.
 PlacedStep = tuple[wire.Execute, Point]
@@ -27,6 +28,9 @@ Redo = Callable[[wire.Execute, Point], None]
 @dataclass
 class SceneMemory:
     positions: list[Point] = field(default_factory=list)  # Of each character.
+    visits: dict[int, int] = field(default_factory=dict)  # What each went to last, and is still at.
+    # Whether a character opened or closed an object, if it has not walked to it since.
+    last_uses: dict[tuple[int, int], wire.Verb.ValueType] = field(default_factory=dict)
     _states: dict[tuple[int, str], Point] = field(default_factory=dict)
     _first_grabs: dict[int, PlacedStep] = field(default_factory=dict)
     _last_puts: dict[int, PlacedStep] = field(default_factory=dict)
@@ -48,6 +52,7 @@ class SceneMemory:
             self._seats.pop(step.character, None)
         if seen.refusal:
             return
+        self._note_visit(step)
         if step.verb == wire.VERB_SIT:
             self._seats.setdefault(step.character, (step, before))
         elif step.verb == wire.VERB_STAND_UP:
@@ -59,6 +64,17 @@ class SceneMemory:
         elif step.verb in PUTTING:
             self._last_puts[step.object] = (step, here)
             self._holders.pop(step.object, None)
+
+    def _note_visit(self, step: wire.Execute) -> None:
+        if step.verb in (wire.VERB_WALK, wire.VERB_RUN):
+            self.last_uses.pop((step.character, step.object), None)
+        elif step.verb in (wire.VERB_OPEN, wire.VERB_CLOSE):
+            self.last_uses[step.character, step.object] = step.verb
+        if step.verb in (wire.VERB_GRAB, wire.VERB_WALK_TOWARDS):
+            kept = self.visits.items()
+            self.visits = {c: at for c, at in kept if c != step.character and at != step.object}
+        elif step.verb not in _ON_THE_SPOT:
+            self.visits[step.character] = step.target or step.object
 
     def restore(self, fresh: wire.Graph, redo: Redo) -> None:
         """Repeat what is needed. The caller then moves those who are not seated into place."""
@@ -76,6 +92,10 @@ class SceneMemory:
                     wire.Execute(character=character, verb=_VERB_FOR_STATE[state], object=thing),
                     place,
                 )
+                if state in ("OPEN", "CLOSED"):  # So that the character forgets having done it.
+                    redo(
+                        wire.Execute(character=character, verb=wire.VERB_WALK, object=thing), place
+                    )
                 current.discard((thing, _OPPOSITE[state]))
                 current.add((thing, state))
 
@@ -102,5 +122,8 @@ class SceneMemory:
         for thing, character in self._holders.items():
             grab(thing, character)
             settle_states()
+        for character, thing in self.visits.items():
+            walk = wire.Execute(character=character, verb=wire.VERB_WALK, object=thing)
+            redo(walk, self.positions[character])
         for sit, place in self._seats.values():
             redo(sit, place)

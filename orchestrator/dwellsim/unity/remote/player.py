@@ -24,8 +24,9 @@ _GUARD = 'exec 3<&0; { read _ <&3 || { kill -9 -"$0"; rm -rf "$1"; }; } &'
 
 class Player:
     def __init__(self, executable: Path, environment: Mapping[str, str]) -> None:
-        # VirtualHome makes folders in its working directory.
+        # VirtualHome makes folders in its working directory, and the plugin in TMPDIR.
         self._folder = tempfile.TemporaryDirectory(prefix="dwellsim-player-")
+        self.folder = self._folder.name
         self._log = Path(self._folder.name, "player.log")
         self.http_port = _free_port()
         flags = ["-batchmode", "-nographics", f"-http-port={self.http_port}", "-logFile"]
@@ -35,7 +36,7 @@ class Player:
                 self.process = subprocess.Popen(
                     [executable, *flags, self._log],
                     cwd=self._folder.name,
-                    env={**inherited, **environment},
+                    env={**inherited, **environment, "TMPDIR": self.folder},
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,

@@ -49,6 +49,7 @@ class Scene:
     def move(self, character: int, position: Point) -> None:
         self._ask(move_character=_move(character, position))
         self.memory.positions[character] = position
+        self.memory.visits.pop(character, None)
 
     def place(self, sensors: wire.Sensors) -> None:
         self._sensors = wire.PlaceSensors(sensors=sensors)

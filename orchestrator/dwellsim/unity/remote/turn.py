@@ -1,7 +1,8 @@
 """One step of one resident: by the simulator where it can, and by the embedded engine elsewhere.
 
-VirtualHome cannot lie down, wait or leave home. For those its character walks up and stands by,
-and is set down where the resident has got to when it is next needed.
+A verb that VirtualHome cannot animate is played as the nearest that it can. Where there is none,
+as for lying down or leaving home, its character walks up and stands by. It is set down where the
+resident has got to when it is next needed.
 """
 
 import math
@@ -10,8 +11,8 @@ from contextlib import contextmanager, suppress
 
 from dwellsim._base.compiled import Record
 from dwellsim._base.errors import DwellsimError
-from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, take_turn
-from dwellsim.engine.rules import apply, check, free_seat
+from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, keep_at_it, take_turn
+from dwellsim.engine.rules import apply, check, free_seat, lets_go
 from dwellsim.engine.script import NONE, WALKS, Verb
 from dwellsim.engine.trace import Outcome, Posture, State
 from dwellsim.engine.tracing import record_change, record_stay
@@ -20,6 +21,7 @@ from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import DOORSTEP, Navigation, find_route
 from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.unity.remote.animations import TOGGLES, animation, place_to_leave
 from dwellsim.unity.remote.state import RemoteState
 from dwellsim.unity.remote.tracks import follow, next_sample, room_at, sampled, samples_of
 
@@ -63,6 +65,9 @@ class Turn:
         first_change = world.tally[0]["changes"]
         begin_step(world, resident, step)
         outcome = check(world, resident, step)
+        is_so = outcome in (Outcome.ALREADY_OPEN, Outcome.ALREADY_CLOSED)
+        if is_so and world.things[step["target"]]["other_room"] != NONE:
+            outcome = Outcome.ALREADY_SO  # The simulator's paths decide which doors are opened.
         may_move_over = outcome == Outcome.SEAT_TAKEN and not world.tally[0]["strict"]
         if may_move_over and find_another_seat(world, resident, step):
             outcome = Outcome.DONE
@@ -92,36 +97,63 @@ class Turn:
 
         target, onto = self._id(step["target"]), self._id(step["onto"])
         if self._state.front_door in (target, onto) or step["room"] == self._outside:
-            self._emulate(step, self._state.entrance if must_walk else None, (x, z))
+            self._emulate(step, self._state.entrance if must_walk else None, (room, x, z))
         elif verb in (*WALKS, Verb.STAY):
             if must_walk:
                 goal = self._home.rooms[room].id if step["target"] == NONE else target
-                self._ask(verb if verb in WALKS else Verb.WALK, goal)
-        elif verb not in WIRE_VERBS or (verb == Verb.SIT and not must_walk):
-            self._emulate(step, target if must_walk else None, (x, z))
+                self._ask(verb if verb in WIRE_VERBS else Verb.WALK, goal)
+        elif (shown := animation(self._home, self._world, self._resident, step)) is not None:
+            self._use(shown, step)
         else:
-            self._use(verb, step)
+            self._emulate(step, (onto or target) if must_walk else None, (room, x, z))
 
     def _use(self, verb: Verb, step: Record) -> None:
         world, resident, person = self._world, self._resident, self._person
-        target = self._id(step["target"])
-        if verb == Verb.DRINK and world.things[step["target"]]["held_by"] != resident:
+        target, onto = self._id(step["target"]), self._id(step["onto"])
+        is_held = world.things[step["target"]]["held_by"] == resident
+        if lets_go(world, step):
+            onto = self._id(place_to_leave(self._home, world, resident, step))
+        elif onto:  # Pouring is played as a touch of what is poured into.
+            target, onto, is_held = onto, 0, world.things[step["onto"]]["held_by"] == resident
+        if verb == Verb.DRINK and not is_held:
             self._ask(Verb.GRAB, target, effects=step)  # So that a restored scene has it in hand.
-        self._ask(verb, target, self._id(step["onto"]), effects=step)
+        elif not is_held and self._must_walk_up(verb, target):
+            self._ask(Verb.WALK, target)
+        self._ask(verb, target, onto, effects=step)
+        keep_at_it(world, resident, step)
         if verb == Verb.SIT:
             person["seat"] = free_seat(world, resident, int(step["target"]))
             person["posture"] = Posture.SITTING
             person["heading"] = world.seats[person["seat"]]["heading"]
 
-    def _emulate(self, step: Record, walk_to: int | None, goal: tuple[float, float]) -> None:
+    def _must_walk_up(self, verb: Verb, target: int) -> bool:
+        """Whether the character would refuse the verb unless it first walks to the object.
+
+        It touches only what it has been to. It does not open a thing twice without going to it in
+        between, even if a housemate has closed it, and likewise for closing.
+        """
+        memory, resident = self._scene.memory, self._resident
+        if verb != Verb.TOUCH:
+            return verb in TOGGLES and memory.last_uses.get((resident, target)) == WIRE_VERBS[verb]
+        will_be_moved = not self._stays_put() and not self._is_with_character()
+        return will_be_moved or memory.visits.get(resident) != target
+
+    def _stays_put(self) -> bool:
+        """VirtualHome gets up to reach for anything, but a resident within reach does not."""
         person = self._person
-        is_far = math.dist(goal, (person["x"], person["z"])) > _NEAR
+        return bool(person["posture"] >= Posture.SITTING or person["room"] == self._outside)
+
+    def _emulate(self, step: Record, walk_to: int | None, goal: tuple[int, float, float]) -> None:
+        person = self._person
+        is_far = math.dist(goal[1:], (person["x"], person["z"])) > _NEAR
         if walk_to is not None and is_far and person["room"] != self._outside:
             with suppress(_Refused):  # The doors are open, so we can walk there ourselves.
                 self._ask(Verb.WALK, walk_to)
         self._wait_for(self._id(step["target"]), self._state.front_door)
         with self._moving_embedded():
             person["walking"] = aim(*self._actor, step)
+            if step["verb"] == Verb.CROSS:  # The walk up to it may have ended on the far side.
+                person["goal_room"], person["goal_x"], person["goal_z"] = goal
             while person["in_step"]:
                 take_turn(*self._actor, step)
 
@@ -158,9 +190,7 @@ class Turn:
 
     def _ask(self, verb: Verb, target: int = 0, onto: int = 0, effects: Record = None) -> None:
         """Have the simulator act, and write that to the trace. `effects` is applied if it did."""
-        person = self._person
-        # VirtualHome gets up to reach for anything, but a resident who is within reach stays put.
-        stays_put = person["posture"] >= Posture.SITTING or person["room"] == self._outside
+        person, stays_put = self._person, self._stays_put()
         if not stays_put and not self._is_with_character():
             self._scene.move(self._resident, (float(person["x"]), 0.0, float(person["z"])))
         self._wait_for(target, onto)

@@ -78,7 +78,8 @@ class EmbeddedGame:
         outcome = Outcome(trace.steps["outcome"][0])
         if outcome == Outcome.DONE and verb in (Verb.GRAB, Verb.DRINK):
             self._moved.add(ours.target)
-        is_fine = outcome == Outcome.DONE or (
+        # VirtualHome's character drinks from whatever it holds.
+        is_fine = outcome in (Outcome.DONE, Outcome.NOT_A_DRINK) or (
             outcome == Outcome.ALREADY_SO and verb not in (Verb.OPEN, Verb.CLOSE)
         )
         spans = trace.spans[trace.spans["resident"] == step.character]

@@ -29,6 +29,7 @@ _STEPS_AHEAD = 100
 _LIGHTS = ("lightswitch", "tablelamp")
 _SWITCHING = (Verb.SWITCHON, Verb.SWITCHOFF)
 _OPENING = (Verb.OPEN, Verb.CLOSE)
+_HANDLING = (Verb.GRAB, Verb.PUT, Verb.PUTOBJBACK, Verb.DRINK)
 _IMPLIES = {Verb.SWITCHOFF: (Verb.SWITCHON, _SWITCHING), Verb.OPEN: (Verb.CLOSE, _OPENING)}
 
 
@@ -79,6 +80,7 @@ class ActivityRepairer:
         repairer, dry_run, intents = self._repairer, self._dry_run, activity.intents
         self._begin(activity.label, activity.room, activity.start)
         repairer.forget_seat()
+        first = len(dry_run.steps)
         if intents and intents[0].verb == Verb.STANDUP:  # Before any walk that is inserted.
             repairer.perform(intents[0])
             intents = intents[1:]
@@ -98,6 +100,8 @@ class ActivityRepairer:
         self._sleep_until(activity.end, activity)
         if repairer.begins:
             repairer.insert(Step(Verb.STAY), "to begin the activity")
+        if activity.room == NONE:  # As in a script, it is then the room in which it ends.
+            dry_run.steps[first] = dry_run.steps[first]._replace(activity_room=dry_run.room)
         if activity.like not in ("sleep", "nap"):
             repairer.time = max(repairer.time, activity.end - _WINDING_UP)
             self._wind_up(activity, later)
@@ -147,8 +151,9 @@ class ActivityRepairer:
         following = later[0] if later and later[0].start - activity.end < OUTING else None
         next_steps = following.intents if following else ()
         stays = following is not None and following.room == activity.room
-        for item in dry_run.held:
-            if self._next(item, (Verb.GRAB, Verb.PUT, Verb.DRINK), next_steps) in (None, Verb.GRAB):
+        # A plan without times is one task, such as fetching a drink, which may end with it in hand.
+        for item in dry_run.held if later or activity.end else ():
+            if self._next(item, _HANDLING, next_steps) in (None, Verb.GRAB):
                 self._put_away(item)
         self._shut_cupboards(())
         if dry_run.things[self._front_door()]["is_open"]:

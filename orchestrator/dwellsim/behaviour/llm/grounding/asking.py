@@ -9,13 +9,18 @@ from dwellsim.behaviour.llm.errors import BadReplyError
 from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.intents import Intent, Interpreter, NotGroundedError
 from dwellsim.behaviour.llm.schemas import one_of
-from dwellsim.engine.script import NONE, VERBS
+from dwellsim.engine.script import NONE, VERBS, Verb
+from dwellsim.home.graph import STRUCTURE
 from dwellsim.home.model import Home
 
 if TYPE_CHECKING:
     from dwellsim.behaviour.llm.client import Llm
 
-WRITABLE_VERBS = [verb for verb in VERBS if verb not in ("cross", "walktowards")]
+WRITABLE_VERBS = [
+    name
+    for name, verb in VERBS.items()
+    if verb <= Verb.FALL and verb not in (Verb.CROSS, Verb.WALKTOWARDS)
+]
 _CONTEXT = 3  # Steps on each side.
 _RELATED = 0.45  # The least similarity of a thing and one that may take its place.
 
@@ -32,7 +37,7 @@ class WrittenStep(pydantic.BaseModel):
 
 def kinds_in(home: Home, room: int) -> list[str]:
     things = home.objects if room == NONE else home.contents[list(home.room_index)[room]]
-    return sorted({thing.kind for thing in things})
+    return sorted({thing.kind for thing in things} - STRUCTURE)
 
 
 def step_schema(base: type[WrittenStep], verbs: list[str], kinds: list[str]) -> type[WrittenStep]:

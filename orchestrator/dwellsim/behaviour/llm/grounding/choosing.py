@@ -1,31 +1,72 @@
 """From an intent to a step on particular objects, as the home now stands."""
 
+from dataclasses import replace
+
 from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, Named, NotGroundedError
-from dwellsim.engine.script import NONE, WALKS, Step, Verb
+from dwellsim.engine.script import NONE, USAGE, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome
+from dwellsim.home.graph import STRUCTURE
 from dwellsim.home.model import HomeObject
 
-# What an object must be for each verb.
-_NEEDS = {
-    Verb.GRAB: "grabbable",
-    Verb.PUT: "grabbable",
-    Verb.PUTIN: "grabbable",
-    Verb.OPEN: "openable",
-    Verb.CLOSE: "openable",
-    Verb.SWITCHON: "has_switch",
-    Verb.SWITCHOFF: "has_switch",
-    Verb.SIT: "sittable",
-    Verb.LIE: "lieable",
-    Verb.DRINK: "drinkable",
+# What is done instead where the object, or the state of the home, does not allow one of the
+# executor's verbs. By default it is STAY. None of these has the opposite effect.
+_INSTEAD = {
+    Verb.PLUGOUT: Verb.SWITCHOFF,
+    Verb.PLUGIN: Verb.TOUCH,
+    Verb.PULL: Verb.TOUCH,
+    Verb.MOVE: Verb.WALK,
+    Verb.GREET: Verb.LOOKAT,
+    Verb.PUTOBJBACK: Verb.WALK,  # As in "return to the sofa".
+    Verb.DROP: Verb.PUT,
+    Verb.SLEEP: Verb.LIE,
 }
+_IN_HAND = (Verb.READ, Verb.EAT, Verb.POUR, Verb.PUTON)
+_PAST_REPAIR = (Outcome.NOT_WORN, Outcome.HANDS_EMPTY, Outcome.NO_KNIFE)
 # People open a tap and close a laptop.
 _ALSO_SAID = {Verb.OPEN: Verb.SWITCHON, Verb.CLOSE: Verb.SWITCHOFF}
-_NO_PLACE_FOR_THINGS = ("stove", "mousemat")
+_NO_PLACE_FOR_THINGS = ("stove", "mousemat", *STRUCTURE)
 
 
-def choose(intent: Intent, dry_run: DryRun) -> Step:
-    """A step whose objects can do what its verb asks. One that they cannot becomes a touch."""
+def choose(intent: Intent, dry_run: DryRun) -> tuple[Step, bool]:
+    """A step whose objects can do what its verb asks, and whether to pick its object up first."""
+    if intent.verb > Verb.FALL:
+        if step := _as_written(intent, dry_run):
+            return step, intent.verb == Verb.EAT
+        verb, in_hand = _INSTEAD.get(intent.verb, Verb.STAY), intent.verb in _IN_HAND
+        things = intent.things[:1]
+        intent = replace(intent, verb=verb if things else Verb.STAY, things=things, in_hand=in_hand)
+    return _basic_step(intent, dry_run), intent.in_hand or intent.verb == Verb.DRINK
+
+
+def _as_written(intent: Intent, dry_run: DryRun) -> Step | None:
+    """The step with one of the executor's verbs, if inserted steps can make it possible."""
+    verb, things = intent.verb, dry_run.things
+    if verb in (Verb.SLEEP, Verb.WAKEUP):
+        return Step(verb) if verb == Verb.WAKEUP or dry_run.seat != NONE else None
+    target = find(intent.things[0], intent.room, dry_run, verb)
+    if target == NONE:
+        return None
+    if verb == Verb.PUTOBJBACK:
+        if target not in dry_run.held:
+            raise NotGroundedError("it is not in hand")
+        origin, inside = int(things[target]["taken_from"]), things[target]["was_inside"]
+        if origin == NONE:
+            return Step(Verb.DROP, target)
+        return Step(
+            Verb.PUTIN if inside and things[origin]["openable"] else Verb.PUT, target, origin
+        )
+    if verb == Verb.POUR:
+        onto = find(intent.things[1], intent.room, dry_run)
+        is_possible = onto not in (NONE, target) and things[onto]["recipient"]
+        return Step(verb, target, onto) if is_possible else None
+    outcome = dry_run.outcome(Step(verb, target))
+    would_lose_knife = verb == Verb.CUT and outcome == Outcome.HANDS_FULL
+    return None if outcome in _PAST_REPAIR or would_lose_knife else Step(verb, target)
+
+
+def _basic_step(intent: Intent, dry_run: DryRun) -> Step:
+    """One that its objects cannot do becomes a touch."""
     verb, things = intent.verb, dry_run.things
     if not intent.things:
         return Step(verb, room=intent.goal)
@@ -45,7 +86,7 @@ def choose(intent: Intent, dry_run: DryRun) -> Step:
 
     target = find(named, intent.room, dry_run)
     room = dry_run.room if intent.room == NONE else intent.room
-    if target == NONE:
+    if target == NONE or (dry_run.kind(target) == "floor" and verb in (Verb.SIT, Verb.LIE)):
         if "floor" in named.kinds or (verb in WALKS and "door" in named.kinds):
             return Step(Verb.STAY)
         raise NotGroundedError(f"the {list(dry_run.home.room_index)[room]} has no {named.text}")
@@ -69,8 +110,8 @@ def choose(intent: Intent, dry_run: DryRun) -> Step:
 
 def find(named: Named, room: int, dry_run: DryRun, verb: Verb = Verb.TOUCH) -> int:
     """The best object that a name can mean and that the verb can be done to, or NONE."""
-    needs = [_NEEDS[verb]] if verb in _NEEDS else []
-    needs += ["grabbable"] if verb == Verb.DRINK else []
+    is_handled = USAGE[verb].held or verb in (Verb.GRAB, Verb.DRINK)
+    needs = 1 << verb | is_handled << Verb.GRAB
     toggles = verb in (Verb.OPEN, Verb.CLOSE, Verb.SWITCHON, Verb.SWITCHOFF)
 
     def order(index: int) -> tuple[object, ...]:
@@ -79,9 +120,9 @@ def find(named: Named, room: int, dry_run: DryRun, verb: Verb = Verb.TOUCH) -> i
         return is_so, *dry_run.preference(index)
 
     for group in dry_run.candidates(named, room):
-        if "grabbable" in needs and dry_run.kind(group[0]) == "rug" and "rug" not in named.kinds:
+        if is_handled and dry_run.kind(group[0]) == "rug" and "rug" not in named.kinds:
             continue  # A rug can be sat on in place of a yoga mat, but not be carried about as one.
-        if able := [index for index in group if all(dry_run.things[index][n] for n in needs)]:
+        if able := [index for index in group if dry_run.things[index]["verbs"] & needs == needs]:
             return min(able, key=order)
     return NONE
 

@@ -16,7 +16,8 @@ from dwellsim.behaviour.llm.grounding.draft import (
     DraftStep,
     nearest_time,
 )
-from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, split_lines
+from dwellsim.behaviour.llm.grounding.sentences import read_sentence
+from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, read_title, split_lines
 
 MAX_NAME = 80
 _SLIP = 4 * HOUR  # A start time that goes back by more than this is on the next day.
@@ -24,12 +25,13 @@ _SLIP = 4 * HOUR  # A start time that goes back by more than this is on the next
 _TIME = r"(\d{1,2})[:.h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?:\s*([ap])\.?m\b\.?)?"
 _SPAN = re.compile(rf"(?<![\d:]){_TIME}(?:\s*(?:[-\u2010-\u2015~]+|to)\s*{_TIME})?(?!\d)", re.I)
 _VERB = re.compile(r"\[\s*([^\W\d][^\[\]]*)\]")
-_NAME = re.compile(r"<([^<>]*)>(?:\s*\((\d{1,9})\))?")
+_NAME = re.compile(r"<([^<>]*)>(?:\s*\((?:\d+\.)?(\d{1,9})\))?")
 _NUMBERED = re.compile(r"step\s*\d+\s*[:.)-]?\s*", re.I)
 _MARKUP = re.compile(r"[*`\\\"]+|^[\s#>\u2022+-]+|[\s,;]+$")
 _WEEKDAY = re.compile(rf"(?:day\s*\d*\W*)?({'|'.join(WEEKDAYS)})\b", re.I)
 _INTENDED = re.compile(r"#\s*intended\b", re.I)
 _NOTE = re.compile(r"\(([^\W\d][^()]*)\)")  # A room, or after it the labels.
+_TASK = re.compile(r"(?:task|goal|activity) ?: ?(.+)", re.I)
 _HEADING = re.compile(r"((?:\w+ ){0,3}\w+):")
 
 Span = tuple[int, int | None]
@@ -48,23 +50,34 @@ def opening_weekday(text: str) -> int | None:
 
 
 def read_draft(text: str, source: str | None = None) -> Draft:
-    reader = _Reader()
-    for number, raw in enumerate(split_lines(text, source), 1):
-        try:
-            reader.read(number, raw)
-        except ValueError as error:
-            raise InputError(str(error), source, number) from None
-        if reader.earliest > MOST_DAYS * DAY:
-            raise InputError(f"runs past the limit of {MOST_DAYS:,} days", source, number)
+    reader = _read(text, source, in_sentences=False)
+    if not reader.draft.steps:  # Then its lines are not prose around the steps, but the steps.
+        reader = _read(text, source, in_sentences=True)
     if not reader.draft.steps:
         raise InputError("holds no steps such as: [walk] <fridge> (07:12 - 07:13)", source)
     reader.draft.activities = [a for a in reader.draft.activities if a.steps or a.start is not None]
     return reader.draft
 
 
+def _read(text: str, source: str | None, in_sentences: bool) -> "_Reader":
+    reader, lines = _Reader(in_sentences), split_lines(text, source)
+    is_program = not in_sentences and not is_day_file(text) and re.search(r"(?m)^\[\w+\]", text)
+    title, first = read_title(lines) if is_program else (None, 0)
+    if title:
+        reader.draft.activities.append(DraftActivity(1, title))
+    for number, raw in enumerate(lines[first:], first + 1):
+        try:
+            reader.read(number, raw)
+        except ValueError as error:
+            raise InputError(str(error), source, number) from None
+        if reader.earliest > MOST_DAYS * DAY:
+            raise InputError(f"runs past the limit of {MOST_DAYS:,} days", source, number)
+    return reader
+
+
 class _Reader:
-    def __init__(self) -> None:
-        self.draft = Draft()
+    def __init__(self, in_sentences: bool) -> None:
+        self.draft, self._in_sentences = Draft(), in_sentences
         self._room: str | None = None
         self._block: Span | None = None  # Times for steps that have none of their own.
         self.earliest = 0  # For the next activity.
@@ -76,14 +89,16 @@ class _Reader:
         line = _MARKUP.sub("", line)
         if raw.lstrip().startswith("#") and not re.match(r"\d|step|\w+day\b", line, re.I):
             return  # A comment, and not a heading in markdown.
-        span = _SPAN.search(line)
+        span = _SPAN.search(_NAME.sub(lambda name: " " * len(name[0]), line))  # An id is no time.
         numbered = _NUMBERED.match(line)
         if re.search(r"<char0*[1-9]\d*>", line):
             raise ValueError("only one resident's routine can be repaired")
         if verb := _VERB.search(line):
             self._step(number, verb[1], line[verb.end() :], span)
-        elif numbered and (words := re.match(r"[^<(]+", line[numbered.end() :])):
-            self._step(number, words[0], line[numbered.end() + words.end() :], span)
+        elif numbered and re.search(r"[^\W\d]", line[numbered.end() :]):
+            self._sentence(number, line[numbered.end() :], span)
+        elif task := _TASK.fullmatch(line):
+            self.draft.activities.append(DraftActivity(number, task[1][:MAX_NAME]))
         elif span and not re.search(r"[^\W\d]", line[: span.start()]):
             self._header(number, span, line[span.end() :])
         elif span and span[5] and len(line[: span.start()].split()) <= 4 and line.endswith(")"):
@@ -94,6 +109,8 @@ class _Reader:
             self._day(WEEKDAYS.index(weekday[1].lower()))
         elif (heading := _HEADING.fullmatch(line)) and self._block is None:
             self.draft.activities.append(DraftActivity(number, heading[1][:MAX_NAME]))
+        elif self._in_sentences and re.search(r"[^\W\d]", line) and not line.endswith(":"):
+            self._sentence(number, line, span)
         elif re.search(r"\w", line):
             self.draft.ignored.append((number, f"{line[:60]!r}, which is no step or heading"))
 
@@ -117,6 +134,15 @@ class _Reader:
             self.earliest = max(start - _SLIP, self._midnight)
             activity = DraftActivity(number, name[:MAX_NAME] or None, start, end, self._room)
             self.draft.activities.append(activity)
+
+    def _sentence(self, number: int, text: str, span: re.Match[str] | None) -> None:
+        """A step whose verb has no brackets."""
+        words, rest = re.split(r"(?=[<(#])|$", text, maxsplit=1)
+        if rest.startswith("<"):
+            self._step(number, words, rest, span)
+            return
+        for verb, names in read_sentence(_SPAN.sub("", words)):
+            self._step(number, verb, "".join(f"<{name}>" for name in names) + rest, span)
 
     def _step(self, number: int, verb: str, rest: str, span: re.Match[str] | None) -> None:
         intended, rest = bool(_INTENDED.search(rest)), rest.partition("#")[0]

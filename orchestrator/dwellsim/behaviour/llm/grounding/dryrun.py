@@ -51,7 +51,7 @@ class DryRun:
     def held(self) -> list[int]:
         """What is in their hands, with the thing that they used longest ago first."""
         held = np.flatnonzero(self.things["held_by"] == 0).tolist()
-        return sorted(held, key=self._last_use.__getitem__)
+        return sorted(held, key=lambda index: self._last_use.get(index, 0))
 
     def kind(self, index: int) -> str:
         return self.home.objects[index].kind
@@ -62,7 +62,14 @@ class DryRun:
         return " ".join([f"[{Verb(step.verb).name.lower()}]", *(f"<{name}>" for name in names)])
 
     def outcome(self, step: Step) -> Outcome:
-        return Outcome(rules.check(self._world, 0, np.array([tuple(step)], STEP)[0]))
+        """What our rules say, made stricter where Unity or a real home would refuse."""
+        outcome = Outcome(rules.check(self._world, 0, np.array([tuple(step)], STEP)[0]))
+        if outcome not in (Outcome.DONE, Outcome.ANOTHER_ROOM):
+            return outcome
+        if step.verb == Verb.GRAB and self.shut_holder(step.target) != NONE:
+            return Outcome.SHUT_AWAY
+        needs_a_hand = step.verb in (Verb.CLOSE, Verb.SWITCHON, Verb.SWITCHOFF)
+        return Outcome.HANDS_FULL if needs_a_hand and len(self.held) == rules.HANDS else outcome
 
     def do(self, step: Step) -> None:
         """The step keeps the time at which it really starts."""
@@ -75,11 +82,11 @@ class DryRun:
         return rules.shut_holder(self._world, index)
 
     def is_carried(self, index: int) -> bool:
-        return bool(self._place(index)["held_by"] != NONE)
+        return rules.is_at_hand(self._place(index), 0)
 
     def is_in(self, index: int, room: int) -> bool:
         place = self._place(index)
-        return bool(place["held_by"] != NONE or room in (place["room"], place["other_room"]))
+        return bool(self.is_carried(index) or room in (place["room"], place["other_room"]))
 
     def is_within_reach(self, index: int) -> bool:
         place, person = self._place(index), self._person
@@ -91,7 +98,7 @@ class DryRun:
     def distance(self, index: int, to: int = NONE) -> float:
         """From an object's edge to the resident, or to another object."""
         place, other = self._place(index), self._person if to == NONE else self._place(to)
-        if place["held_by"] != NONE:
+        if self.is_carried(index):
             return 0.0
         return float(math.hypot(place["x"] - other["x"], place["z"] - other["z"]) - place["radius"])
 

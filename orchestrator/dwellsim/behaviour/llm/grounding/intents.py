@@ -4,17 +4,34 @@ from dataclasses import dataclass
 
 from dwellsim.behaviour.llm.grounding.draft import DraftStep
 from dwellsim.behaviour.llm.grounding.lexicon import BODY, Lexicon
+from dwellsim.behaviour.llm.grounding.matching import split
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
-from dwellsim.engine.script import NONE, VERBS, WALKS, Verb, object_counts
+from dwellsim.engine.script import NONE, USAGE, VERBS, WALKS, Verb, object_counts
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import Home, plain
 
 # What a verb is done to where the writer does not say.
 _IMPLIED = {Verb.SIT: "chair", Verb.LIE: "bed", Verb.DRINK: "waterglass"}
 # A partial walk ends elsewhere on each engine, which could break later steps, so it becomes whole.
-_WHOLE = {Verb.WALKTOWARDS: Verb.WALK, Verb.CROSS: Verb.WALK}
+_SIMPLER = {Verb.WALKTOWARDS: Verb.WALK, Verb.CROSS: Verb.WALK, Verb.FIND: Verb.WALK}
+_SIMPLER[Verb.WATCH] = Verb.LOOKAT
+# With a place to put the thing, each of these is a plain put.
+_PUTS = (Verb.PUTON, Verb.PUTOBJBACK, Verb.DROP)
+_ALSO_WALKS = (Verb.MOVE, Verb.PUTOBJBACK)  # As in "move" or "return" to the kitchen.
+# Verbs that have an opposite, and the words that show which of the two is meant.
+_REVERSIBLE = {
+    "switchon": {"on"},
+    "switchoff": {"off", "out"},
+    "plugin": {"in"},
+    "plugout": {"out"},
+    "puton": {"on"},
+    "putoff": {"off"},
+    "open": {"open"},
+    "close": {"close", "closed", "shut"},
+}
 _WASHING = ("wash", "rinse", "scrub", "brush")
-_IN_PLACE = (Verb.STAY, Verb.TOUCH, Verb.LOOKAT)
+_GOING_ON = [verb for verb, usage in USAGE.items() if usage.lasts]
+_IN_PLACE = (Verb.STAY, Verb.TOUCH, Verb.LOOKAT, Verb.SQUEEZE, *_GOING_ON)
 # Where a home lacks a kind of room, what goes on there moves to the next of these.
 _OTHER_ROOMS = {
     "bedroom": ("studio",),
@@ -71,6 +88,14 @@ class Interpreter:
 
     def understand(self, step: DraftStep) -> Intent:
         verb, in_hand = self._verb(step.verb)
+        if verb in _PUTS and len(step.names) > 1:
+            verb = Verb.PUT
+        elif verb == Verb.POUR and len(step.names) < 2:
+            verb, in_hand = Verb.STAY, True
+        elif verb == Verb.SLEEP and step.names:
+            verb = Verb.LIE
+        elif verb in _ALSO_WALKS and (not step.names or self._goal(step.names[0]) != NONE):
+            verb = Verb.WALK
         room, counts = self.room(step.room), object_counts(verb)
         names = step.names[: max(counts)]
         if not names and verb in _IMPLIED:
@@ -80,6 +105,8 @@ class Interpreter:
                 return Intent(step, Verb.WALKFORWARD, (), room)
             if 0 not in counts and verb not in _IN_PLACE:
                 raise NotGroundedError("it names no object")
+            if verb == Verb.SLEEP and "bed" in self._kinds:  # In case they are not lying yet.
+                return Intent(step, verb, (self._named("bed", None),), room)
             return Intent(step, verb if 0 in counts else Verb.STAY, (), room)
         if (verb in WALKS or verb in _IN_PLACE) and (goal := self._goal(names[0])) != NONE:
             if verb in WALKS:
@@ -95,10 +122,13 @@ class Interpreter:
 
     def _verb(self, text: str) -> tuple[Verb, bool]:
         if plain(text) in VERBS:
-            return _WHOLE.get(VERBS[plain(text)], VERBS[plain(text)]), False
+            return _SIMPLER.get(VERBS[plain(text)], VERBS[plain(text)]), False
         if (match := self.lexicon.verbs.match(text)) is None:
             raise NotGroundedError(f"no action is like [{text}]")
         meaning = match.meanings[0]
+        # By embedding, "cut the power" is as like switching on as off. Only a particle can tell.
+        if match.score < 1 and meaning in _REVERSIBLE and not _REVERSIBLE[meaning] & {*split(text)}:
+            raise NotGroundedError(f"[{text}] is like [{meaning}], but may mean the opposite")
         return (Verb.STAY, True) if meaning == "handle" else self._verb(meaning)
 
     def _goal(self, name: str) -> int:

@@ -15,7 +15,8 @@ from rapidfuzz.distance import OSA
 from dwellsim.home.model import plain
 
 NEIGHBOURS = 24
-_PARTICLES = {"on", "off", "up", "down", "left", "right"}
+_PARTICLES = {"on", "off", "up", "down", "in", "out", "left", "right"}
+_REVERSING = ("un", "dis", "de")
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,14 @@ class Matcher:
             return None
         edits = 1 if len(joined) < 10 else 2
         alike = [key for key in self._meanings if key[0] == joined[0]]
-        near = process.extractOne(joined, alike, scorer=OSA.distance, score_cutoff=edits)
-        if near is None or _contradict(words, self._separate(near[0])):
+        near = process.extract(joined, alike, scorer=OSA.distance, score_cutoff=edits)
+        if not near or _contradict(words, self._separate(near[0][0])):
             return None
-        return Match(self._meanings[near[0]])
+        # "Switchof" is as near to "switchon" as to "switchoff".
+        tied = [self._separate(key) for key, distance, _ in near if distance == near[0][1]]
+        if any(_contradict(tied[0], other) for other in tied):
+            return Match((), 0.0)
+        return Match(self._meanings[near[0][0]])
 
     def _is_word(self, word: str) -> bool:
         return any(form in self._own_words or self._language.is_word(form) for form in _forms(word))
@@ -173,4 +178,5 @@ def _heads(words: list[str]) -> set[str]:
 def _contradict(words: list[str], phrase: list[str]) -> bool:
     """Opposites are close in spelling and in embeddings: "flick on" and "switch off"."""
     ours, theirs = _PARTICLES.intersection(words), _PARTICLES.intersection(phrase)
-    return bool(ours and theirs and ours != theirs)
+    undoes = any(prefix + word in words for word in phrase for prefix in _REVERSING)
+    return undoes or bool(ours and theirs and ours != theirs)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from dwellsim._base.errors import InputError
 from dwellsim.behaviour.llm.budget import Usage
 from dwellsim.behaviour.llm.grounding.draft import DraftStep
 
@@ -17,12 +18,14 @@ class StepStatus(StrEnum):
 
 
 LOST = (StepStatus.MIMED, StepStatus.NEEDLESS, StepStatus.DROPPED)
+_LOSSES_SHOWN = 10
 
 
 @dataclass
 class GroundingReport:
     counts: Counter[StepStatus] = field(default_factory=Counter)
     changes: list[tuple[int, str]] = field(default_factory=list)  # Each with its line.
+    losses: list[tuple[int, str]] = field(default_factory=list)  # Those that drop or mime a step.
     inserted: int = 0
     llm_usage: Usage | None = None
 
@@ -35,8 +38,22 @@ class GroundingReport:
         self.changes.append((line, change))
 
     def drop(self, step: DraftStep, why: str) -> None:
-        self.counts[StepStatus.DROPPED] += 1
-        self.note(step.line, f"{step}: dropped, as {why}")
+        self._lose(StepStatus.DROPPED, step, f"dropped, as {why}")
+
+    def mime(self, step: DraftStep, done: str) -> None:
+        self._lose(StepStatus.MIMED, step, f"cannot be done in this home, so is mimed as {done}")
+
+    def _lose(self, status: StepStatus, step: DraftStep, how: str) -> None:
+        self.counts[status] += 1
+        self.note(step.line, f"{step}: {how}")
+        self.losses.append(self.changes[-1])
+
+    def require_mostly_kept(self, source: str | None) -> None:
+        """Refuse a result that would no longer be the routine that was written."""
+        if 2 * len(self.losses) > self.counts.total():
+            lost = [f"line {line}: {text}" for line, text in sorted(self.losses)]
+            cause = f"most of its steps cannot be done here ({self.summary()}). The first are:"
+            raise InputError("\n".join([cause, *lost[:_LOSSES_SHOWN]]), source)
 
     def summary(self) -> str:
         total = self.counts.total()

@@ -6,7 +6,7 @@ from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, NotGroundedError
 from dwellsim.behaviour.llm.grounding.report import GroundingReport, StepStatus
 from dwellsim.engine.rules import HANDS
-from dwellsim.engine.script import NONE, WALKS, Step, Verb
+from dwellsim.engine.script import NONE, USAGE, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import plain
 
@@ -34,7 +34,7 @@ class StepRepairer:
         written = intent.written
         self.line = written.line
         try:
-            step = choose(intent, self.dry_run)
+            step, in_hand = choose(intent, self.dry_run)
             outcome = self.dry_run.outcome(step)
             if outcome == Outcome.ONTO_ITSELF:
                 raise NotGroundedError("the one is on the other already")
@@ -43,8 +43,11 @@ class StepRepairer:
             return
         self._return_to_seat(step, written.start or 0)
         self.time = max(self.time, written.start or 0)
-        in_hand = step.target != NONE and (intent.in_hand or intent.verb == Verb.DRINK)
-        if in_hand and self.dry_run.things[step.target]["grabbable"]:
+        if USAGE[Verb(step.verb)].lasts and written.start:
+            step = step._replace(duration=SECOND)  # It goes on until the next step's time.
+        if step.verb == Verb.PLUGOUT and self.dry_run.things[step.target]["has_switch"]:
+            self.insert(Step(Verb.SWITCHOFF, step.target), "before unplugging it")
+        if in_hand and step.target != NONE and self.dry_run.things[step.target]["grabbable"]:
             self.insert(Step(Verb.GRAB, step.target), "to have it in hand")
             self._return_to_seat(step, self.time)
         if step.verb in (*_MOVES, Verb.STANDUP, Verb.SIT, Verb.LIE):
@@ -58,10 +61,7 @@ class StepRepairer:
         if plain(done) == plain(str(written)):
             self._report.counts[StepStatus.KEPT] += 1
         elif step.verb == Verb.TOUCH != intent.verb or (step[:2] == _IDLE and written.names):
-            self._report.counts[StepStatus.MIMED] += 1
-            self._report.note(
-                self.line, f"{written}: cannot be done in this home, so is mimed as {done}"
-            )
+            self._report.mime(written, done)
         else:
             self._report.counts[StepStatus.ADAPTED] += 1
             self._report.note(self.line, f"{written}: became {done}")
@@ -88,7 +88,7 @@ class StepRepairer:
             return
         if not dry_run.is_in(posture.target, dry_run.room):
             return
-        stays_put = step.verb in (Verb.DRINK, Verb.STAY, Verb.TOUCH) and (
+        stays_put = step.verb in (Verb.DRINK, Verb.STAY, Verb.TOUCH, Verb.READ, Verb.EAT) and (
             step.target == NONE or dry_run.is_carried(step.target)
         )
         is_the_same = step[:2] == posture[:2]
@@ -104,6 +104,8 @@ class StepRepairer:
             outcome = dry_run.outcome(step)
             if outcome == Outcome.NOT_HELD:
                 self.insert(Step(Verb.GRAB, step.target), "to have it in hand")
+            elif outcome == Outcome.UNPLUGGED:
+                self.insert(Step(Verb.PLUGIN, step.target), "to switch it on")
             elif outcome == Outcome.HANDS_FULL:
                 self._free_a_hand(keep=step.target)
             elif outcome in (Outcome.SHUT_AWAY, Outcome.CONTAINER_SHUT):
@@ -145,7 +147,6 @@ class StepRepairer:
 
     def _do(self, step: Step) -> None:
         activity, room = self.begins or (NONE, NONE)
-        room = self.dry_run.room if self.begins and room == NONE else room
         self.begins = None
         self.dry_run.do(
             step._replace(start=self.time, line=self.line, begins=activity, activity_room=room)

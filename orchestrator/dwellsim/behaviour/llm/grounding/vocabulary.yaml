@@ -234,33 +234,60 @@ local: [door, doorjamb, window, curtains, lightswitch, ceilinglamp, walllamp, ta
 
 # `handle` is done with the thing in hand, if it can be picked up. `stay` is being busy at it.
 verbs:
-  walk: [walk, walk to, go, go to, move, move to, enter, approach, find, return, head to, step,
-    step in, step out, exit, leave, come back, pace]
+  walk: [walk, walk to, go, go to, move to, enter, approach, return to, head to, step, step in,
+    step out, exit, leave, come back, go back, pace, locate, look for]
   run: [run, jog, hurry]
   walktowards: [walk towards]
   walkforward: [walk forward, step forward, move forward]
   turnleft: [turn left, turn, turn around]
   turnright: [turn right]
   sit: [sit, sit down, sit on, sit up, take a seat]
-  lie: [lie, lie down, lay, lay down, lie on, sleep, fall asleep, nap, doze, recline]
-  standup: [stand up, stand, get up, rise, wake up, wake, get out]
-  grab: [grab, take, pick up, pick, get, fetch, hold, lift, take out, remove, retrieve, carry, gather]
-  put: [put, put back, put down, put on, place, set, set down, drop, hang, put away, serve, add, pour]
+  lie: [lie, lie down, lay, lay down, lie on, recline]
+  sleep: [sleep, fall asleep, go to sleep, nap, doze]
+  wakeup: [wake up, wake]
+  standup: [stand up, stand, get up, rise, get out]
+  grab: [grab, take, pick up, pick, get, fetch, hold, lift, take out, remove, retrieve, carry, gather,
+    unload, unpack]
+  put: [put, put down, place, set, set down, hang, put away, serve, add]
   putin: [put in, put into, insert, store, load, throw, throw away, discard]
+  putobjback: [put back, return, replace]
+  drop: [drop, release, let go]
+  puton: [put on, wear]
+  putoff: [take off]
   open: [open, unlock, pull open]
   close: [close, shut, lock]
-  switchon: [switch on, turn on, flip on, start, activate, power on, plug in, light, preheat]
-  switchoff: [switch off, turn off, flip off, power down, stop, deactivate, power off, shut off, shut down, unplug, blow out]
+  switchon: [switch on, turn on, flip on, flick on, start, activate, enable, power on, power up, light, preheat]
+  switchoff: [switch off, turn off, flip off, flick off, turn out, power down, stop,
+    deactivate, disable,
+    power off, shut off, shut down, blow out, put out, extinguish]
+  plugin: [plug in, plug, connect]
+  plugout: [plug out, unplug, disconnect]
   drink: [drink, sip, gulp]
-  touch: [touch, press, tap, push, pull, adjust, click, flush, turn up, turn down, reach, feel, swipe]
-  lookat: [look at, look, watch, check, look out, inspect, observe, gaze, glance, admire, turn to,
+  touch: [touch, press, tap, adjust, click, flush, turn up, turn down, reach, feel, swipe]
+  lookat: [look at, look, check, look out, inspect, observe, gaze, glance, admire, turn to,
     point at, view, stare at]
-  handle: [read, eat, write, draw, talk, call, text, brush, apply, fold, taste, wear, scroll]
-  stay: [stay, wait, pause, rest, relax, remain, idle, use, work, type, cook, cut, chop, slice, stir,
-    mix, blend, peel, flip, fill, wash, rinse, scrub, wipe, dry, clean, sweep, tidy, arrange, organize,
-    make, prepare, enjoy, listen, play, stretch, exercise, meditate, breathe, think, shower, dress,
-    shave, comb, water, paint, dance, bake, boil, fry, brew, heat, season, sprinkle, spread, squeeze,
-    spray, rub, gargle, spit, browse, sort, smile, laugh, yawn, kneel, lean, bend, pose, practice]
+  cut: [cut, chop, slice]
+  handle: [write, draw, talk, call, text, brush, apply, fold, taste, scroll]
+  stay: [stay, wait, pause, rest, relax, remain, idle, use, work, cook, stir, mix, blend, peel, flip,
+    fill, dry, clean, sweep, tidy, arrange, organize, make, prepare, enjoy, listen, play, stretch,
+    exercise, meditate, breathe, think, shower, dress, undress, shave, comb, water, paint, dance, bake,
+    boil, fry, brew, heat, season, sprinkle, spread, spray, rub, gargle, spit, browse, sort, smile,
+    laugh, yawn, kneel, lean, bend, pose, practice]
+  find: [find]
+  watch: [watch]
+  greet: [greet]
+  pour: [pour]
+  push: [push]
+  pull: [pull]
+  move: [move]
+  squeeze: [squeeze]
+  wash: [wash]
+  rinse: [rinse]
+  scrub: [scrub]
+  wipe: [wipe]
+  eat: [eat]
+  read: [read]
+  type: [type]
 
 # Other words for the activities of activities.yaml. A * is the meal that the name or the time says.
 activities:

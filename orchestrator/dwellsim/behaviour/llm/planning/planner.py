@@ -60,6 +60,7 @@ class Author:
                 read_draft(text), self._home, self._home.object_index[bed.id], person.pace
             )
             self.files[f"resident{resident + 1}.txt"] = text
+            grounded.report.require_mostly_kept(f"the LLM's days for {person.name}")
             self.files[f"resident{resident + 1}.report.txt"] = f"{grounded.report}\n"
             self.reports.append(grounded.report)
             steps = grounded.script.steps
