@@ -23,14 +23,13 @@ from unittest import mock
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.engine.driver import Driver, ImpossibleStep
-from dwellsim.engine.naming import NameResolver
+from dwellsim.engine.naming import Mention, NameResolver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.model import Home
 from dwellsim.home.virtualhome import home_from_graph
 
 PACKAGE = Path(__file__).parents[1] / ".tools/unity/python/virtualhome/simulation"
-# AIST's build has these verbs. The stock one lacks them, or does not update its graph for them.
-NOT_STOCK = ("EAT", "WIPE", "SCRUB", "SHAKE", "PUTOBJBACK")
+NOT_STOCK = ("SHAKE",)  # Only AIST's build has it.
 AGREED = ("both accept", "both refuse")
 
 
@@ -46,7 +45,7 @@ def their_module(name: str) -> ModuleType:
                 del sys.modules[stub]
 
 
-def programs(data: Path) -> Iterator[tuple[str, list[tuple[str, list[tuple[str, int | None]]]]]]:
+def programs(data: Path) -> Iterator[tuple[str, list[tuple[str, list[Mention]]]]]:
     with tarfile.open(data / "kgrc/programs.tar.xz") as archive:
         for member in archive:
             if file := archive.extractfile(member):
@@ -54,7 +53,13 @@ def programs(data: Path) -> Iterator[tuple[str, list[tuple[str, list[tuple[str, 
                 yield (
                     member.name.split("/")[-2],
                     [
-                        (verb, [(n, int(k)) for n, k in re.findall(r"<(.+?)> *\((\d+)\)", rest)])
+                        (
+                            verb,
+                            [
+                                Mention(n, int(k))
+                                for n, k in re.findall(r"<(.+?)> *\((\d+)\)", rest)
+                            ],
+                        )
                         for verb, rest in lines
                         if verb not in NOT_STOCK
                     ],

@@ -156,7 +156,7 @@ def test_an_activitys_own_times_are_enough():
     [
         "Get milk\nOpen the fridge.\n\n\n[WALK] <fridge> (1)\n[OPEN] <fridge> (1)",
         "<char0> [Walk] <fridge> ({id})\n\n  <char0>[open]<Fridge>({id})  # The last.",
-        "1. [find] <fridge>\n2. [open] <fridge>",
+        "1. [walk] <fridge>\n2. [open] <fridge>",
     ],
 )
 def test_other_spellings_give_the_same_steps(text):

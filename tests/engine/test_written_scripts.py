@@ -29,7 +29,7 @@ def read(text):
         ("[stay] (11:00 - 13:00)", "[stay] (11:00 - 1:00 pm)"),
         ("[stay] (12:10 - 12:30)", "[stay] (12:10 - 12:30 pm)"),
         ("[walk] <sofa>; [walk] <tv>", "[walk] <couch>,; [walk] <Television>."),
-        ("[grab] <milk>; [putin] <milk> <fridge>", "[GRAB] <milk> (1); [PUTOBJBACK] <milk> (1)"),
+        ("[grab] <milk>; [drop] <milk>", "[GRAB] <milk> (1.99) [0]; [RELEASE] <milk> (1.99) [1]"),
         (TWO_DAYS.format("Monday:", "Wednesday:"), TWO_DAYS.format("Day 1:", "Day 3:")),
         (TWO_DAYS.format("Monday:", "Tuesday:"), TWO_DAYS.format("Monday; ", "TUESDAY")),
     ],

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -238,6 +239,7 @@ def outcomes_on(build, script, residents=1, engine="unity"):
 @pytest.mark.parametrize("engine", ["unity", "virtualhome"])
 def test_a_step_writes_nothing_into_the_build(own_build, engine):
     """Which may be read-only, and VirtualHome would then hang."""
+    shutil.rmtree(own_build / "Output", ignore_errors=True)
     before = sorted(own_build.rglob("*"))
     assert outcomes_on(own_build, "[walk] <fridge>", engine=engine)[0] == []
     assert sorted(own_build.rglob("*")) == before
@@ -247,7 +249,7 @@ def test_touches_and_looks_are_prepared_as_unity_needs(standin):
     script = (
         "[walk] <fridge>; [touch] <stove>; [lookat] <bed>; [walk] <sofa>; [sit] <sofa>; "
         "[lookat] <tv>; [touch] <coffeetable>; [walk] <bed>; [grab] <pillow>; [grab] <book>; "
-        "[touch] <bed>; [open] <book>"
+        "[touch] <bed>; [put] <pillow> <bed>; [open] <book>"
     )
     assert outcomes_on(standin, script)[0] == []
 

@@ -73,7 +73,8 @@ class NameResolver:
         if not all(mention.name.strip() for mention in mentions):
             raise InputError(f"[{word}] has no name between < and >")
         named = [(mention.name, self._number(mention)) for mention in mentions]
-        if named and plain(named[-1][0]) == "floor" and "floor" not in self._by_kind:
+        last = plain(named[-1][0]) if named else None
+        if last == "floor" and last not in self._by_kind and not self._room(last, None):
             if verb == Verb.PUT or verb in _ON_THE_FLOOR:
                 verb, named = _ON_THE_FLOOR.get(verb, Verb.DROP), named[:-1]
         elif verb in WALKS and (goal := self._room(*named[0])):

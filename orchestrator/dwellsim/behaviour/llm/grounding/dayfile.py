@@ -16,7 +16,7 @@ from dwellsim.behaviour.llm.grounding.draft import (
     DraftStep,
     nearest_time,
 )
-from dwellsim.behaviour.llm.grounding.sentences import read_sentence
+from dwellsim.behaviour.llm.grounding.sentences import read_sentence, starts_with_verb
 from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, read_title, split_lines
 
 MAX_NAME = 80
@@ -51,7 +51,8 @@ def opening_weekday(text: str) -> int | None:
 
 def read_draft(text: str, source: str | None = None) -> Draft:
     reader = _read(text, source, in_sentences=False)
-    if not reader.draft.steps:  # Then its lines are not prose around the steps, but the steps.
+    if not reader.draft.steps and any(starts_with_verb(line) for _, line in reader.draft.ignored):
+        # Then its lines are not prose around the steps, but the steps.
         reader = _read(text, source, in_sentences=True)
     if not reader.draft.steps:
         raise InputError("holds no steps such as: [walk] <fridge> (07:12 - 07:13)", source)

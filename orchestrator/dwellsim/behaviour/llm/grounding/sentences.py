@@ -22,14 +22,21 @@ def read_sentence(text: str) -> Iterator[Action]:
     """One action for each part between "and", "then" and commas."""
     verb, first = "", ""
     for part in re.split(r"[,;.](?!\S)|\b(?:and|then)\b", text.lower()):
-        words = [word for word in re.findall(r"[^\W\d_]+", part) if word not in _ARTICLES]
-        if not words:
+        if not (words := _words(part)):
             continue
         shares_verb = verb and not _verb_length(words)  # As in "grab bread and milk".
         verb, names = _action([*verb.split(), *words] if shares_verb else words)
         names = tuple(first if name in ("it", "them") and first else name for name in names)
         first = names[0] if names else first
         yield verb, names
+
+
+def starts_with_verb(text: str) -> bool:
+    return _verb_length(_words(text)) > 0
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W\d_]+", text.lower()) if word not in _ARTICLES]
 
 
 def _action(words: list[str]) -> Action:
