@@ -16,6 +16,7 @@ from dwellsim.cli._planner_options import planner_options
 @click.option("--days", type=int, help="Days in each home.  [default: 7]")
 @click.option("--residents", type=int, help="People in each home, 1 to 4.  [default: 1]")
 @click.option("--seed", type=int, help="The same seed gives the same rows.  [default: 0]")
+@click.option("--programs", type=Path, help="A folder of VirtualHome programs to act in the days.")
 @sensing_options("pir")
 @planner_options
 @engine_options

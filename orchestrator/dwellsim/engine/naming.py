@@ -20,7 +20,7 @@ class Mention(NamedTuple):
 
 
 # VirtualHome's other spellings.
-SYNONYMS = {
+_SYNONYMS = {
     "putback": Verb.PUT,
     "release": Verb.DROP,
     "turnto": Verb.LOOKAT,
@@ -36,6 +36,15 @@ _ON_THE_FLOOR = {
     **{verb: verb for verb in (Verb.LOOKAT, Verb.TOUCH, Verb.WASH, Verb.SCRUB, Verb.WIPE)},
 }
 _PUT_BACK_INSIDE = ("fridge", "dishwasher", "cabinet", "kitchencabinet", "bathroomcabinet")
+
+
+def verb_named(word: str, objects: int) -> Verb:
+    verb = VERBS.get(plain(word), _SYNONYMS.get(plain(word)))
+    if verb is None:
+        raise InputError(unknown("verb", word, VERBS))
+    if objects not in (counts := object_counts(verb)):
+        raise InputError(f"[{word}] takes {counts[-1]} object(s), not {objects}")
+    return verb
 
 
 class NameResolver:
@@ -65,11 +74,7 @@ class NameResolver:
         self, resident: int, word: str, mentions: list[Mention], room: str | None = None
     ) -> Step:
         """`room` is where the script says that the step happens."""
-        verb = VERBS.get(plain(word), SYNONYMS.get(plain(word)))
-        if verb is None:
-            raise InputError(unknown("verb", word, VERBS))
-        if len(mentions) not in (counts := object_counts(verb)):
-            raise InputError(f"[{word}] takes {counts[-1]} object(s), not {len(mentions)}")
+        verb = verb_named(word, len(mentions))
         if not all(mention.name.strip() for mention in mentions):
             raise InputError(f"[{word}] has no name between < and >")
         named = [(mention.name, self._number(mention)) for mention in mentions]

@@ -6,10 +6,11 @@
 """
 
 import re
+from collections.abc import Iterator
 
 from dwellsim._base.clock import DAY, HOUR, time_of_day
 from dwellsim._base.errors import InputError
-from dwellsim.engine.naming import Mention, NameResolver
+from dwellsim.engine.naming import Mention, NameResolver, verb_named
 from dwellsim.engine.script import MOST_RESIDENTS, NONE, USAGE, Script, Step, Verb
 from dwellsim.home.model import OUTSIDE, Home, plain
 
@@ -55,6 +56,21 @@ def parse_script(
     for number in reader.empty_activities:
         raise InputError("this activity has no steps; to stay put, write [stay]", source, number)
     return Script.of(reader.steps, tuple(reader.activities), source=source, ends=reader.ends)
+
+
+def read_program(text: str, source: str) -> tuple[str | None, list[tuple[Verb, list[str]]]]:
+    """An untimed program's title, and each step's verb and names, for no home in particular."""
+    lines = split_lines(text, source)
+    title, first = read_title(lines)
+    steps = []
+    for number, line in enumerate(lines[first:], first + 1):
+        try:
+            for action in _actions(_tidied(line)):
+                names = [name for name, *_ in re.findall(_MENTION, action["mentions"])]
+                steps.append((verb_named(action["verb"], len(names)), names))
+        except InputError as error:
+            raise InputError(error.cause, source, number) from None
+    return title, steps
 
 
 def split_lines(text: str, source: str | None) -> list[str]:
@@ -111,7 +127,7 @@ class _Reader:
         self._block_end: str | None = None
 
     def read(self, line: str, number: int) -> None:
-        line = " ".join(line.partition("#")[0].split())
+        line = _tidied(line)
         if not line:
             return
         if block := _BLOCK.fullmatch(line):
@@ -124,13 +140,7 @@ class _Reader:
         elif heading := _HEADING.fullmatch(line):
             self._begin_activity(heading[1].strip(), number)
         else:
-            for part in _BAR_OUTSIDE_BRACKETS.split(line):
-                action = _ACTION.fullmatch(part.strip())
-                if action is None:
-                    raise InputError(
-                        f"cannot read {part.strip()[:60]!r}; a step looks like "
-                        "[open] <fridge> (07:30 - 07:31) (kitchen), with or without time and room"
-                    )
+            for action in _actions(line):
                 self._read_action(action, number)
 
     def _begin_activity(self, name: str, number: int) -> None:
@@ -191,6 +201,20 @@ class _Reader:
         self.steps.append(step)
         if self.empty_activities[-1:] == [self._heading_line]:
             self.empty_activities.pop()
+
+
+def _tidied(line: str) -> str:
+    return " ".join(line.partition("#")[0].split())
+
+
+def _actions(line: str) -> Iterator[re.Match[str]]:
+    for part in _BAR_OUTSIDE_BRACKETS.split(line) if line else ():
+        if (action := _ACTION.fullmatch(part.strip())) is None:
+            raise InputError(
+                f"cannot read {part.strip()[:60]!r}; a step looks like "
+                "[open] <fridge> (07:30 - 07:31) (kitchen), with or without time and room"
+            )
+        yield action
 
 
 def _start(times: re.Match[str]) -> str | None:

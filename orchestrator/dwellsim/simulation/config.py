@@ -31,6 +31,7 @@ class Config(SensorSettings, BehaviourSettings, EngineSettings):
     start: date = Field(default=DEFAULT_START, ge=date(1900, 1, 1), le=date(2150, 1, 1))
     seed: int = Field(default=0, ge=0, lt=2**63)
     activities: Path | None = None
+    programs: Path | None = None  # A folder of VirtualHome's, as further ways to do activities.
     sweep: Sweep = Sweep()
     _file: YamlFile | None = None
     _overridden: frozenset[str] = frozenset()

@@ -9,6 +9,7 @@ from dwellsim._base.randomness import key
 from dwellsim._base.yamlfile import YamlFile
 from dwellsim.behaviour.habits import Habits
 from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.programs import with_programs
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.behaviour.settings import HouseholdOutline
 from dwellsim.behaviour.territory import check_possible
@@ -47,6 +48,8 @@ class Scenario:
             self.home = self._fitted(home) if home else None  # None if each episode has its own.
         if self.home and not config.sweep.home:
             check_possible(self.home, self.recipes)
+        if config.programs:
+            self.recipes = with_programs(self.recipes, config.programs)
 
     def first_residents(self, count: int) -> tuple[Persona, ...]:
         """What is known of that many residents. Those who are described come first."""

@@ -301,7 +301,7 @@ activities:
   bathe: [bathing, taking a bath]
   groom: [grooming, washing face, skincare, applying makeup, personal hygiene, freshening up,
     morning routine, bedtime routine, getting ready for bed, combing hair]
-  brush_teeth: [brushing teeth, flossing]
+  brush_teeth: [brushing teeth, washing teeth, cleaning teeth, flossing]
   shave: [shaving]
   dress: [getting dressed, changing clothes, getting ready, getting ready for work, putting on pajamas]
   "*_medicine": [taking medicine, taking medication, taking pills, taking vitamins, insulin injection,
@@ -310,29 +310,32 @@ activities:
   cook_*: [cooking, baking, meal preparation, meal prep, trying a recipe, making breakfast,
     making lunch, making dinner, preparing breakfast, preparing lunch, preparing dinner,
     breakfast preparation, lunch preparation, dinner preparation, cooking dinner]
-  prepare_food: [chopping vegetables, putting away groceries, packing lunch]
+  prepare_food: [chopping vegetables, putting away groceries, putting groceries in the fridge,
+    packing lunch]
   set_table: [setting the table]
   eat_*: [eating, breakfast, lunch, dinner, supper, brunch, eating breakfast, eating lunch,
     eating dinner, having a meal]
   wash_*_dishes: [washing dishes, doing the dishes, cleaning up after dinner, cleaning up after lunch,
     cleaning up after breakfast, cleaning up after cooking, clearing the table, loading the dishwasher]
   snack: [snacking, having a snack, dessert]
-  make_drink: [making coffee, making tea, coffee break, drinking tea, drinking water]
+  make_drink: [making coffee, making tea, coffee break, drinking tea, drinking water, drinking,
+    getting water]
   watch_tv: [watching tv, watching television, watching a movie, watching a documentary,
-    watching videos, watching a show, watching the news]
+    watching videos, watching a show, watching the news, changing the tv channel]
   relax: [relaxing, resting, wind down, unwinding, free time, hobby, journaling, drawing, doodling,
     painting, knitting, crafts, social media, playing an instrument]
   read: [reading, reading a book, reading the newspaper]
   listen_to_music: [listening to music, listening to the radio, listening to a podcast]
-  phone_call: [calling a friend, calling family, call with a colleague, video call]
+  phone_call: [picking up the phone, calling a friend, calling family, call with a colleague, video call]
   conversation: [chatting, talking with family, family time]
   have_guest: [hosting friends, visit from a friend, having guests]
   play_game: [playing games, video games, board games, doing a puzzle, crossword]
-  exercise: [exercising, workout, yoga, stretching, pilates, physical therapy]
+  exercise: [exercising, workout, working out, yoga, stretching, pilates, physical therapy]
   meditate: [meditation, mindfulness, prayer]
   desk_work: [work, working, working from home, working on a project, project work, planning,
     brainstorming, writing, designing, online meeting, paperwork]
-  use_computer: [checking emails, browsing the internet, online shopping, online research]
+  use_computer: [checking emails, writing an email,
+    browsing the internet, online shopping, online research]
   study: [studying, homework, online course, learning]
   pay_bills: [paying bills, budgeting]
   clean: [cleaning, cleaning the bathroom, tidying up, vacuuming, housework, chores, organizing, taking out the trash]
