@@ -1,12 +1,13 @@
-# The viewer's page: Biome lints it, and the tests drive it in Chromium. It needs npm, and Debian's
-# apt-get where no Chromium is installed.
+# The viewer's page: Biome lints it, and the tests drive it in Chromium and Firefox. It needs npm,
+# micromamba, and Debian's apt-get where the browsers are not installed.
 
 BIOME_VERSION := 2.6.12
 BIOME := .tools/biome-$(BIOME_VERSION)/node_modules/.bin/biome
+GECKODRIVER := .tools/geckodriver/bin/geckodriver
 
-TEST_TOOLS += chromium
+TEST_TOOLS += browsers
 
-.PHONY: chromium lint-viewer
+.PHONY: browsers lint-viewer
 
 lint: lint-viewer
 
@@ -16,7 +17,10 @@ lint-viewer: $(BIOME)
 $(BIOME):
 	npm install --silent --no-save --prefix .tools/biome-$(BIOME_VERSION) @biomejs/biome@$(BIOME_VERSION)
 
-chromium:
-	@command -v chromium-headless-shell || command -v chromium || command -v google-chrome \
+$(GECKODRIVER):
+	micromamba create -qy -p $(abspath .tools/geckodriver) --override-channels -c conda-forge geckodriver
+
+browsers: $(GECKODRIVER)
+	@{ command -v chromedriver && { command -v firefox-esr || command -v firefox; }; } \
 		|| { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq \
-			--no-install-recommends chromium-headless-shell fonts-liberation; }
+			--no-install-recommends chromium-driver firefox-esr fonts-liberation; }

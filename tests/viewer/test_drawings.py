@@ -16,6 +16,8 @@ from dwellsim.sensors.views import build_views, distance_in_view
 from dwellsim.viewer import draw_episode, draw_home, palette
 from dwellsim.viewer.coverage import covered
 from dwellsim.viewer.heat_map import occupancy
+from dwellsim.viewer.plan import extent_of, place_marks
+from dwellsim.viewer.sensor_names import tag_sensors
 from dwellsim.viewer.track import stored_track
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
@@ -60,6 +62,24 @@ def test_any_name_stays_text(household, name):
     sensor = replace(home.sensors[0], name=name, kind=name)
     written = texts(draw_home(replace(home, sensors=(sensor,))).svg)
     assert re.sub("[\x00-\x1f\ufffe\uffff]", " ", name) in written
+
+
+def test_long_names_hide_nothing_and_are_all_given(household):
+    home = household.episode(0).home
+    kitchen = [sensor for sensor in home.sensors if sensor.room == "kitchen"][:12]
+    named = [replace(s, name=f"binary_sensor.kitchen_contact_{n}") for n, s in enumerate(kitchen)]
+    home = replace(home, sensors=tuple(named))
+    tags = tag_sensors(home, place_marks(home, 0), extent_of(home).grown(0.4))
+    assert len(tags) == len(named) > 8
+    assert not any(a.box.overlaps(b.box) for a, b in combinations(tags.values(), 2))
+    written = texts(draw_home(home).svg)
+    for number, sensor in enumerate(named, 1):
+        assert sensor.name in written or {f"{number}", f"{number}: {sensor.name}"} <= {*written}
+
+
+@pytest.mark.parametrize("label", ["Morning_Meds", "Eve_Meds", "Changing Clothes", "toileting"])
+def test_real_labels_get_their_family(label):
+    assert palette.family_of(label).name == "self-care"
 
 
 def test_coverage_is_what_the_sensors_see(household):

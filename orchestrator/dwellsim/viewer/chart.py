@@ -58,7 +58,7 @@ def draw_chart(sheet: Element, track: Track, top: float, width: float) -> float:
 
 
 def _name_row(chart: Element, name: str, y: float) -> None:
-    short = name if len(name) <= 17 else f"{name[:16]}…"
+    short = name if len(name) <= 17 else f"{name[:8]}…{name[-8:]}"
     add(chart, "text", short, x=_LEFT - 8, y=y, text_anchor="end")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 # Unless more are asked for by number.
 DEFAULT_EPISODES = 12
 DEFAULT_RECORDED_EPISODES = 100
-MOST_BANDS = 20
+MAX_BANDS = 20
 EVERY_EPISODE = -1  # In a timeline whose file names none.
 
 
@@ -51,29 +52,39 @@ def replay(
 
     if home is not None:
         raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
-    source, beside, notes = Dataset.of(source), None, []
-    if not source.manifest.get("complete", True):
+    dataset, beside, notes = Dataset.of(source), None, []
+    if not dataset.manifest.get("complete", True):
         notes.append("The run that writes this dataset has not finished.")
+    numbers = dict.fromkeys(episodes or dataset.episodes[:DEFAULT_EPISODES])
+    tracks = (stored_track(dataset, number, start, days) for number in numbers)
+    opening = next(tracks)
     if real is not None:
         if not real.has_times:
             raise InputError(f"{recording_name} has no times, so it can only be viewed alone")
         first, *others = _recorded(real, recording_name, spans, None).values()
-        beside, spans = first.excerpt(days=days), {}
+        beside, spans = _on_the_same_weekdays(first, opening, days), {}
         if others:
             notes.append(f"{len(others):,} later episodes of {recording_name} are left out.")
-    tracks = (
-        _with_spans(stored_track(source, number, start, days), number, spans)
-        for number in dict.fromkeys(episodes or source.episodes[:DEFAULT_EPISODES])
-    )
-    return build_page(Path(source.name).resolve().name, tracks, len(source.episodes), beside, notes)
+    shown = (_with_spans(track, spans) for track in chain([opening], tracks))
+    title = Path(dataset.name).resolve().name
+    return build_page(title, shown, len(dataset.episodes), beside, notes)
+
+
+def _on_the_same_weekdays(real: Track, simulated: Track, days: float | None) -> Track:
+    """The part of a recording to show beside an episode. The page moves it by whole weeks."""
+    if days is None:
+        return real.excerpt()
+    weeks = (simulated.start.normalize() - real.start.normalize()).days // 7
+    start = simulated.start - pd.Timedelta(weeks=weeks)
+    return real.excerpt(start if start < real.end else None, days)
 
 
 def _recorded(
     recording: Recording, name: str, spans: Mapping[str, pd.DataFrame], home: Home | None
 ) -> dict[int, Track]:
     tracks = {
-        number: replace(_with_spans(track, number, spans), home=home)
-        for number, track in recorded_tracks(recording, name)
+        track.number: replace(_with_spans(track, spans), home=home)
+        for track in recorded_tracks(recording, name)
     }
     for source in spans:
         if all(track.timelines[source].empty for track in tracks.values()):
@@ -81,14 +92,14 @@ def _recorded(
     return tracks
 
 
-def _with_spans(track: Track, number: int, spans: Mapping[str, pd.DataFrame]) -> Track:
+def _with_spans(track: Track, spans: Mapping[str, pd.DataFrame]) -> Track:
     timelines = {}
     for source, table in spans.items():
-        if table["resident"].nunique() > MOST_BANDS:
-            raise InputError(f"names more than {MOST_BANDS} residents", source)
+        if table["resident"].nunique() > MAX_BANDS:
+            raise InputError(f"names more than {MAX_BANDS} residents", source)
         is_here = (table["end"] >= track.start) & (table["start"] <= track.end)
         if "episode" in table:
-            is_here &= table["episode"].astype(int).isin([number, EVERY_EPISODE])
+            is_here &= table["episode"].astype(int).isin([track.number, EVERY_EPISODE])
         timelines[source] = table[is_here]
     notes = [f"{source} has no activity here." for source, own in timelines.items() if own.empty]
     return replace(track, timelines=timelines, notes=(*track.notes, *notes))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dwellsim.home.model import STOREY_HEIGHT, Home
+from dwellsim.viewer.anomalies import with_lanes
 from dwellsim.viewer.coverage import covered
 from dwellsim.viewer.heat_map import heat_layer, occupancy
 from dwellsim.viewer.palette import family_of
@@ -21,7 +22,7 @@ Json = dict[str, Any]
 _SHOWN = {
     "events": ("time", "sensor", "value", "cause", "resident", "activity", "step"),
     "activities": ("start", "end", "resident", "activity"),
-    "anomalies": ("start", "end", "resident", "activity"),
+    "anomalies": ("start", "end", "lane", "table", "activity", "whose", "room"),
     "positions": ("time", "resident", "x", "y", "z", "heading", "posture", "room", "at_home"),
     "steps": ("start", "resident", "step", "verb", "object", "onto", "outcome", "reason", "line"),
     "states": ("time", "object_id", "state"),
@@ -35,8 +36,10 @@ def pack_track(track: Track) -> Json:
     labelled = [track.tables["activities"], *track.timelines.values()]
     names = {name for spans in labelled for name in spans["activity"].unique()}
     sensors = track.sensors[["sensor", "kind", "room", "place"]].astype("string").fillna("")
+    tables = {n: with_lanes(t) if n == "anomalies" else t for n, t in track.tables.items()}
     return {
         "title": track.title,
+        "number": track.number,
         "start": _milliseconds(track.start),
         "end": _milliseconds(track.end),
         "hasClock": track.has_clock,
@@ -44,7 +47,7 @@ def pack_track(track: Track) -> Json:
         "people": [person.model_dump(mode="json") for person in track.people],
         "sensors": sensors.to_dict("records"),
         "families": [(name, family_of(name).name) for name in sorted(names)],
-        "tables": {name: pack_table(table, _SHOWN[name]) for name, table in track.tables.items()},
+        "tables": {name: pack_table(table, _SHOWN[name]) for name, table in tables.items()},
         "timelines": [
             (Path(name).stem, pack_table(t, _SHOWN["activities"]))
             for name, t in track.timelines.items()

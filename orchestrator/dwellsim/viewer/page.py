@@ -77,6 +77,7 @@ def _card(track: Track) -> Json:
     rooms = track.home.rooms if track.home else ()
     return {
         "title": track.title,
+        "number": track.number,
         "days": (track.end - track.start) / ONE_DAY if track.has_clock else None,
         "events": int(track.tables["events"]["time"].between(track.start, track.end, "left").sum()),
         "people": [f"{person.occupation}, {person.age}" for person in track.people],

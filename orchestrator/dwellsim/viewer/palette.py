@@ -21,16 +21,20 @@ class Family(NamedTuple):
 # The first that matches wins.
 FAMILIES = (
     Family("sleep", "#332288", r"sleep|\bnap|wake"),
-    Family("away", "#dddddd", r"away|leav|\bout\b|enter home|outing"),
+    Family("away", "#dddddd", r"away|leav|\bout\b|\benter|outing"),
     Family("chores", "#117733", r"dish|clean|laundry|hang up|housekeep|chore|plant|furniture"),
-    Family("self-care", "#88ccee", r"toilet|bath|shower|wash|groom|teeth|shav|dress|hygiene|medic"),
+    Family(
+        "self-care",
+        "#88ccee",
+        r"toilet|bath|shower|wash|groom|teeth|shav|dress|clothes|hygiene|medic|\bmeds?\b|\bpill",
+    ),
     Family("cooking", "#ee7733", r"cook|prepar|set table|make drink|kitchen|picnic"),
     Family("eating", "#eedd66", r"\beat|breakfast|lunch|dinner|snack|drink|dining"),
-    Family("work", "#aa4499", r"work\b|desk|study|computer|bills|office|internet"),
+    Family("work", "#aa4499", r"work\b|desk|study|comput|bills|office|internet"),
     Family(
         "leisure",
         "#44aa99",
-        r"tv|relax|\bread|music|phone|conversation|guest|game|exercis|meditat|spare time",
+        r"leisure|tv|relax|\bread|music|phone|conversation|guest|game|exercis|meditat|spare time",
     ),
     Family("other", "#666666", ""),
 )
@@ -53,7 +57,7 @@ MARKS = {
     "pressure": Mark("#7b3294", "M-11-5h22v10h-22z"),
     "other": Mark("#555555", "M0-10L10 7H-10z"),
 }
-RESIDENTS = ("#b3125c", "#0a4f8f", "#8a6100", "#1b1b1b")
+RESIDENTS = ("#b3125c", "#0a4f8f", "#8a6100", "#1b1b1b", "#00695c", "#5e35b1", "#b23c00", "#546e7a")
 
 
 def mark_of(kind: str) -> Mark:

@@ -4,7 +4,7 @@ The page animates these same elements, and finds them by their classes and data 
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from xml.etree.ElementTree import Element
 
 from dwellsim.home.model import (
@@ -24,6 +24,7 @@ from dwellsim.viewer.coverage import Patch
 from dwellsim.viewer.furniture import draw_furniture, is_drawn
 from dwellsim.viewer.palette import FAINT, INK, MARKS, PAPER, mark_of
 from dwellsim.viewer.room_names import name_room
+from dwellsim.viewer.sensor_names import SIZE, Tag
 from dwellsim.viewer.svg import add, canvas, points
 
 _WALL, _OUTER_WALL = 0.1, 0.17  # Metres: across an inner wall, and outwards from a room's edge.
@@ -47,9 +48,9 @@ def draw_storey(
     storey: int,
     patches: Iterable[Patch] = (),
     heat: Element | None = None,
-    names: bool = False,
+    tags: Mapping[int, Tag] | None = None,
 ) -> Element:
-    """`heat` is a layer to lay over the furniture, and `names` writes each sensor's beside it."""
+    """`heat` is a layer to lay over the furniture, and `tags` are written beside the sensors."""
     extent = extent_of(home).grown(0.4)
     svg = canvas(extent.x0 * 100, -extent.z1 * 100, extent.width * 100, extent.depth * 100 + 50)
     svg.set("data-storey", str(storey))
@@ -91,14 +92,17 @@ def draw_storey(
                 data_sensor=patch.sensor,
                 data_doors=doors,
             )
-    marks = _place_marks(home, storey)
+    marks, tags = place_marks(home, storey), tags or {}
     taken = [*filter(None, swings), *(Rect.around(x, z, 0.4, 0.4) for x, z in marks.values())]
+    taken += [tag.box for tag in tags.values()]
     for room in rooms:
         furniture = [o.footprint for o in home.contents[room.name] if is_drawn(o)]
         if not room.up:
             name_room(svg, room, [*furniture, *taken])
     for number, (x, z) in marks.items():
-        _draw_sensor(svg, home.sensors[number], number, x, z, names)
+        _draw_sensor(svg, home.sensors[number], number, x, z)
+    for number, tag in tags.items():
+        _draw_tag(svg, tag, mark_of(home.sensors[number].kind).colour)
     _draw_caption(svg, extent, _storey_name(storey) if len(storeys_of(home)) > 1 else "")
     return svg
 
@@ -182,7 +186,7 @@ def _draw_door(svg: Element, home: Home, way: Doorway) -> Rect | None:
     return Rect.around(*way.beside(room.name, width / 2), width, width)
 
 
-def _place_marks(home: Home, storey: int) -> dict[int, tuple[float, float]]:
+def place_marks(home: Home, storey: int) -> dict[int, tuple[float, float]]:
     """Where each of this storey's sensors is drawn. Those on one spot move aside."""
     placed: dict[int, tuple[float, float]] = {}
     for number, sensor in enumerate(home.sensors):
@@ -200,18 +204,19 @@ def _place_marks(home: Home, storey: int) -> dict[int, tuple[float, float]]:
     return placed
 
 
-def _draw_sensor(
-    svg: Element, sensor: Sensor, number: int, x: float, z: float, named: bool
-) -> None:
+def _draw_sensor(svg: Element, sensor: Sensor, number: int, x: float, z: float) -> None:
     mark = mark_of(sensor.kind)
     place = f"translate({x * 100:.0f} {-z * 100:.0f})"
     group = add(svg, "g", class_="sensor", data_sensor=number, transform=place, color=mark.colour)
     add(group, "circle", r=20, fill="none", class_="halo")
     add(group, "path", d=mark.outline, fill=mark.colour, stroke=PAPER, stroke_width=2.5)
-    if named:
-        text = add(group, "g", font_size=19, font_weight="bold", text_anchor="middle")
-        add(text, "text", sensor.name, y=29, stroke=PAPER, stroke_width=5, stroke_linejoin="round")
-        add(text, "text", sensor.name, y=29, fill=mark.colour)
+
+
+def _draw_tag(svg: Element, tag: Tag, colour: str) -> None:
+    text = add(svg, "g", font_size=SIZE * 100, font_weight="bold", text_anchor="middle")
+    place = {"x": tag.box.centre[0] * 100, "y": -(tag.box.z0 + SIZE / 6) * 100}
+    add(text, "text", tag.text, **place, stroke=PAPER, stroke_width=5, stroke_linejoin="round")
+    add(text, "text", tag.text, **place, fill=colour)
 
 
 def _draw_caption(svg: Element, extent: Rect, title: str) -> None:

@@ -15,13 +15,12 @@ from dwellsim.home.model import Home
 from dwellsim.recording import Recording
 from dwellsim.recording.spans import spans_of_runs
 from dwellsim.simulation.scripted import Simulation
+from dwellsim.viewer.anomalies import ANOMALY_TABLES, anomalies_in
 
 MAX_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
 ONE_DAY = pd.Timedelta(days=1)
 _SECOND = pd.Timedelta(seconds=1)
 _TABLES = ("events", "activities", "positions", "steps", "states")
-# Tables that only some datasets have, with the columns that say what happened and to whom.
-_ANOMALIES = {"incidents": ("incident", "resident"), "faults": ("fault", "sensor")}
 # A row of these tables holds until the next one with the same key.
 _KEYS = {"events": "sensor", "positions": "resident", "states": "object_id"}
 
@@ -41,6 +40,7 @@ class Track:
     has_clock: bool = True  # Without one, event n stands at second n.
     timelines: dict[str, pd.DataFrame] = field(default_factory=dict)  # By the name of their source.
     notes: tuple[str, ...] = ()
+    number: int = 0  # The episode's, in its dataset or recording.
 
     def excerpt(self, start: str | datetime | None = None, days: float | None = None) -> "Track":
         """That part of it, or as much of that part as MAX_ROWS allows."""
@@ -95,9 +95,9 @@ def stored_track(
     motion = read("sweep")["motion"][0] if is_swept else config.get("motion", "pir")
     title = f"episode {number}, {episode.home.name}"
     track = _simulated(title, read, episode.home, episode.people, motion)
-    anomalies = [_as_band(read(name), name) for name in _ANOMALIES if name in dataset.tables]
+    anomalies = [anomalies_in(read(n), n) for n in ANOMALY_TABLES if n in dataset.tables]
     bands = {"anomalies": pd.concat(anomalies, ignore_index=True)} if anomalies else {}
-    return replace(track, tables=track.tables | bands).excerpt(start, days)
+    return replace(track, number=number, tables=track.tables | bands).excerpt(start, days)
 
 
 def _near(
@@ -123,8 +123,8 @@ def live_track(simulation: Simulation) -> Track:
     return _simulated(home.name, simulation.table, home, simulation.people, "pir")
 
 
-def recorded_tracks(recording: Recording, title: str) -> Iterator[tuple[int, Track]]:
-    """Each episode of a recording, with its number."""
+def recorded_tracks(recording: Recording, title: str) -> Iterator[Track]:
+    """Each episode of a recording."""
     episodes = recording.events.groupby("episode", sort=False).indices
     labelled = recording.activities.groupby("episode").indices
     has_clock = recording.has_times
@@ -143,7 +143,7 @@ def recorded_tracks(recording: Recording, title: str) -> Iterator[tuple[int, Tra
         tables = {"events": events.rename(columns={"label": "activity"}), "activities": spans}
         name = f"{title}, episode {number}" if len(episodes) > 1 else title
         track = Track(name, start, end, recording.sensors, tables, has_clock=has_clock, notes=notes)
-        yield int(str(number)), track
+        yield replace(track, number=int(str(number)))
 
 
 def _simulated(
@@ -157,12 +157,6 @@ def _simulated(
     sensors = read("sensors").rename(columns={"object": "place"})
     tables = {name: read(name) for name in _TABLES}
     return Track(title, start, max(end, start + _SECOND), sensors, tables, home, people, motion)
-
-
-def _as_band(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    what, whose = (table[column].astype("string").fillna("") for column in _ANOMALIES[name])
-    text = (what + ": " + whose).str.removesuffix(": ")
-    return table[["start", "end"]].assign(resident=name, activity=text)
 
 
 def _timestamp(time: str | datetime) -> pd.Timestamp:

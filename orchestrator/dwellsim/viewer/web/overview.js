@@ -6,6 +6,7 @@ import { index, palette } from "viewer/track.js";
 import { capitalised, count, DAY, duration, HOUR, joined, spaced } from "viewer/words.js";
 
 const MAX_ACTIVITIES = 36;
+const LEAST_HOURS = 0.25; // A rate from less time than this is left out.
 
 export function showCards(choose) {
   const cards = d3
@@ -91,15 +92,18 @@ function showPersonas(parent, track) {
 
 function showActivities(parent, track, isNamed) {
   const isDaily = track.hasClock && track.end - track.start >= DAY;
-  const days = isDaily ? (track.end - track.start) / DAY : 1;
+  // A part of a day would count some hours of the day more often than others.
+  const days = isDaily ? Math.floor((track.end - track.start) / DAY) : 1;
+  const until = isDaily ? track.start + days * DAY : track.end;
   const totals = track.bands.map(({ series }) =>
     d3.rollup(
       d3.range(series.rows.length),
       (places) =>
-        d3.sum(
-          places,
-          (at) =>
-            Math.min(series.number("end", at), track.end) - Math.max(series.times[at], track.start),
+        d3.sum(places, (at) =>
+          Math.max(
+            Math.min(series.number("end", at), until) - Math.max(series.times[at], track.start),
+            0,
+          ),
         ) / days,
       (at) => series.text("activity", at),
     ),
@@ -110,7 +114,11 @@ function showActivities(parent, track, isNamed) {
   );
   const longest = d3.max(totals, (total) => d3.max(total.values()));
   const rest = names.length - MAX_ACTIVITIES;
-  const unit = track.hasClock ? (isDaily ? "Mean time a day" : "Total time") : "Events";
+  const unit = track.hasClock
+    ? isDaily
+      ? `Mean time a day, over ${count(days)} whole ${days > 1 ? "days" : "day"}`
+      : "Total time"
+    : "Events";
   parent
     .append("p")
     .append("small")
@@ -152,8 +160,12 @@ function eventsByHour(track) {
   for (const time of track.tables.events.time) {
     if (time >= track.start && time < track.end) counts[new Date(time).getUTCHours()]++;
   }
-  const days = Math.max((track.end - track.start) / (24 * HOUR), 1);
-  return counts.map((total) => total / days);
+  const hours = new Array(24).fill(0); // How much of each hour of the day the track covers.
+  for (let from = +d3.utcHour(track.start); from < track.end; from += HOUR) {
+    const covered = Math.min(from + HOUR, track.end) - Math.max(from, track.start);
+    hours[new Date(from).getUTCHours()] += covered / HOUR;
+  }
+  return counts.map((total, hour) => (hours[hour] >= LEAST_HOURS ? total / hours[hour] : null));
 }
 
 function showHours(parent, tracks) {
@@ -174,10 +186,10 @@ function showHours(parent, tracks) {
       .join("rect")
       .attr("x", (_, hour) => x(hour) + number * barWidth)
       .attr("width", barWidth)
-      .attr("y", y)
-      .attr("height", (mean) => y(0) - y(mean))
+      .attr("y", (mean) => y(mean ?? 0))
+      .attr("height", (mean) => y(0) - y(mean ?? 0))
       .append("title")
-      .text((mean, hour) => `${hour}:00 to ${hour + 1}:00: ${mean.toFixed(1)}`);
+      .text((mean, hour) => `${hour}:00 to ${hour + 1}:00: ${mean?.toFixed(1) ?? "not covered"}`);
   });
   svg
     .append("g")

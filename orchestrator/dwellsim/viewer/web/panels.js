@@ -1,7 +1,19 @@
-// The words beside the plan: what each resident is doing now, and why an event happened.
+// The answer to a click, and the lists of facts and keys that other panels share.
 
-import { activityAt, textAt } from "viewer/track.js";
-import { duration, initials, joined, moment, sensorText, spaced, stepText } from "viewer/words.js";
+import { duration, joined, moment, sensorText, spaced, stepText, textAt } from "viewer/words.js";
+
+const card = document.getElementById("why-card");
+const SCROLLED_ON = 80; // Pixels, after which the reader has left the answer behind.
+let pointerY = 0;
+let answeredAt = null; // How far the page had scrolled.
+addEventListener(
+  "pointerdown",
+  ({ clientY }) => {
+    pointerY = clientY;
+  },
+  true,
+);
+for (const name of ["scroll", "resize"]) addEventListener(name, placeCard);
 
 /** Append a list of [term, text]. Those without text are left out. */
 export function addFacts(parent, facts) {
@@ -13,8 +25,14 @@ export function addFacts(parent, facts) {
   return list;
 }
 
+/** Entries are {name, colour, outline}. Any that is false is left out. */
 export function addKey(selector, entries) {
-  const items = d3.select(selector).text("").selectAll("li").data(entries).join("li");
+  const items = d3
+    .select(selector)
+    .text("")
+    .selectAll("li")
+    .data(entries.filter(Boolean))
+    .join("li");
   items
     .append("svg")
     .attr("viewBox", "-11 -11 22 22")
@@ -24,45 +42,19 @@ export function addKey(selector, entries) {
   items.append("span").text(({ name }) => name);
 }
 
-/** Returns the function that shows a time. */
-export function openNow(track) {
-  const people = d3
-    .select("#now")
-    .text("")
-    .selectAll("div")
-    .data(track.bands)
-    .join("div")
-    .attr("class", "person");
-  people
-    .append("span")
-    .attr("class", "badge")
-    .style("background", (band) => track.colourOf(band.resident))
-    .text((band) => initials(band.resident));
-  const lines = people.append("div");
-  const [doing, detail] = [lines.append("b"), lines.append("small")];
-  const write = (selection, textOf) =>
-    selection.each(function (band) {
-      const text = textOf(band);
-      if (this.textContent !== text) this.textContent = text;
-    });
-  return (time) => {
-    write(
-      doing,
-      (band) =>
-        `${band.name}: ${spaced(band.series.text("activity", activityAt(band, time))) || "no label"}`,
-    );
-    write(detail, ({ resident, source }) => {
-      const [walk, script] = [track.walks.get(resident), track.scripts.get(resident)];
-      if (source || !walk) return "";
-      const [at, step] = [walk.at(time), script?.rows[script.at(time)]];
-      const posture = walk.number("at_home", at) && walk.text("posture", at);
-      return joined(
-        walk.text("room", at),
-        posture,
-        step !== undefined && stepText(script.table, step),
-      );
-    });
-  };
+/** An answer whose place has scrolled out of sight floats, clear of the pointer and the controls. */
+function placeCard() {
+  const place = card.parentNode.getBoundingClientRect();
+  const controls = document.getElementById("transport").getBoundingClientRect();
+  const top = controls.top < 1 ? Math.max(controls.bottom, 0) : 0;
+  const bottom =
+    controls.bottom > innerHeight - 1 ? Math.min(controls.top, innerHeight) : innerHeight;
+  if (Math.abs(scrollY - answeredAt) > SCROLLED_ON) answeredAt = null;
+  const floats = answeredAt !== null && (place.top < top || place.bottom > bottom);
+  const isAbove = pointerY > (top + bottom) / 2;
+  card.classList.toggle("floating", floats);
+  card.style.top = floats && isAbove ? `${top + 8}px` : "";
+  card.style.bottom = floats && !isAbove ? `${innerHeight - bottom + 8}px` : "";
 }
 
 /** Explain an activity {band, at} or an event {sensor, at}. */
@@ -74,6 +66,8 @@ export function explain(item) {
     panel
       .append("small")
       .text("Click an event or an activity in the timeline to see what lies behind it.");
+  answeredAt = item ? scrollY : null;
+  placeCard();
 }
 
 function explainActivity(panel, { band, at }) {
@@ -81,10 +75,12 @@ function explainActivity(panel, { band, at }) {
   const [start, end] = [series.times[at], series.number("end", at)];
   panel.append("h3").text(spaced(series.text("activity", at)));
   addFacts(panel, [
-    ["Who", track.bands.includes(band) && band.name],
-    ["From", moment(track, start)],
-    ["To", moment(track, end)],
-    ["Lasts", track.hasClock && duration(end - start)],
+    ["Who", band.kind ? band.isIncident && series.text("whose", at) : band.name],
+    ["Sensor", !band.isIncident && series.text("whose", at)],
+    ["Where", joined(track.isBeside && "the real home", band.kind && series.text("room", at))],
+    [end > start ? "From" : "When", moment(track, start)],
+    ["To", end > start && moment(track, end)],
+    ["Lasts", end > start && track.hasClock && duration(end - start)],
   ]);
 }
 
@@ -102,7 +98,7 @@ function explainEvent(panel, { sensor, at }) {
   const held = sensor.isActive(at) && track.hasClock && series.times[at + 1] - series.times[at];
   panel.append("h3").text(`${sensor.name} ${value}${held ? ` for ${duration(held)}` : ""}`);
   const facts = addFacts(panel, [
-    ["Sensor", joined(sensor.kind, sensor.room, sensor.place)],
+    ["Sensor", joined(sensor.kind, sensor.room, sensor.place, track.isBeside && "real home")],
     ["When", moment(track, series.times[at], true)],
     ["Cause", cause !== "resident" && spaced(cause)],
     ["Who", resident],

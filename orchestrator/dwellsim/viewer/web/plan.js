@@ -1,7 +1,8 @@
 // Brings to life the floor plan that plan.py drew. Its units are centimetres, with north up.
 
+import { addPerson, addPet } from "viewer/figures.js";
 import { showTip } from "viewer/tip.js";
-import { initials, joined, sensorText, spaced } from "viewer/words.js";
+import { joined, sensorText, spaced } from "viewer/words.js";
 
 const STATE_CLASSES = {
   OPEN: ["open", true],
@@ -10,8 +11,8 @@ const STATE_CLASSES = {
   ON: ["on", true],
   OFF: ["on", false],
 };
-const DOWN = ["lying", "fallen"];
-const LONGEST_TRAIL = 60; // Waypoints.
+const SIZES = [1, 1.6, 2.5, 4]; // How large the plan can be drawn.
+let size = 0;
 
 export function drawStoreys(container, plan) {
   const parse = (text) => new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
@@ -19,6 +20,24 @@ export function drawStoreys(container, plan) {
   for (const svg of container.children) {
     svg.style.setProperty("--aspect", svg.getAttribute("width") / svg.getAttribute("height"));
   }
+}
+
+/** Make the plan a step larger or smaller, about the middle of what is in view. */
+export function enlargePlan(by) {
+  const frame = document.getElementById("plan-frame");
+  const middle = (scroll, client, whole) => (frame[scroll] + frame[client] / 2) / frame[whole];
+  const x = middle("scrollLeft", "clientWidth", "scrollWidth");
+  const y = middle("scrollTop", "clientHeight", "scrollHeight");
+  size += by;
+  d3.select("#stage")
+    .style("--size", SIZES[size])
+    .classed("enlarged", size > 0);
+  d3.select("#shrink-plan").property("disabled", size === 0);
+  d3.select("#enlarge-plan").property("disabled", size === SIZES.length - 1);
+  frame.scrollTo(
+    x * frame.scrollWidth - frame.clientWidth / 2,
+    y * frame.scrollHeight - frame.clientHeight / 2,
+  );
 }
 
 export class Plan {
@@ -58,7 +77,10 @@ export class Plan {
     this.figures = this.root
       .selectAll("svg")
       .nodes()
-      .flatMap((svg) => [...track.walks].map(([name, walk]) => this.addFigure(svg, name, walk)));
+      .flatMap((svg) => [
+        ...(track.petEvents.rows.length ? [addPet(svg, track)] : []),
+        ...[...track.walks].map(([name, walk]) => addPerson(svg, track, name, walk)),
+      ]);
 
     const entryUnder = (event) => this.sensors[markUnder(event)?.dataset.sensor];
     this.root
@@ -92,35 +114,14 @@ export class Plan {
     for (const entry of this.sensors) entry.elements.classed("shown", entry.name === name);
   }
 
-  addFigure(svg, name, walk) {
-    const colour = this.track.colourOf(name);
-    const trail = d3.select(svg).append("polyline").attr("class", "trail").attr("stroke", colour);
-    const group = d3
-      .select(svg)
-      .append("g")
-      .attr("class", "resident")
-      .attr("data-name", name)
-      .attr("fill", colour);
-    const body = group.append("path").attr("stroke", "#fff").attr("stroke-width", 4);
-    group.append("circle").attr("r", 27).attr("stroke", "#fff").attr("stroke-width", 4);
-    group
-      .append("text")
-      .text(initials(name))
-      .attr("fill", "#fff")
-      .attr("y", 9)
-      .attr("font-size", 25)
-      .attr("font-weight", "bold")
-      .attr("text-anchor", "middle");
-    return { storey: Number(svg.dataset.storey), walk, group, body, trail };
-  }
-
   /** `glow` is how long a sensor stays lit after firing, so that fast play skips no flash. */
   show(time, glow, trailLength) {
     this.time = time;
     for (const entry of this.sensors.filter(({ sensor }) => sensor)) {
       const { series, isActive } = entry.sensor;
       const at = series.at(time);
-      const isLit = isActive(at) || (isActive(at - 1) && time - series.times[at - 1] < glow);
+      const isGlowing = isActive(at - 1) && time - series.times[at - 1] < glow;
+      const isLit = time <= this.track.end && (isActive(at) || isGlowing);
       if (isLit !== entry.isLit) entry.elements.classed("lit", isLit);
       entry.isLit = isLit;
     }
@@ -131,32 +132,7 @@ export class Plan {
         doors.some((door) => !door.classed("open")),
       );
     }
-    for (const figure of this.figures) this.move(figure, time, trailLength);
-  }
-
-  move({ storey, walk, group, body, trail }, time, trailLength) {
-    const at = Math.max(walk.at(time), 0);
-    const now = positionAt(walk, time);
-    const isOnStorey = (point) => Math.round(point.y / this.track.plan.storeyHeight) === storey;
-    const isHere =
-      walk.number("at_home", at) === 1 &&
-      isOnStorey(now) &&
-      time >= walk.times[0] &&
-      time <= this.track.end;
-    group.attr("display", isHere ? null : "none");
-    trail.attr("display", isHere ? null : "none");
-    if (!isHere) return;
-    group.attr("transform", `translate(${onPlan(now)})`);
-    const isDown = DOWN.includes(walk.text("posture", at));
-    body
-      .attr("d", isDown ? "M-22 0v-72a22 22 0 0 1 44 0v72z" : "M-17-20L0-44L17-20z")
-      .attr("transform", `rotate(${walk.number("heading", at)})`);
-    const from = Math.max(time - trailLength, walk.times[Math.max(at - LONGEST_TRAIL, 0)]);
-    const passed = [from, ...walk.times.subarray(walk.at(from) + 1, at + 1), time].map((then) =>
-      positionAt(walk, then),
-    );
-    const sinceArriving = passed.slice(passed.findLastIndex((point) => !isOnStorey(point)) + 1);
-    trail.attr("points", sinceArriving.map(onPlan).join(" "));
+    for (const move of this.figures) move(time, trailLength);
   }
 }
 
@@ -166,19 +142,6 @@ function markUnder(event) {
     .elementsFromPoint(event.clientX, event.clientY)
     .map((element) => element.closest(".sensor"));
   return d3.least(marks.filter(Boolean), (mark) => Math.hypot(...d3.pointer(event, mark)));
-}
-
-const onPlan = ({ x, z }) => `${(x * 100).toFixed(1)},${(-z * 100).toFixed(1)}`;
-
-function positionAt(walk, time) {
-  const from = Math.max(walk.at(time), 0);
-  const to = Math.min(from + 1, walk.times.length - 1);
-  const share =
-    Math.max(time - walk.times[from], 0) / (walk.times[to] - walk.times[from] || Infinity);
-  const [x, y, z] = ["x", "y", "z"].map((axis) =>
-    d3.interpolateNumber(walk.number(axis, from), walk.number(axis, to))(share),
-  );
-  return { x, y, z };
 }
 
 function showState(object, time) {

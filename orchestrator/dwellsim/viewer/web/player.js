@@ -1,18 +1,30 @@
 // The clock of the replay, and the controls that move it.
 
-import { count } from "viewer/words.js";
+import { count, moment, typedMoment } from "viewer/words.js";
 
 const SPEEDS = [1, 5, 20, 60, 300, 1800, 10800];
 const DEFAULT_SPEED = 20;
 const LONGEST_FRAME = 250; // Milliseconds. A tab that was hidden carries on from where it was.
 
 export class Player {
-  /** `onTime()` is called whenever the time changes or play stops. */
-  constructor(onTime) {
-    this.onTime = onTime;
+  /** `on.time()` is called whenever the time changes or play stops, and `on.reveal()` when it should be in view. */
+  constructor(on) {
+    this.on = on;
     this.timer = null;
     this.button = d3.select("#play").on("click", () => this.toggle());
     this.scrub = d3.select("#scrub").on("input", ({ target }) => this.seek(target.valueAsNumber));
+    this.clock = document.getElementById("clock");
+    d3.select(this.clock)
+      .on("focus", () => {
+        this.pause();
+        this.clock.select();
+      })
+      .on("input", () => this.clock.setCustomValidity(""))
+      .on("blur", () => this.showClock())
+      .on("keydown", ({ key }) => {
+        if (key === "Enter") this.seekTyped();
+        if (key === "Escape") this.clock.blur();
+      });
     this.speeds = document.getElementById("speed");
     for (const speed of SPEEDS)
       this.speeds.add(new Option(`${count(speed)}×`, speed, false, speed === DEFAULT_SPEED));
@@ -29,8 +41,8 @@ export class Player {
     );
   }
 
-  open(extent, time) {
-    this.extent = extent;
+  open(track, extent, time) {
+    Object.assign(this, { track, extent });
     this.scrub.attr("min", extent[0]).attr("max", extent[1]);
     this.seek(time);
   }
@@ -38,7 +50,31 @@ export class Player {
   seek(time) {
     this.time = Math.min(Math.max(time, this.extent[0]), this.extent[1]);
     this.scrub.property("value", this.time);
-    this.onTime();
+    this.showClock();
+    this.on.time();
+  }
+
+  showClock() {
+    this.clock.value = moment(this.track, this.time);
+    this.clock.setCustomValidity("");
+    this.scrub.attr("aria-valuetext", this.clock.value);
+  }
+
+  seekTyped() {
+    const time = typedMoment(this.track, this.clock.value, this.time);
+    const [start, end] = this.extent;
+    if (time >= start - (start % 1000) && time <= end) {
+      this.seek(time);
+      this.clock.blur();
+      this.on.reveal();
+      return;
+    }
+    const [first, last] = this.extent.map((limit) => moment(this.track, limit));
+    const example = this.track.hasClock ? ", such as 07:30 or 2024-01-03 07:30" : "";
+    this.clock.setCustomValidity(
+      time === undefined ? `Type a time${example}.` : `This runs from ${first} to ${last}.`,
+    );
+    this.clock.reportValidity();
   }
 
   pause() {
@@ -49,7 +85,8 @@ export class Player {
     this.timer?.stop();
     this.timer = this.timer ? null : this.startTimer();
     this.button.text(this.timer ? "Pause" : "Play");
-    this.onTime();
+    this.on.time();
+    if (this.timer) this.on.reveal();
   }
 
   startTimer() {

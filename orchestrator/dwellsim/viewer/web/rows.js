@@ -3,25 +3,22 @@
 import { activityAt } from "viewer/track.js";
 import { joined, spaced } from "viewer/words.js";
 
-const HEIGHTS = { heading: 24, band: 24, room: 19, sensor: 13 };
-const ANOMALY_COLOUR = "#111";
+const HEIGHTS = { heading: 24, band: 24, anomaly: 17, room: 19, sensor: 13 };
+const NAME_HEIGHT = 15; // On a narrow screen, a row's name has a line of its own above the row.
+const [INCIDENT_COLOUR, FAULT_COLOUR] = ["#9e2230", "#3c414b"];
 const LANE = 3; // Within a room's row, the height of each kind of sensor after the first.
 const REACH = 6; // How many pixels a click may miss by.
 export const SPURIOUS = { colour: "#000", outline: "M-9-8H9L0 9z" };
 const SPURIOUS_MARK = new Path2D(SPURIOUS.outline);
+const SPURIOUS_REACH = 4;
 
 /** `isOpen(track, room)` says whether a room has a row for each sensor. */
-export function layOut(tracks, isOpen) {
+export function layOut(tracks, isOpen, isNarrow) {
   const rows = [];
   for (const track of tracks) {
     if (tracks.length > 1) rows.push({ type: "heading", name: track.heading });
-    rows.push(
-      ...[...track.bands, ...track.anomalies].map((band) => ({
-        type: "band",
-        name: band.name,
-        band,
-      })),
-    );
+    for (const band of [...track.bands, ...track.anomalies])
+      rows.push({ type: band.kind ? "anomaly" : "band", name: band.name, band });
     for (const [room, sensors] of d3.group(track.sensors, (sensor) => sensor.room)) {
       const switching = d3.sort(
         sensors.filter(({ range }) => !range),
@@ -37,6 +34,8 @@ export function layOut(tracks, isOpen) {
   }
   let top = 0;
   for (const row of rows) {
+    row.above = isNarrow && row.name && row.type !== "heading" ? NAME_HEIGHT : 0;
+    top += row.above;
     row.top = top;
     row.height = HEIGHTS[row.type];
     const first = Math.max(row.height - 3 - LANE * ((row.lanes?.length ?? 1) - 1), LANE);
@@ -53,11 +52,12 @@ export function layOut(tracks, isOpen) {
 /** `view` maps time to pixels: x = (time - view.from) * view.scale. */
 export function paintRow(context, row, view) {
   context.fillStyle = "#eceef1";
-  if (row.type === "room") context.fillRect(0, row.top, view.width, 1);
+  if (row.type === "room" || row.above) context.fillRect(0, row.top - row.above, view.width, 1);
   if (row.band) paintBand(context, row, view);
-  for (const lane of row.lanes) {
-    for (const sensor of lane.sensors)
-      (sensor.range ? paintReadings : paintSwitching)(context, sensor, lane, view);
+  for (const paint of [paintEvents, paintSpurious]) {
+    for (const lane of row.lanes) {
+      for (const sensor of lane.sensors) paint(context, sensor, lane, view);
+    }
   }
 }
 
@@ -70,19 +70,21 @@ function paintBand(context, { band, top, height }, view) {
   for (let at = d3.bisectLeft(reach, view.from); at <= last; at++) {
     const left = pixel(view, series.times[at]);
     const width = pixel(view, series.number("end", at)) - left;
-    const name = series.text("activity", at);
-    const colour = track.colours.get(name) ?? ANOMALY_COLOUR;
+    const activity = series.text("activity", at);
+    const colour = band.kind
+      ? band.isIncident
+        ? INCIDENT_COLOUR
+        : FAULT_COLOUR
+      : track.colours.get(activity);
+    const drawn = width > 8 ? width - 0.7 : Math.max(width, band.kind ? 2 : 0.1);
     context.fillStyle = colour;
-    context.fillRect(
-      left,
-      top + 2,
-      width > 8 ? width - 0.7 : Math.max(width, track.colours.has(name) ? 0.1 : 2),
-      height - 4,
-    );
+    context.fillRect(left, top + 2, drawn, height - 4);
     const room = Math.min(width, pixel(view, series.times[at + 1] ?? Infinity) - left);
-    if (room > 24 && context.measureText(spaced(name)).width < room - 7) {
+    if (room <= 24) continue;
+    const name = (band.kind && series.text("whose", at)) || spaced(activity);
+    if (context.measureText(name).width < room - 7) {
       context.fillStyle = d3.lab(colour).l > 55 ? "#111" : "#fff";
-      context.fillText(spaced(name), Math.max(left, 0) + 4, top + height / 2 + 4);
+      context.fillText(name, Math.max(left, 0) + 4, top + height / 2 + 4);
     }
   }
 }
@@ -102,8 +104,12 @@ function eachVisible(series, view, paint) {
   }
 }
 
+function paintEvents(context, sensor, lane, view) {
+  (sensor.range ? paintReadings : paintSwitching)(context, sensor, lane, view);
+}
+
 function paintSwitching(context, sensor, { top, height }, view) {
-  const { series, spuriousEvents } = sensor;
+  const { series } = sensor;
   context.fillStyle = sensor.colour;
   eachVisible(series, view, (at) => {
     const left = pixel(view, series.times[at]);
@@ -112,6 +118,10 @@ function paintSwitching(context, sensor, { top, height }, view) {
     context.fillRect(left, top, right - left, height);
     return right;
   });
+}
+
+function paintSpurious(context, { spuriousEvents, range }, { top }, view) {
+  if (range) return;
   const marks = new Path2D();
   eachVisible(spuriousEvents, view, (at) => {
     const left = pixel(view, spuriousEvents.times[at]);
@@ -136,27 +146,65 @@ function paintReadings(context, sensor, { top, height }, view) {
   context.stroke();
 }
 
-/** The activity {band, at} or the event {sensor, at} at a point, if any. */
+/** The activity {band, at} or the event {sensor, at} at a point, if any, with the `time` to show. */
 export function pickAt(rows, x, y, view) {
-  const row = rows.findLast(({ top }) => top <= y);
+  const row = rows.findLast(({ top, above }) => top - above <= y);
   const time = view.from + x / view.scale;
-  if (row?.band) {
-    const at = activityAt(row.band, time);
-    return at < 0 ? null : { band: row.band, at };
-  }
-  const candidates = (row?.lanes ?? []).flatMap(({ sensors, top, height }) =>
-    sensors.flatMap((sensor) => {
-      const { series } = sensor;
-      const now = series.at(time);
-      const offLane = Math.max(top - y, y - top - height, 0);
-      const gap = (at) =>
-        Math.max(series.times[at] - time, time - endOf(sensor, at), 0) * view.scale;
-      return [now - 1, now, now + 1]
-        .filter(
-          (at) => at >= 0 && at < series.times.length && beginsBar(sensor, at) && gap(at) <= REACH,
-        )
-        .map((at) => ({ sensor, at, miss: gap(at) + offLane * REACH }));
-    }),
+  if (row?.band) return pickSpan(row.band, time, view);
+  const sensors = (row?.lanes ?? []).flatMap((lane) =>
+    lane.sensors.map((sensor) => [sensor, lane]),
   );
-  return d3.least(candidates, ({ miss }) => miss) ?? null;
+  // The black marks lie on top of the bars.
+  for (const near of [spuriousNear, eventsNear]) {
+    const items = sensors.flatMap(([sensor, lane]) => near(sensor, lane, time, y, view));
+    if (items.length) return d3.least(items, ({ miss }) => miss);
+  }
+  return null;
+}
+
+function pickSpan(band, time, view) {
+  const { series } = band;
+  const at = activityAt(band, time);
+  if (at >= 0) return { band, at, time };
+  // A fault may last no time at all, so a click beside its mark counts.
+  const nearest = (place) =>
+    Math.min(Math.max(time, series.times[place]), series.number("end", place));
+  const miss = (place) => Math.abs(nearest(place) - time) * view.scale;
+  const before = series.at(time);
+  const near = d3.least(
+    [before, before + 1].filter((place) => miss(place) <= REACH),
+    miss,
+  );
+  return near === undefined ? null : { band, at: near, time: nearest(near) };
+}
+
+function spuriousNear(sensor, { top }, time, y, view) {
+  const { spuriousEvents: events, series, range } = sensor;
+  if (range || Math.abs(y - (top + 1)) > SPURIOUS_REACH) return [];
+  const before = events.at(time);
+  return [before, before + 1]
+    .map((place) => ({
+      sensor,
+      at: d3.bisectLeft(series.rows, events.rows[place]),
+      time: events.times[place],
+      miss: Math.abs(events.times[place] - time) * view.scale,
+    }))
+    .filter(({ miss }) => miss <= SPURIOUS_REACH);
+}
+
+function eventsNear(sensor, { top, height }, time, y, view) {
+  const { series } = sensor;
+  const offLane = Math.max(top - y, y - top - height, 0);
+  const now = series.at(time);
+  return (offLane < REACH ? [now - 1, now, now + 1] : [])
+    .filter((at) => at >= 0 && at < series.times.length && beginsBar(sensor, at))
+    .map((at) => {
+      const start = series.times[at];
+      const nearest = Math.min(Math.max(time, start), Math.max(endOf(sensor, at) - 1, start));
+      const gap = Math.abs(nearest - time) * view.scale;
+      // A click far along a long bar stays where it is, and does not go back to the bar's start.
+      const isByStart = (nearest - start) * view.scale <= REACH;
+      return { sensor, at, gap, time: isByStart ? start : nearest, miss: gap + offLane * REACH };
+    })
+    .filter(({ gap }) => gap <= REACH);
 }

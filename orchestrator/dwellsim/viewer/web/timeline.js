@@ -6,15 +6,17 @@ import { count, joined, SECOND, sensorText, spaced, tickLabel } from "viewer/wor
 
 const SHORTEST_VIEW = 2 * SECOND;
 const AXIS_HEIGHT = 24;
+const NARROW = matchMedia("(max-width: 760px)"); // As in narrow.css.
 
 export class Timeline {
-  /** `on` has the callbacks seek(time), pick(item) and hover(item). */
+  /** `on` has the callbacks seek(time), pick(item), hover(item) and look(). */
   constructor(on) {
+    this.on = on;
     this.canvas = document.getElementById("rows");
     this.everySensor = document.getElementById("every-sensor");
     this.zoom = d3
       .zoom()
-      // One finger scrolls the page, and two zoom.
+      // D3 would keep one finger from scrolling the page, so it is given only pinches.
       .filter((event) => (event.touches ? event.touches.length > 1 : !event.button))
       .clickDistance(4)
       .on("zoom", ({ transform }) => this.paint(transform));
@@ -23,7 +25,7 @@ export class Timeline {
       .call(this.zoom)
       .on("click", (event) => {
         const item = itemUnder(event);
-        on.seek(item?.sensor?.series.times[item.at] ?? this.timeUnder(event));
+        on.seek(item?.time ?? this.timeUnder(event));
         on.pick(item);
       })
       .on("pointermove", (event) => {
@@ -35,6 +37,7 @@ export class Timeline {
         showTip(event);
         on.hover(null);
       });
+    this.panByOneFinger();
     d3.select("#axis").on("pointerdown pointermove", (event) => {
       if (event.buttons !== 1) return;
       event.currentTarget.setPointerCapture(event.pointerId);
@@ -48,6 +51,22 @@ export class Timeline {
       if (this.view && this.canvas.clientWidth && this.canvas.clientWidth !== this.view.width)
         this.arrange();
     }).observe(this.canvas);
+  }
+
+  /** The browser takes a finger that moves up or down, by `touch-action`, and leaves us the rest. */
+  panByOneFinger() {
+    const fingers = new Map(); // Where each one last was.
+    d3.select(this.canvas)
+      .on("pointerdown.finger", ({ pointerType, pointerId, clientX }) => {
+        if (pointerType === "touch") fingers.set(pointerId, clientX);
+      })
+      .on("pointermove.finger", ({ pointerId, clientX }) => {
+        if (!fingers.has(pointerId)) return;
+        const moved = clientX - fingers.get(pointerId);
+        fingers.set(pointerId, clientX);
+        if (fingers.size === 1) this.look(this.view.from - moved / this.view.scale, this.length);
+      })
+      .on("pointerup.finger pointercancel.finger", ({ pointerId }) => fingers.delete(pointerId));
   }
 
   open(tracks, extent, from, length) {
@@ -70,7 +89,7 @@ export class Timeline {
     // Sensors in no known room have nothing in common, so they start with a row each.
     const isOpen = (track, room) =>
       (this.everySensor.checked || !room) !== this.toggled.has(key(track, room));
-    this.rows = layOut(this.tracks, isOpen);
+    this.rows = layOut(this.tracks, isOpen, NARROW.matches);
     d3.select("#row-names")
       .selectAll(":scope > *")
       .data(this.rows, (row, number) => (row.type === "room" ? key(row.track, row.room) : number))
@@ -80,15 +99,16 @@ export class Timeline {
       .attr("class", (row) => row.type)
       .attr("title", (row) => row.name)
       .attr("aria-expanded", (row) => row.open)
-      .style("height", (row) => `${row.height}px`)
-      .style("line-height", (row) => `${row.height}px`)
+      .style("height", (row) => `${row.above || row.height}px`)
+      .style("line-height", (row) => `${row.above || row.height}px`)
+      .style("margin-bottom", (row) => `${row.above && row.height}px`)
       .text((row) => row.name)
       .on("click", (_, { type, track, room }) => {
         if (type !== "room") return;
         if (!this.toggled.delete(key(track, room))) this.toggled.add(key(track, room));
         this.arrange();
       });
-    this.height = d3.sum(this.rows, (row) => row.height);
+    this.height = d3.sum(this.rows, (row) => row.above + row.height);
     this.canvas.style.height = `${this.height}px`;
     const width = this.canvas.clientWidth || this.view.width; // It has none behind the overview.
     this.canvas.width = width * devicePixelRatio;
@@ -152,15 +172,24 @@ export class Timeline {
     for (const tick of ticks) context.fillRect(Math.round(x(tick)), 0, 1, this.height);
     for (const row of this.rows) paintRow(context, row, this.view);
     this.placeMarks();
+    this.on.look();
   }
 
-  /** Move the playhead, and turn the page if that takes it out of view. */
+  isOutOfView(time) {
+    return time < this.view.from - 1 || time > this.view.to + 1;
+  }
+
+  /** Move the playhead, and follow it unless the view had been panned away from it. */
   show(time) {
-    const isOut = (at) => at < this.view.from - 1 || at > this.view.to + 1;
-    const wasPannedAway = isOut(this.time) && Math.abs(time - this.time) < this.length / 50;
+    const wasPannedAway =
+      this.isOutOfView(this.time) && Math.abs(time - this.time) < this.length / 50;
     this.time = time;
-    if (isOut(time) && !wasPannedAway) this.look(time - this.length / 10, this.length);
+    if (!wasPannedAway) this.reveal();
     this.placeMarks();
+  }
+
+  reveal() {
+    if (this.isOutOfView(this.time)) this.look(this.time - this.length / 10, this.length);
   }
 
   mark(item) {
@@ -177,12 +206,14 @@ export class Timeline {
         .style("transform", `translate(${x}px, ${top}px)`);
     };
     place("#playhead", this.time, 0);
-    const sensor = this.picked?.sensor;
-    const row =
-      sensor &&
-      this.rows.findLast(({ lanes }) => lanes.some(({ sensors }) => sensors.includes(sensor)));
+    const { sensor, band, at } = this.picked ?? {};
+    const row = this.rows.findLast(
+      (each) =>
+        (band?.kind && each.band === band) ||
+        each.lanes.some(({ sensors }) => sensors.includes(sensor)),
+    );
     if (row)
-      place("#picked", sensor.series.times[this.picked.at], AXIS_HEIGHT + row.top).style(
+      place("#picked", (sensor ?? band).series.times[at], AXIS_HEIGHT + row.top).style(
         "height",
         `${row.height + 1}px`,
       );
@@ -191,6 +222,7 @@ export class Timeline {
 }
 
 function describe({ band, sensor, at }) {
+  if (band?.kind) return joined(spaced(band.kind), band.series.text("whose", at));
   if (band) return joined(band.name, spaced(band.series.text("activity", at)));
   return joined(sensorText(sensor), sensor.series.text("value", at));
 }

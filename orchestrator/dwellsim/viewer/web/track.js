@@ -1,5 +1,7 @@
 // A track unpacked from the page (see packing.py), and looking things up in it by time.
 
+import { initialsOf, spaced, textAt } from "viewer/words.js";
+
 const ARRAYS = { Int8: Int8Array, Int16: Int16Array, Int32: Int32Array, Float64: Float64Array };
 
 export function readData(name) {
@@ -39,9 +41,6 @@ async function unpackTable(packed, shift) {
   }
   return table;
 }
-
-/** A cell of a text column, or "" where the cell or the column is missing. */
-export const textAt = (column, row) => column?.names?.[column[row]] ?? "";
 
 /** Some rows of a table, in time order. */
 export class Series {
@@ -94,9 +93,13 @@ function buildSensors(track, described) {
       place,
       track,
       series,
+      // The OFF that ends a spurious ON is not marked again.
       spuriousEvents: new Series(
         events,
-        series.rows.filter((row) => isSpurious[events.cause?.[row]]),
+        series.rows.filter(
+          (row, at) =>
+            isSpurious[events.cause?.[row]] && (isActive[code(at)] || !isActive[code(at - 1)]),
+        ),
       ),
       colour: markOf(kind).colour,
       isActive: (at) => at >= 0 && isActive[code(at)],
@@ -113,22 +116,33 @@ function buildBands(track, spans, source) {
     ([name]) => order.indexOf(name),
     ([name]) => name,
   );
-  return residents.map(([resident, series]) => {
-    // Labels in real recordings overlap, so a search needs the latest end so far.
-    let latest = -Infinity;
-    const reach = series.rows.map((row) => {
-      latest = Math.max(latest, spans.end[row]);
-      return latest;
-    });
-    return {
-      track,
-      resident,
-      source,
-      series,
-      reach,
-      name: source ? `${resident} · ${source}` : resident,
-    };
+  return residents.map(([resident, series]) => ({
+    ...bandOf(track, series),
+    resident,
+    source,
+    name: source ? `${resident} · ${source}` : resident,
+  }));
+}
+
+/** A band for each lane that anomalies.py laid out. The first lane of a kind has its name. */
+function buildAnomalies(track) {
+  const lanes = d3.sort(splitBy(track.tables.anomalies, "lane"), ([lane]) => lane);
+  return lanes.map(([, series], number) => {
+    const kind = series.text("activity", 0);
+    const isFirst = lanes[number - 1]?.[1].text("activity", 0) !== kind;
+    const isIncident = series.text("table", 0) === "incidents";
+    return { ...bandOf(track, series), kind, isIncident, name: isFirst ? spaced(kind) : "" };
   });
+}
+
+function bandOf(track, series) {
+  // Labels in real recordings overlap, so a search needs the latest end so far.
+  let latest = -Infinity;
+  const reach = series.rows.map((row) => {
+    latest = Math.max(latest, series.table.end[row]);
+    return latest;
+  });
+  return { track, series, reach };
 }
 
 /** The place in a band of the latest activity to begin of those going on, or -1. */
@@ -154,7 +168,12 @@ export async function openTrack(packed, shift = 0) {
   for (const [source, spans] of packed.timelines) {
     track.bands.push(...buildBands(track, await unpackTable(spans, shift), source));
   }
-  track.anomalies = buildBands(track, tables.anomalies, "");
+  track.anomalies = buildAnomalies(track);
+  const { cause, value } = tables.events;
+  const isPets = (row) =>
+    textAt(cause, row) === "pet" && index.activeValues.includes(textAt(value, row));
+  const petRows = cause?.names.includes("pet") ? d3.range(cause.length).filter(isPets) : [];
+  track.petEvents = new Series(tables.events, petRows);
   track.walks = splitBy(tables.positions, "resident");
   track.scripts = splitBy(tables.steps, "resident");
   track.states = splitBy(tables.states, "object_id");
@@ -164,5 +183,6 @@ export async function openTrack(packed, shift = 0) {
     ...track.walks.keys(),
   ]);
   track.colourOf = d3.scaleOrdinal([...names], palette.residents);
+  track.initials = initialsOf([...names]);
   return track;
 }
