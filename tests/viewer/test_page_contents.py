@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from selenium.webdriver import ActionChains
+from selenium.webdriver.support.select import Select
 from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
@@ -79,7 +80,7 @@ def test_a_clicked_event_says_who_did_what_at_which_step(page, household):
 
 def test_a_click_by_a_long_bar_stays_at_its_time(page, household):
     sensors = household.table("sensors", 0).query("kind == 'pressure' and object == 'bed'")
-    events = household.table("events", 0).query("sensor in @sensors.sensor")
+    events = household.table("events", 0).merge(sensors[["sensor"]])
     lengths = events.groupby("sensor")["time"].diff(-1).where(events["value"] == "ON")
     longest = events.loc[lengths.idxmin()]
     time = (longest["time"] - lengths.min() / 2).floor("s")
@@ -132,7 +133,8 @@ def test_every_incident_and_fault_can_be_clicked_whatever_it_overlaps(troubled_p
     page.click_row("outage")
     assert facts(page)["Sensor"] == f"{len(troubled.table('sensors'))} sensors"
     for kind in ("missed", "false_trigger"):
-        fault = faults[faults["fault"] == kind].iloc[0]
+        own = faults[faults["fault"] == kind].sort_values("start")
+        fault = own[own["start"].diff(-1) < -pd.Timedelta(minutes=1)].iloc[0]
         page.go_to(fault["start"].floor("s"))
         page.button("Hour")
         page.click_row(kind.replace("_", " "), page.playhead + 3)
@@ -191,6 +193,41 @@ def test_the_overview_describes_the_chosen_episode(page, household):
     assert page.one("#occupancy .heat").is_displayed()
     page.click("#show-replay")
     page.until(lambda: len(page.all("#axis .tick")) > 3)
+
+
+def test_the_overview_draws_each_day_and_marks_a_change(browse, view, tmp_path):
+    spell = {"frequent_toilet": {"on_days": [20], "extra_visits": 20}}
+    dataset = dwellsim.generate(tmp_path / "d", home=FLAT_FILE, days=23, rare_events=spell)
+    days = dwellsim.summarize(dataset).query("date >= '2024-01-17'")
+    page = browse(view(dataset.folder, "--from", "2024-01-17").out, address="#tab=overview")
+    visits = page.texts("[data-measure=bathroom_visits] title")
+    assert [float(title.split(" · ")[1]) for title in visits] == days["bathroom_visits"].tolist()
+    bedtime = days["bedtime"].dropna().iloc[0].round("min")
+    assert f"{bedtime:%H:%M}" in " ".join(page.texts("[data-measure=bedtime] title"))
+    is_high = days["flags"].str.contains("bathroom_visits high").tolist()
+    assert ["bathroom visits high" in title for title in visits] == is_high
+    assert any(is_high)
+    page.scroll_to("#day-lines canvas")
+    lines = page.box("#day-lines canvas")
+    page.drag(((lines["left"] + 74 + lines["right"] - 14) / 2, lines["top"] + lines["height"] / 2))
+    assert abs(page.clock - pd.Timestamp("2024-01-20 12:00")) < pd.Timedelta(minutes=10)
+
+
+def test_a_real_day_without_data_is_not_a_day_without_meals(browse, view, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "time,sensor,value\n2020-05-07 00:00,M1,ON\n2020-05-09 23:59,M1,OFF"
+    )
+    (tmp_path / "guess.csv").write_text(
+        "time,activity\n2020-05-07 00:00,sleeping\n2020-05-07 08:00,eating\n"
+        "2020-05-07 08:30,leisure\n2020-05-08 00:00,no_data\n"
+        "2020-05-09 00:00,leisure\n2020-05-10 00:00,leisure\n"
+    )
+    shown = view(tmp_path / "log.csv", "--spans", tmp_path / "guess.csv").out
+    page = browse(shown, address="#tab=overview")
+    meals = ["Thu 7 May · 1", "Fri 8 May · not known", "Sat 9 May · 0"]
+    assert page.texts("[data-measure=meals] title") == meals
+    Select(page.one("#whose-days")).select_by_visible_text("Sensor events")
+    assert page.all("#day-lines canvas") and not page.all("[data-measure]")
 
 
 def test_events_by_hour_count_each_hour_as_often_as_it_is_shown(browse, view, household):

@@ -11,8 +11,9 @@ import pandas as pd
 
 from dwellsim._base.errors import InputError
 from dwellsim.dataset.reader import Dataset
+from dwellsim.har.summary import summarize
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording
+from dwellsim.recording import Recording, Timeline
 from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
@@ -31,7 +32,7 @@ def replay(
     start: str | datetime | None = None,
     days: float | None = None,
     real: Recording | None = None,
-    spans: Mapping[str, pd.DataFrame] | None = None,
+    spans: Mapping[str, Timeline] | None = None,
     home: Home | str | PathLike[str] | None = None,
     recording_name: str = "recording",
 ) -> Page:
@@ -47,8 +48,9 @@ def replay(
         if missing := [number for number in episodes if number not in recorded]:
             raise InputError(f"{recording_name} has no episode {missing[0]}")
         numbers = dict.fromkeys(episodes or list(recorded)[:DEFAULT_RECORDED_EPISODES])
-        chosen = (recorded[number].excerpt(start, days) for number in numbers)
-        return build_page(recording_name, chosen, len(recorded))
+        chosen = (recorded[number] for number in numbers)
+        shown = (_complete(t.excerpt(start, days), t.tables["activities"], spans) for t in chosen)
+        return build_page(recording_name, shown, len(recorded))
 
     if home is not None:
         raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
@@ -62,10 +64,14 @@ def replay(
         if not real.has_times:
             raise InputError(f"{recording_name} has no times, so it can only be viewed alone")
         first, *others = _recorded(real, recording_name, spans, None).values()
-        beside, spans = _on_the_same_weekdays(first, opening, days), {}
+        excerpt = _on_the_same_weekdays(first, opening, days)
+        beside, spans = _complete(excerpt, first.tables["activities"], spans), {}
         if others:
             notes.append(f"{len(others):,} later episodes of {recording_name} are left out.")
-    shown = (_with_spans(track, spans) for track in chain([opening], tracks))
+    shown = (
+        _complete(track, dataset.table("activities", track.number), spans)
+        for track in chain([opening], tracks)
+    )
     title = Path(dataset.name).resolve().name
     return build_page(title, shown, len(dataset.episodes), beside, notes)
 
@@ -80,26 +86,47 @@ def _on_the_same_weekdays(real: Track, simulated: Track, days: float | None) -> 
 
 
 def _recorded(
-    recording: Recording, name: str, spans: Mapping[str, pd.DataFrame], home: Home | None
+    recording: Recording, name: str, spans: Mapping[str, Timeline], home: Home | None
 ) -> dict[int, Track]:
-    tracks = {
-        track.number: replace(_with_spans(track, spans), home=home)
-        for track in recorded_tracks(recording, name)
-    }
-    for source in spans:
-        if all(track.timelines[source].empty for track in tracks.values()):
+    tracks = {track.number: replace(track, home=home) for track in recorded_tracks(recording, name)}
+    for source, timeline in spans.items():
+        if all(_within(track, _of_episode(track, timeline)).empty for track in tracks.values()):
             raise InputError(f"none of its activities lies within the times of {name}", source)
     return tracks
 
 
-def _with_spans(track: Track, spans: Mapping[str, pd.DataFrame]) -> Track:
-    timelines = {}
-    for source, table in spans.items():
-        if table["resident"].nunique() > MAX_BANDS:
+def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> Track:
+    """Add the other timelines to an excerpt, and the daily summaries of those and of the truth."""
+    for source, timeline in spans.items():
+        if timeline["resident"].nunique() > MAX_BANDS:
             raise InputError(f"names more than {MAX_BANDS} residents", source)
-        is_here = (table["end"] >= track.start) & (table["start"] <= track.end)
-        if "episode" in table:
-            is_here &= table["episode"].astype(int).isin([track.number, EVERY_EPISODE])
-        timelines[source] = table[is_here]
+    whole = {source: _of_episode(track, timeline) for source, timeline in spans.items()}
+    timelines = {source: _within(track, timeline) for source, timeline in whole.items()}
     notes = [f"{source} has no activity here." for source, own in timelines.items() if own.empty]
-    return replace(track, timelines=timelines, notes=(*track.notes, *notes))
+    # Flags compare a day with the weeks before it, so the whole episode is summarized.
+    summaries = [
+        _days(track, timeline).assign(source=Path(source).stem)
+        for source, timeline in ({"": truth} | whole).items()
+        if track.has_clock and len(timeline)
+    ]
+    tables = track.tables | ({"days": pd.concat(summaries, ignore_index=True)} if summaries else {})
+    return replace(track, tables=tables, timelines=timelines, notes=(*track.notes, *notes))
+
+
+def _of_episode(track: Track, timeline: Timeline) -> Timeline:
+    if "episode" not in timeline:
+        return timeline
+    return timeline[timeline["episode"].astype(int).isin([track.number, EVERY_EPISODE])]
+
+
+def _within(track: Track, timeline: Timeline) -> Timeline:
+    return timeline[(timeline["end"] >= track.start) & (timeline["start"] <= track.end)]
+
+
+def _days(track: Track, timeline: Timeline) -> pd.DataFrame:
+    """The summaries of a track's days, with times as minutes from noon on the day before."""
+    days = summarize(timeline).rename(columns={"date": "start"})
+    days = days[days["start"].between(track.start.normalize(), track.end, "left")]
+    noon = days["start"] - pd.Timedelta(hours=12)
+    minutes = {name: (days[name] - noon).dt.total_seconds() / 60 for name in ("bedtime", "rising")}
+    return days.assign(**minutes)

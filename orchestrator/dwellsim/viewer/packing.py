@@ -23,11 +23,16 @@ _SHOWN = {
     "events": ("time", "sensor", "value", "cause", "resident", "activity", "step"),
     "activities": ("start", "end", "resident", "activity"),
     "anomalies": ("start", "end", "lane", "table", "activity", "whose", "room"),
+    "days": (
+        *("start", "resident", "source", "sleep_minutes", "bedtime", "rising", "night_trips"),
+        *("bathroom_visits", "showers", "meals", "away_minutes", "coverage", "flags"),
+    ),
     "positions": ("time", "resident", "x", "y", "z", "heading", "posture", "room", "at_home"),
     "steps": ("start", "resident", "step", "verb", "object", "onto", "outcome", "reason", "line"),
     "states": ("time", "object_id", "state"),
 }
-_SCALES = {"x": 100, "z": 100, "y": 10, "heading": 0.1}  # Stored as whole numbers of 1 / scale.
+# These are stored as whole numbers of 1 / scale.
+_SCALES = {"x": 100, "z": 100, "y": 10, "heading": 0.1, "coverage": 100}
 _RISING = {"time", "start", "end", "step"}  # Stored as differences, which compress well.
 _ARRAY_TYPES = {"Int8": "<i1", "Int16": "<i2", "Int32": "<i4"}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dwellsim.home.model import Home, Rect
 
 SIZE = 0.19  # Metres, as the height of the type.
-_LETTER = 0.62  # The width of a bold letter, as a share of that.
+_CAPITAL, _LETTER = 0.72, 0.55  # The usual widths in bold, as shares of that.
 _GAP = 0.13  # From the middle of a sensor's mark.
 _MARK = 0.2
 
@@ -26,7 +26,7 @@ def tag_sensors(
         options = [
             Tag(text, box)
             for text in (home.sensors[number].name, str(number + 1))
-            for box in _beside(x, z, len(text) * _LETTER * SIZE)
+            for box in _beside(x, z, SIZE * sum(_CAPITAL if c.isupper() else _LETTER for c in text))
             if sheet.x0 < box.x0 and box.x1 < sheet.x1
         ]
         clear = (tag for tag in options if not any(map(tag.box.overlaps, taken)))

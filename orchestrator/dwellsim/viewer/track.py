@@ -71,7 +71,6 @@ class Track:
             start=first,
             end=last,
             tables={name: _cut(t, first, last, _KEYS.get(name)) for name, t in self.tables.items()},
-            timelines={name: _cut(spans, first, last) for name, spans in self.timelines.items()},
             notes=(*self.notes, note),
         )
 

@@ -1,5 +1,6 @@
 // The overview: the episodes to choose from, and the chosen one in figures.
 
+import { showDays } from "viewer/days.js";
 import { addFacts, addKey } from "viewer/panels.js";
 import { drawStoreys } from "viewer/plan.js";
 import { index, palette } from "viewer/track.js";
@@ -37,7 +38,8 @@ export function showCards(choose) {
   words.append("small").text(({ people }) => people.join("; "));
 }
 
-export function showOverview(tracks, chosen) {
+/** `open(time)` shows a time in the replay. */
+export function showOverview(tracks, chosen, open) {
   const [track] = tracks;
   const section = (id, isShown) => {
     document.getElementById(id).closest("section").hidden = !isShown;
@@ -45,6 +47,8 @@ export function showOverview(tracks, chosen) {
   };
   d3.selectAll("#cards button").attr("aria-pressed", (_, number) => number === chosen);
   showPersonas(section("personas", track.people.length), track);
+  section("day-lines", track.hasClock);
+  if (track.hasClock) showDays(tracks, open);
   const activities = section(
     "by-activity",
     tracks.some(({ bands }) => bands.length),

@@ -80,7 +80,7 @@ function paintBand(context, { band, top, height }, view) {
     context.fillStyle = colour;
     context.fillRect(left, top + 2, drawn, height - 4);
     const room = Math.min(width, pixel(view, series.times[at + 1] ?? Infinity) - left);
-    if (room <= 24) continue;
+    if (room <= 24 || height < 17) continue;
     const name = (band.kind && series.text("whose", at)) || spaced(activity);
     if (context.measureText(name).width < room - 7) {
       context.fillStyle = d3.lab(colour).l > 55 ? "#111" : "#fff";

@@ -162,6 +162,7 @@ export async function openTrack(packed, shift = 0) {
   track.colours = new Map(
     packed.families.map(([name, family]) => [name, palette.families[family]]),
   );
+  if (track.colours.has("no_data")) track.colours.set("no_data", "#fff"); // It is no activity.
   track.sensors = buildSensors(track, packed.sensors);
   track.sensorNamed = d3.index(track.sensors, (sensor) => sensor.name);
   track.bands = buildBands(track, tables.activities, "");
