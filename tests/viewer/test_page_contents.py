@@ -323,6 +323,6 @@ def test_names_stay_text_even_inside_a_notebook(browse, tmp_path):
 def test_the_browser_would_notice_a_request_or_an_error(browser, household_page):
     browser.faults.clear()
     browser.open(household_page)
-    browser.run("document.body.append(Object.assign(new Image(), {src: 'missing.png'}))")
+    browser.run("d3.select('body').append('script').text('fetch(\"data:,\").catch(() => {})')")
     browser.run("d3.select('body').append('script').text('throw new Error(1234)')")
     browser.until(lambda: {"request", "1234"} <= set(re.findall(r"\w+", " ".join(browser.faults))))
