@@ -220,3 +220,8 @@ for (const [id, action] of Object.entries({
 }
 addEventListener("keydown", onKey);
 addEventListener("hashchange", openAddress);
+let drawnWidth = innerWidth; // A phone also resizes as its address bar comes and goes.
+addEventListener("resize", () => {
+  if (innerWidth !== drawnWidth) showTab(tab);
+  drawnWidth = innerWidth;
+});
