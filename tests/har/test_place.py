@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from tests.sensors.stage import FLAT, FLAT_FILE
@@ -20,7 +21,11 @@ def test_the_sensor_goes_where_the_activity_is():
 
 def test_a_swap_undoes_a_first_choice_that_others_make_needless():
     sees = [{1, 2, 3, 4}, {1, 2, 5}, {3, 4, 6}, {5}, {6}]
-    chosen = _search(lambda own: len({spot for n in own for spot in sees[n]}), len(sees), 2, 0)
+
+    def score(own):
+        return len({spot for n in own for spot in sees[n]})
+
+    chosen = _search(score, lambda own, more: np.array([score([*own, n]) for n in more]), 5, 2, 0)
     assert sorted(chosen) == [1, 2]
 
 

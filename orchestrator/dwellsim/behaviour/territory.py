@@ -1,6 +1,5 @@
 """Which rooms and objects each member of a household uses for each activity."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Room, plain
 from dwellsim.home.places import seats_of
 
 PRIVATE_ROOMS = ("bathroom", "toilet")
-_OPEN_AIR = re.compile("balcon|terrace|patio|deck|garden|yard|veranda", re.IGNORECASE)
+
 _NEAR = 1.4  # Metres from the edge of a table to the middle of a seat at it.
 _RARE_WAY = 0.03  # A way with less than this share of someone's use is left out.
 _BACK_DOOR = {"leaving": 0.15, "stepping out": 1.0}  # Its weight, where the front door has 1.
@@ -43,7 +42,7 @@ class Household:
                 self._add(room.name, thing.kind, thing)
                 if is_obstacle(thing, room):
                     self._add(room.name, "furniture", thing)
-            if room.kind == "other" and _OPEN_AIR.search(room.name):
+            if room.is_outdoor:
                 for doorway in self.way_in(room.name):
                     self._add(room.name, "balcony_door", home.object(doorway.object))
         for doorway in home.doorways:

@@ -18,7 +18,7 @@ OUTSIDE = "outside"
 STOREY_HEIGHT = 2.8
 CEILING_HEIGHT = 2.5
 STAIR_LANDING = 0.9  # The level part at each end of a flight.
-_OUTDOOR = re.compile("balcony|terrace|patio|deck|garden|yard", re.IGNORECASE)
+_OUTDOOR = re.compile("balcon|terrace|patio|deck|garden|yard|veranda", re.IGNORECASE)
 
 Point = tuple[float, float, float]
 Compass = Literal["north", "east", "south", "west"]
@@ -222,6 +222,10 @@ class Home(Drawable):
             by_room[thing.room].append(thing)
         return by_room
 
+    @cached_property
+    def doorways_of(self) -> dict[str, list[Doorway]]:
+        return {room: [d for d in self.doorways if room in d.rooms] for room in self.room_index}
+
     @property
     def front_door(self) -> Doorway:
         return next(doorway for doorway in self.doorways if OUTSIDE in doorway.rooms)
@@ -262,8 +266,8 @@ class Home(Drawable):
         routes: dict[str, tuple[Doorway, ...]] = {start: ()}
         frontier = [start]
         for room in frontier:
-            for doorway in self.doorways:
-                if room in doorway.rooms and (beyond := doorway.beyond(room)) not in routes:
+            for doorway in self.doorways_of[room]:
+                if (beyond := doorway.beyond(room)) not in routes:
                     routes[beyond] = (*routes[room], doorway)
                     if beyond != OUTSIDE:
                         frontier.append(beyond)

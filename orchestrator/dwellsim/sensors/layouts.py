@@ -148,7 +148,7 @@ def objects_named(home: Home, word: str, room: str | None) -> list[HomeObject]:
         # A room's own door is the one by which it is reached from the front door.
         room = home.room(room).name
         way_in = home.routes_from(home.front_door.rooms[0])[room][-1:]
-        doorways = dict.fromkeys([*way_in, *(d for d in home.doorways if room in d.rooms)])
+        doorways = dict.fromkeys([*way_in, *home.doorways_of[room]])
         return [home.object(doorway.object) for doorway in doorways]
     is_known = any(thing.kind == name for thing in home.objects)
     return home.find(name if is_known else catalogue().also.get(name, word), room)
@@ -197,8 +197,9 @@ def _dense(home: Home, room: Room) -> list[Sensor]:
 def _candidate_spots(home: Home, room: Room) -> Iterator[Sensor]:
     if home.front_door.rooms[0] == room.name:
         yield spot_sensor(room, *home.front_door.beside(room.name, 0.6))
-    for kind in _SPOTS:
-        yield from (spot_over(home, o) for o in home.contents[room.name] if o.kind == kind)
+    things = [thing for thing in home.contents[room.name] if thing.kind in _SPOTS]
+    for thing in sorted(things, key=lambda thing: _SPOTS.index(thing.kind)):
+        yield spot_over(home, thing)
     if room.kind not in _AREA_ROOMS:
         x0, z0, _, _ = bounds = room.bounds
         across, along = (

@@ -78,8 +78,8 @@ def _look(
     if len(through) == _MOST_DOORWAYS:
         return
     x, _, z = sensor.position
-    for doorway in home.doorways:
-        if room not in doorway.rooms or OUTSIDE in doorway.rooms:
+    for doorway in home.doorways_of[room]:
+        if OUTSIDE in doorway.rooms:
             continue
         east, north = direction(doorway.heading + 180 * (room == doorway.rooms[1]))
         ahead = (doorway.x - x) * east + (doorway.z - z) * north

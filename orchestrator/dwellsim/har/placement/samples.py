@@ -49,6 +49,9 @@ class Samples(NamedTuple):
     state: Array  # By sensor, part and sample.
     idle: Array  # By sensor and sample: seconds since its last event.
 
+    def where(self, is_kept: Array) -> "Samples":
+        return Samples(*(column.compress(is_kept, axis=-1) for column in self))
+
 
 def classes_of(names: Sequence[str]) -> dict[str, list[str]]:
     """Each name is a group, an activity, or a pattern such as cook_*."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import writing
 from dwellsim._base.yamlfile import split_names
@@ -25,10 +26,13 @@ from dwellsim.simulation.scenario import Scenario
 MOST_SENSORS = 40  # Chosen and kept together.
 
 _SEARCHED, _HELD_OUT, _DAYS = 24, 8, 5  # Households, and the days of each.
-_WORK = 900  # Sensors scored in choosing one: a trial of n sensors costs about n.
-_ROUNDS = 2
+# The effort of a whole search. Scoring n sensors costs about n, and estimating one more costs 1.
+_WORK = 4000
+_FIRST_WORK = 800  # More for the first few sensors, which the estimate judges worst.
+_ROUNDS, _SWAP_WORK = 2, 130  # Each sensor is tried for a swap twice, or in a large set only a few.
 
 _Score = Callable[[Sequence[int]], float]
+_Estimate = Callable[[Sequence[int], Sequence[int]], Array]  # The score with each of some more.
 
 
 @dataclass(frozen=True)
@@ -103,23 +107,25 @@ def _choose(
     equipped = replace(home, sensors=(*trial, *known))
     samples = draw_samples(equipped, residents, classes, _SEARCHED + _HELD_OUT, _DAYS, seed)
 
-    is_searched = samples.household < _SEARCHED
-    searched, held_out = np.flatnonzero(is_searched), np.flatnonzero(~is_searched)
-    even, odd = [searched[samples.household[searched] % 2 == half] for half in (0, 1)]
-    if any((samples.label[rows] == len(classes)).all() for rows in (even, odd, held_out)):
-        raise InputError(f"{', '.join(classes)}: too rare in this home to place sensors for")
-    classifier, kept_ones = (
-        NaiveBayes(samples, len(classes)),
-        list(range(len(trial), len(equipped.sensors))),
+    is_searched, is_even = samples.household < _SEARCHED, samples.household % 2 == 0
+    even, odd, searched, held_out = map(
+        samples.where, (is_searched & is_even, is_searched & ~is_even, is_searched, ~is_searched)
     )
+    if any((part.label == len(classes)).all() for part in (even, odd, held_out)):
+        raise InputError(f"{', '.join(classes)}: too rare in this home to place sensors for")
+    kept_ones = list(range(len(trial), len(equipped.sensors)))
+    folds = [NaiveBayes(even, odd, len(classes)), NaiveBayes(odd, even, len(classes))]
 
     def score(chosen: Sequence[int]) -> float:
-        return float(np.nanmean(classifier.f1([*kept_ones, *chosen], (even, odd), (odd, even))))
+        return float(np.nanmean([fold.f1([*kept_ones, *chosen]) for fold in folds]))
 
-    chosen = _search(score, len(options), budget, len(known))
-    curve = [
-        classifier.f1([*kept_ones, *chosen[:n]], (searched, held_out))[0] for n in range(budget + 1)
-    ]
+    def estimate(chosen: Sequence[int], additions: Sequence[int]) -> Array:
+        by_fold = [fold.f1_with_each([*kept_ones, *chosen], additions) for fold in folds]
+        return np.asarray(np.nanmean(by_fold, axis=(0, 2)))
+
+    chosen = _search(score, estimate, len(options), budget, len(known))
+    final = NaiveBayes(searched, held_out, len(classes))
+    curve = [final.f1([*kept_ones, *chosen[:n]]) for n in range(budget + 1)]
     entries = []
     for number in chosen:
         home = add_sensors(home, [options[number]])
@@ -128,25 +134,35 @@ def _choose(
     return Placement(home, entries, [float(np.nanmean(f1)) for f1 in curve], by_class)
 
 
-def _search(score: _Score, options: int, budget: int, kept: int) -> list[int]:
-    """Add the best sensor in turn, then swap each for any better one, then order them."""
+def _search(score: _Score, estimate: _Estimate, options: int, budget: int, kept: int) -> list[int]:
+    """Add the best sensor in turn, then swap each of the first for any better one.
+
+    Each choice estimates the most promising options quickly, and scores the best of those in full.
+    """
     chosen: list[int] = []
-    gains = np.full(options, np.inf)  # As last scored. They seldom grow as sensors are added.
+    gains = np.full(options, np.inf)  # As last estimated. They seldom grow as sensors are added.
+    swaps = min(_ROUNDS * budget, _SWAP_WORK // (kept + budget))
+    share = _WORK // (budget + swaps) // 2
 
     def best_to_add(others: list[int], also: Sequence[int] = ()) -> int:
+        size = kept + len(others) + 1
+        work = share if also else max(share, _FIRST_WORK // size)
         free = [n for n in np.argsort(-gains, kind="stable").tolist() if n not in others]
-        count = len(free) if np.isinf(gains).any() else max(_WORK // (kept + len(others) + 1), 8)
-        tried, before = list(dict.fromkeys([*also, *free[:count]])), score(others)
-        gains[tried] = [score([*others, number]) - before for number in tried]
-        return max(tried, key=gains.__getitem__)
+        tried = free if np.isinf(gains).any() else free[:work]
+        estimates = estimate(others, tried)
+        gains[tried] = estimates - estimates.min()
+        tried.sort(key=lambda number: -gains[number])
+        shortlist = dict.fromkeys([*also, *tried[: max(work // size, 2)]])
+        return max(shortlist, key=lambda number: score([*others, number]))
 
     for _ in range(budget):
         chosen.append(best_to_add(chosen))
-    for turn in range(min(_ROUNDS * budget, _WORK // 40)):
+    for turn in range(swaps):
         slot = turn % budget
         chosen[slot] = best_to_add([*chosen[:slot], *chosen[slot + 1 :]], also=[chosen[slot]])
     ordered: list[int] = []
-    while chosen:
-        ordered.append(max(chosen, key=lambda number: score([*ordered, number])))
-        chosen.remove(ordered[-1])
-    return ordered
+    swapped = chosen[:swaps]  # The rest are still in the order of their use.
+    while swapped:
+        ordered.append(max(swapped, key=lambda number: score([*ordered, number])))
+        swapped.remove(ordered[-1])
+    return ordered + chosen[swaps:]
