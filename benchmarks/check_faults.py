@@ -29,7 +29,7 @@ FAULTS = {
     "outage, 1 to 3 days": {"outage": {"per_day": 0.05, "hours": 48}},
 }
 PROBLEMS = {"outage": "gap", "duplicate": "duplicates"}
-HOUSEHOLDS = [(1, "dense"), (2, "dense"), (1, "corners"), (2, "corners")]
+HOUSEHOLDS = [(1, "dense"), (2, "dense"), (2, "corners"), (1, "consumer"), (2, "consumer")]
 
 
 def planted(dataset: dwellsim.Dataset, episode: int, fault: str) -> pd.DataFrame:
@@ -109,7 +109,7 @@ def speed() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--homes", type=int, default=4, help="Of each of four kinds.")
+    parser.add_argument("--homes", type=int, default=4, help="Of each of five kinds.")
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--missed", action="store_true", help="List the faults that were missed.")
     parser.add_argument("--data", type=Path, help="A folder of real homes, to list their findings.")
