@@ -3,7 +3,8 @@
     python benchmarks/check_faults.py [--homes N] [--seed S] [--data FOLDER] [--speed]
 
 The same homes are simulated without faults and with each fault. A fault is evident if the sensors
-would have reported 20 events meanwhile; a stuck, reversed or chattering sensor always is.
+would have reported 20 events meanwhile, and an outage
+only inside the recording; a stuck, reversed or chattering sensor always is.
 """
 
 import argparse
@@ -65,6 +66,9 @@ def accuracy(homes: int, seed: int, verbose: bool) -> None:
                     if fault in ("reversed", "chatter") and own.empty:
                         continue  # It changed nothing.
                     lost = own["time"].between(row["start"], row["end"]).sum()
+                    if fault == "outage":  # At either end, the recording is only shorter.
+                        times = recording.events["time"]
+                        lost *= times.min() < row["start"] and row["end"] < times.max()
                     is_evident = fault not in ("dead", "outage") or lost >= 20
                     is_found = any(
                         (f.problem, f.sensor) == (PROBLEMS.get(fault, fault), row["sensor"])

@@ -106,7 +106,8 @@ def test_a_hub_that_is_down_is_told_from_a_trip(home, has_door):
     is_lost = events["time"].between(left, back, "neither") | events["time"].between(
         day(15.1), day(18.1)
     )
-    checked = spoiled(home, events[~is_lost])
+    stray = events.query("sensor == 'M003'")[:2].assign(time=left + 1.5 * DAY)
+    checked = spoiled(home, pd.concat([events[~is_lost], stray]))
     (gap,) = checked.gaps.itertuples()
     assert gap.certain and day(14.8) < gap.start <= day(15.1) and day(18.1) <= gap.end < day(18.5)
     bed = checked.mended.events.query("sensor == 'bed' and time <= @gap.start")

@@ -66,6 +66,12 @@ def test_a_sensor_table_as_a_spreadsheet_saves_it(saved):
     ]
 
 
+def test_outer_doors_get_their_place(saved):
+    text = "sensor,kind,room,object,outer_door\nD1,door,hall,door,False\nD2,door,hall,door,True"
+    places = read_sensor_table(saved(text + "\nD3,door,kitchen,door,True"))["place"]
+    assert places.tolist() == ["door", "front door", "back door"]
+
+
 def test_a_sensor_table_for_another_home_is_refused(saved):
     table = saved("sensor,type,room\nM9,motion,hall\n", "sensors.csv")
     with pytest.raises(InputError, match="none of its sensors, such as 'M1'"):

@@ -18,6 +18,7 @@ from dwellsim.recording.columns import categorical, coded
 from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
+from dwellsim.recording.sensor_table import with_outer_doors
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -40,8 +41,8 @@ def labelled_chunks(
     latest, segment = None, -1
     for episodes in _ranges(dataset):
         events, households, annotation = _annotated(dataset, episodes, labels, columns)
-        sensors = _table(dataset, "sensors", episodes, ["episode", *SENSOR_COLUMNS[:3], "object"])
-        sensors.columns = pd.Index(["episode", *SENSOR_COLUMNS])
+        sensors = dataset.arrow("sensors", episodes).to_pandas().rename(columns={"object": "place"})
+        sensors = with_outer_doors(sensors)[["episode", *SENSOR_COLUMNS]].fillna("")
         for chunk in events():
             if by_cause:
                 chunk["label"] = annotation.by_cause(chunk, households.numbers(chunk))

@@ -1,6 +1,5 @@
 """Telling a hub that was down from residents who were away, asleep or keeping still."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,7 @@ import pandas as pd
 from dwellsim.recording.switching import DAY, HOUR, MINUTE, SLOT, Array, Switch, all_times, periods
 
 _SHORTEST, _LONGEST_REST = 2 * HOUR, 16 * HOUR
-_NEAR = 3 * MINUTE  # How close to a silence the way out is used.
-_HALL = re.compile("entr|hall|corridor|porch|foyer|vestibule")
+_NEAR_DOOR, _NEAR_HALL = 3 * MINUTE, 45  # How close to a trip's silence they are used.
 _CHANCE = 0.01  # Of a needless gap in a recording, if the model of silences were exact.
 
 
@@ -22,24 +20,13 @@ class Gap(NamedTuple):
 
 def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
     """`readings` has the times of all the other events, which show that the hub was up."""
-    changes = all_times(switches)
-    times = np.sort(np.concatenate([readings, changes]), kind="stable")
+    times = np.sort(np.concatenate([readings, all_times(switches)]), kind="stable")
     quiet = np.flatnonzero(np.diff(times) > SLOT)
     starts, ends = times[quiet], times[quiet + 1]
     lengths = ends - starts
     if not (switches and (lengths > _SHORTEST).any()):
         return []
-    # The last and the next sign of life, whatever was read between them.
-    left = changes[(np.searchsorted(changes, starts, "right") - 1).clip(0)]
-    back = changes[np.searchsorted(changes, ends).clip(max=len(changes) - 1)]
-    doors = all_times(switch for switch in switches if switch.is_way_out)
-    halls = all_times(
-        switch for switch in switches if switch.is_motion and _HALL.search(switch.room)
-    )
-    # The hall stands in for a door that is missing, or silent for a day on either side.
-    has_door, has_hall = (_on_both_sides(own, left, back, DAY) for own in (doors, halls))
-    is_trip = _on_both_sides(doors, left, back, _NEAR)
-    is_trip |= ~has_door & _on_both_sides(halls, left, back, _NEAR)
+    is_trip, is_watched = _trips(switches, starts, ends)
     suspect = ~is_trip & (lengths > _SHORTEST)
     if _has_heartbeat(readings, times, lengths):
         is_gap = suspect | (lengths > 3 * _SHORTEST)
@@ -47,8 +34,36 @@ def find_gaps(switches: list[Switch], readings: Array) -> list[Gap]:
     lost, is_present = _lost_changes(switches, starts, ends, suspect)
     chance = _by_length(times, starts, ends, ~is_trip) * _by_rooms(switches, starts, ~is_trip)
     is_gap = suspect & ((chance * lost * len(starts) < _CHANCE) | (lengths > _LONGEST_REST))
-    certain = has_door | has_hall | is_present | (lost < 1)
+    certain = is_watched | is_present | (lost < 1)
     return list(map(Gap, starts[is_gap], ends[is_gap], certain[is_gap].tolist()))
+
+
+def _trips(switches: list[Switch], starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Which silences begin and end at the way out, and in which a trip would have been seen."""
+    signs = _signs_of_life(switches)
+    left = np.append(-np.inf, signs)[np.searchsorted(signs, starts, "right")]
+    back = np.append(signs, np.inf)[np.searchsorted(signs, ends)]
+    doors = all_times(switch for switch in switches if switch.is_way_out)
+    halls = all_times(switch for switch in switches if switch.is_motion and switch.is_in_hall)
+    unnamed = all_times(switch for switch in switches if switch.is_shut_door)
+    has_door, has_hall = (_used(own, left, back, DAY).all(axis=0) for own in (doors, halls))
+    by_door = _used(doors, left, back, _NEAR_DOOR)
+    by_others = _used(halls, left, back, _NEAR_HALL) | _used(unnamed, left, back, _NEAR_HALL)
+    # These stand in for a door that is silent for a day on either side, or that missed one use.
+    may_stand_in = ~has_door | (by_door.any(axis=0) & (back - left < _LONGEST_REST))
+    return (by_door | (by_others & may_stand_in)).all(axis=0), has_door | has_hall
+
+
+def _signs_of_life(switches: list[Switch]) -> Array:
+    """The times of events, except those of a sensor that fires alone, as a faulty one may."""
+    times = [s.times[s.on | (not s.is_motion)] for s in switches]  # Motion goes idle on a timer.
+    order = np.argsort(np.concatenate(times), kind="stable")
+    signs = np.concatenate(times)[order]
+    sensor = np.repeat(np.arange(len(times)), list(map(len, times)))[order]
+    burst = np.cumsum(np.diff(signs, prepend=-np.inf) > SLOT)
+    is_door = np.array([switch.is_way_out or switch.is_shut_door for switch in switches])[sensor]
+    has_company = (np.diff(sensor, prepend=0) != 0) & (np.diff(burst, prepend=0) == 0)
+    return np.asarray(signs[np.bincount(burst, has_company | is_door)[burst] > 0])
 
 
 def _has_heartbeat(readings: Array, times: Array, silences: Array) -> bool:
@@ -93,16 +108,13 @@ def _lost_changes(
         if switch.is_motion or switch.kind == "pressure":
             is_present |= was_on
         repeats = np.append(switch.on[1:] == switch.on[:-1], False)
-        if switch.is_motion:  # It seems to have seen movement throughout.
-            repeats[before[was_on & (starts - switch.times[before] < MINUTE) & suspect]] = True
         for event in np.unique(before[suspect & repeats[before] & (before >= 0)]):
             longest = np.argmax((ends - starts) * (suspect & (before == event)))
             chance[longest] *= (repeats.sum() + 1) / (len(repeats) + 1)
     return chance, is_present
 
 
-def _on_both_sides(times: Array, starts: Array, ends: Array, reach: float) -> Array:
+def _used(times: Array, starts: Array, ends: Array, reach: float) -> Array:
+    """Two rows: whether any of the times is shortly before each start, and after each end."""
     before = np.searchsorted(times, starts, "right") > np.searchsorted(times, starts - reach)
-    return np.asarray(
-        before & (np.searchsorted(times, ends + reach) > np.searchsorted(times, ends))
-    )
+    return np.array([before, np.searchsorted(times, ends + reach) > np.searchsorted(times, ends)])

@@ -52,6 +52,8 @@ class Inspection:
         for gap in self._gaps:
             self._add("gap", "nothing was recorded", None, gap.start, gap.end, certain=gap.certain)
         self._switches = [self._steadied(self._measured(switch)) for switch in switches]
+        for switch in self._switches:
+            self._drop_stuck(switch, switching.stuck(switch, self._switches))
         self._find_dead([switch for switch in listed if not len(switch.rows)])
 
     def mended(self) -> pd.DataFrame:
@@ -123,18 +125,18 @@ class Inspection:
         return replace(switch, on=~switch.on)
 
     def _steadied(self, switch: Switch) -> Switch:
-        """Without its chatter. Its stuck spells are dropped from the events too."""
         if (noise := switching.chatter(switch)).any():
             detail = f"switched {noise.sum():,} times for nothing"
             self._add("chatter", detail, switch, *switch.times[noise][[0, -1]])
             self._kept[switch.rows[noise]] = False
             switch = switch.keeping(~noise)
-        is_stuck = switching.stuck(switch)
+        return switch
+
+    def _drop_stuck(self, switch: Switch, is_stuck: Array) -> None:
         for start, length in zip(switch.times[is_stuck], switch.lengths[is_stuck], strict=True):
             self._add("stuck", f"stayed {switch.active_word}", switch, start, start + length)
         is_release = np.append(False, is_stuck[:-1]) & ~switch.on
         self._kept[switch.rows[is_stuck | is_release]] = False
-        return switch
 
     def _find_dead(self, never_heard: list[Switch]) -> None:
         """A sensor is dead if it is silent through far more use of its room or home than usual."""
@@ -145,11 +147,15 @@ class Inspection:
         home = np.unique(np.concatenate([[], *rooms.values()]))
         days = len(np.unique(home * SLOT // DAY))
         for switch in self._switches:
-            is_dead = switching.silent(switch, home, max(2 * len(home) / max(days, 1), 20))
+            a_day = len(home) / max(days, 1)
+            is_dead = switching.silent(switch, home, max((2 - switch.is_used_daily) * a_day, 20))
             is_dead |= switching.silent(switch, rooms[switch.room], 12)
-            is_dead[1:] &= self._kept[switch.rows] | ~switch.on  # Or else it is stuck.
             edges = np.concatenate([self._times[:1], switch.times, self._times[-1:]])
             is_dead &= np.diff(edges) > (12 if switch.is_motion else 36) * HOUR
+            # One that is silent in its active state is stuck, if that was not yet found.
+            is_stuck = is_dead[1:] & switch.on & (switch.lengths > DAY) & switch.returns_to_idle
+            self._drop_stuck(switch, is_stuck & self._kept[switch.rows])
+            is_dead[1:] &= self._kept[switch.rows] | ~switch.on
             for at in np.flatnonzero(is_dead):
                 self._add("dead", "said nothing", switch, edges[at], edges[at + 1])
         for switch in never_heard:

@@ -18,6 +18,7 @@ _TITLES = {
     "kind": ("type", "kind", "sensor type", "device class"),
     "room": ("room", "room name", "area", "location"),
     "place": ("place", "object", "furniture"),
+    "outer_door": ("outer door",),
     "house": ("house", "home"),
 }
 
@@ -32,13 +33,26 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     if "house" in table and table["house"].nunique() > 1:
         raise InputError("lists the sensors of several houses; keep the rows of one", path)
     require_filled(table, path, "sensor")
-    table = table.reindex(columns=SENSOR_COLUMNS, fill_value="").drop_duplicates()
+    table = with_outer_doors(table).reindex(columns=SENSOR_COLUMNS, fill_value="").drop_duplicates()
     for column in ("kind", "room", "place"):
         table[column] = table[column].mask(table[column].map(words).isin(_NOT_KNOWN), "")
     if len(twice := table[table["sensor"].duplicated()]):
         cause = f"sensor {twice['sensor'].iloc[0]!r} is listed twice, differently"
         raise InputError(cause, path, int(twice.index[0]))
     return describe_sensors(table)
+
+
+def with_outer_doors(sensors: pd.DataFrame) -> pd.DataFrame:
+    """A home's first door for which `outer_door` is true is its front door, and any others back."""
+    if "outer_door" not in sensors:
+        return sensors
+    place = sensors.get("place", pd.Series("", sensors.index))
+    is_outer = sensors["outer_door"].astype("str").str.lower().isin(["true", "yes", "1"])
+    is_outer &= place.isin(["", "door"])
+    is_first = is_outer.groupby(sensors.get("episode", place.isna())).cumsum() == 1
+    return sensors.assign(
+        place=place.mask(is_outer, is_first.map({True: "front door", False: "back door"}))
+    )
 
 
 def describe_sensors(

@@ -7,6 +7,7 @@ learner's home and van Kasteren's House A.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ SLOT = 15 * MINUTE  # Use of a home is counted in the slots in which something w
 
 _MOTION = ("motion", "presence", "proximity")
 _CONTACTS = ("door", "photocell")
-_WAY_OUT = re.compile(r"\b(front|back|main|house|outside|entrance|entry|patio|garage) ?door")
+_WAY_OUT = re.compile(r"\b(front|back|outer|main|house|outside|entrance|entry|patio|garage) ?door")
+_HALL = re.compile("entr|hall|corridor|porch|foyer|vestibule")
+_COLD = re.compile("fridge|refrigerator|freezer")
 _APPLIANCE = re.compile(
     r"fridge|refrigerator|freezer|microwave|oven|kettle|toaster|toilet|flush|faucet|\btap\b"
 )
@@ -41,11 +44,26 @@ class Switch:
         return self.kind in _MOTION
 
     @property
+    def is_in_hall(self) -> bool:
+        return bool(_HALL.search(self.room))
+
+    @cached_property
+    def is_shut_door(self) -> bool:
+        """A door that is not said to be on anything, and is mostly shut. It may lead outside."""
+        is_door = self.kind in _CONTACTS and self.place in ("", "door")
+        return is_door and len(self.on) > 0 and self.share_on < 0.1
+
+    @property
     def is_way_out(self) -> bool:
-        """Where no place says so, a door in the entrance that is mostly shut."""
-        if self.kind in _CONTACTS and self.place in ("", "door") and len(self.on):
-            return bool(_WAY_OUT.search(f"{self.room} door")) and self.share_on < 0.1
+        if self.is_shut_door:
+            return bool(_WAY_OUT.search(f"{self.room} door"))
         return self.kind in _CONTACTS and bool(_WAY_OUT.search(self.place))
+
+    @property
+    def may_be_left_open(self) -> bool:
+        """A cupboard, a microwave and the like, but not a fridge."""
+        is_shut_always = self.is_way_out or _COLD.search(self.place)
+        return self.kind in _CONTACTS and self.is_used_briefly and not is_shut_always
 
     @property
     def is_bed(self) -> bool:
@@ -72,7 +90,7 @@ class Switch:
         """Unlike a room's door, a window or a lamp, which may rest in either state."""
         if self.kind in _CONTACTS and (self.is_way_out or _STORAGE.search(self.place)):
             return True
-        is_plug = self.kind != "door" and re.search("fridge|refrigerator|freezer", self.place)
+        is_plug = self.kind != "door" and _COLD.search(self.place)
         return self.is_motion or (bool(_APPLIANCE.search(self.place)) and not is_plug)
 
     @property
@@ -112,9 +130,12 @@ def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
         on, off = (
             busy[at].sum() / max(switch.lengths[at].sum(), 1) for at in (switch.on, ~switch.on)
         )
-        return bool(on > 1.2 * off or (share > 0.8 and not switch.is_bed))
-    if switch.is_used_briefly:
-        return share > (0.85 if switch.is_motion else 0.75)
+        return bool((on > 1.2 * off and len(idle) > 4) or (share > 0.8 and not switch.is_bed))
+    if switch.is_motion:
+        return share > 0.85
+    if switch.is_used_briefly:  # One that is only left open is also shut for hours at times.
+        is_brief = 10 * np.median(idle) < min(np.median(switch.lengths[switch.on]), 10 * MINUTE)
+        return bool(is_brief or (share > 0.75 and np.quantile(idle, 0.8) < 10 * MINUTE))
     # Nobody shuts a room's door for only seconds, time after time.
     return switch.kind in _CONTACTS and share > 0.95 and np.quantile(idle, 0.8) < MINUTE
 
@@ -138,19 +159,28 @@ def chatter(switch: Switch) -> Array:
     return np.asarray(pauses | np.roll(pauses, 1))
 
 
-def stuck(switch: Switch) -> Array:
+def stuck(switch: Switch, switches: list[Switch]) -> Array:
     """Which active states last far longer than this sensor's others, and than use explains."""
-    if switch.is_motion or (switch.is_used_briefly and _APPLIANCE.search(switch.place)):
-        hours = 1.5
+    lengths = switch.lengths * switch.on
+    if switch.may_be_left_open:
+        spells = {
+            s.name: (s.lengths[s.on] > 2 * HOUR).sum() for s in switches if s.may_be_left_open
+        }
+        if spells[switch.name] > 1 or sum(spells.values()) > 4:  # These people leave things open.
+            return np.zeros(len(lengths), bool)
+        hours = 14.0
+    elif switch.is_motion or (switch.is_used_briefly and _APPLIANCE.search(switch.place)):
+        # A sensor with a long timer stays on while someone is busy nearby.
+        hours = (
+            4 if switch.is_motion and (lengths > 30).sum() > max(switch.on.sum() / 2, 10) else 1.5
+        )
     elif switch.kind == "pressure":
         hours = 16 if switch.is_bed else 4 if switch.place == "chair" else 10
     elif switch.is_way_out or re.search("stove|hob|cooktop|shower|wash|coffee", switch.place):
-        hours = 14 if switch.kind in _CONTACTS and not switch.is_way_out else 4
-    else:
-        hours = 14 if switch.is_used_briefly else 24
-    lengths = switch.lengths * switch.on
-    never_rests_on = switch.returns_to_idle or hours < 24
-    return outliers(lengths, hours * HOUR) | ((lengths > DAY) & never_rests_on)
+        hours = 4
+    else:  # A room's door may stand open for weeks.
+        return np.asarray(outliers(lengths, DAY) & (switch.kind not in _CONTACTS))
+    return np.asarray(outliers(lengths, hours * HOUR) | (lengths > DAY))
 
 
 def silent(switch: Switch, slots: Array, at_least: float) -> Array:
@@ -159,7 +189,8 @@ def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     # People give up a cupboard or a lamp for a while, but not the way in or a whole room.
     is_steady = switch.is_used_daily or switch.is_way_out
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
-    return outliers(pauses, at_least, 1e-2 if is_steady else 1e-4)
+    has_history = np.count_nonzero(pauses) > (3 if is_steady else 5)
+    return np.asarray(outliers(pauses, at_least, 1e-2 if is_steady else 1e-4) & has_history)
 
 
 def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
