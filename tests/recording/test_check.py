@@ -23,7 +23,13 @@ SENSORS = {
 @pytest.fixture(scope="module")
 def home():
     sensors = [{"name": name, **about} for name, about in SENSORS.items()]
-    dataset = dwellsim.simulate(days=21, sensors=sensors, layout="dense", sensor_kinds=["motion"])
+    dataset = dwellsim.simulate(
+        days=21,
+        residents=[{"typical": True}],
+        sensors=sensors,
+        layout="dense",
+        sensor_kinds=["motion"],
+    )
     recording = next(dataset.recordings()).unlabelled()
     events = recording.events[["episode", "time", "sensor", "value"]]
     return replace(recording, events=events.astype({"sensor": "str", "value": "str"}))

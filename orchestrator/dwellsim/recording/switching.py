@@ -190,7 +190,8 @@ def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     is_steady = switch.is_used_daily or switch.is_way_out
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
     has_history = np.count_nonzero(pauses) > (3 if is_steady else 5)
-    return np.asarray(outliers(pauses, at_least, 1e-2 if is_steady else 1e-4) & has_history)
+    chance = 1e-4 if not is_steady else 1e-2 if switch.is_motion else 1e-3
+    return np.asarray(outliers(pauses, at_least, chance) & has_history)
 
 
 def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
