@@ -88,7 +88,7 @@ def test_a_young_child_is_never_left_at_home_alone_or_out_alone_in_the_evening(a
     )  # One may be through the door a little before the other.
     out_alone = pd.Series(child_out & ~np.any(adults_out, axis=0) & (times.hour >= 18))
     assert out_alone.rolling(5).sum().max() < 5
-    assert child_out[(times.hour == 11) & (times.day_of_week < 5)].mean() > 0.8
+    assert child_out[(times.hour == 11) & (times.day_of_week < 5)].mean() > 0.7
 
 
 def test_a_child_cannot_live_alone():

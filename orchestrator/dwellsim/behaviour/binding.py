@@ -59,13 +59,21 @@ class StepTable:
         tables = (np.array(self._tasks), np.array(self._slots), np.array(self._parts))
         return self._steps, *tables, self._menus
 
-    def activity(self, recipe: Recipe, room: str, needed: Roles, turn: int) -> int:
-        """The part for one way of doing an activity. `turn` picks among objects of one kind."""
+    def activity(
+        self, way: tuple[object, ...], recipe: Recipe, room: str, needed: Roles, turn: int
+    ) -> int:
+        """The part for a recipe, which `way` identifies. `turn` picks among objects of a kind."""
         roles = dict(needed)
         for task in (*recipe.begin, *recipe.end):
             for word in task.words:
                 if word not in roles and (options := self._household.matching(room, word)):
                     roles[word] = options[turn % len(options)]
+        key = (*way, room, *[thing.id for thing in roles.values()])
+        if key not in self._known:
+            self._known[key] = self._bind(recipe, room, roles)
+        return self._known[key]
+
+    def _bind(self, recipe: Recipe, room: str, roles: Roles) -> int:
         opening, closing = (
             [(n, task.chance, last) for task in tasks if (n := self._bound(task, room, roles)) >= 0]
             for tasks, last in ((recipe.begin, False), (recipe.end, True))

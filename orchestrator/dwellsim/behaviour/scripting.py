@@ -47,6 +47,7 @@ _OPTION = record_type(
 
 class _Option(NamedTuple):
     activity: str
+    way: int
     recipe: Recipe
     room: str
     variant: int  # 0 takes the favourite seat and objects.
@@ -190,16 +191,17 @@ class Scriptwriter:
                 option = (name, number, place, variant)
                 if option not in self._option_numbers:
                     self._option_numbers[option] = len(self._options)
-                    self._options.append(_Option(name, recipe, place, variant))
+                    self._options.append(_Option(name, number, recipe, place, variant))
                 numbers.append(self._option_numbers[option])
                 weights.append(weight * share)
         self._choices[name, room, here] = (numbers, list(accumulate(weights)))
         return self._choices[name, room, here]
 
     def _record(self, option: _Option) -> tuple[float, ...]:
-        (name, recipe, room, variant), territory = option, self.territory
+        (name, way, recipe, room, variant), territory = option, self.territory
         roles = territory.objects_for(recipe, room, variant) or {}
-        part = self._table.activity(recipe, room, roles, territory.resident + variant)
+        turn = territory.resident + variant
+        part = self._table.activity((name, way, territory.resident), recipe, room, roles, turn)
         is_private, shuts = room in territory.household.private_rooms, self._person.shuts_doors
         behind_door = is_private if recipe.behind_door is None else recipe.behind_door
         is_on_doorstep = recipe.at_front_door and recipe.minutes

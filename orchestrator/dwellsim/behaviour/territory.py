@@ -12,7 +12,6 @@ from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Room, plain
 from dwellsim.home.places import seats_of
 
 PRIVATE_ROOMS = ("bathroom", "toilet")
-
 _NEAR = 1.4  # Metres from the edge of a table to the middle of a seat at it.
 _RARE_WAY = 0.03  # A way with less than this share of someone's use is left out.
 _BACK_DOOR = {"leaving": 0.15, "stepping out": 1.0}  # Its weight, where the front door has 1.
@@ -140,7 +139,11 @@ class Territory:
             home.room(name).name: f for name, f in person.seats.items()
         }
         self._time_factors = {home.room(name).name: f for name, f in person.lingers.items()}
-        self._kinds = [(room.name, *self._kinds_of(room)) for room in home.rooms]
+        self._rooms_called: dict[str, list[tuple[str, float]]] = {}  # By a word under `rooms`.
+        for room in home.rooms:
+            words, factor = self._words_for(room)
+            for word in words if factor else ():
+                self._rooms_called.setdefault(word, []).append((room.name, factor))
         self._random = stream(household.seed, "ways", resident)
         self._rooms: dict[str, dict[str, float]] = {}
         self._usual_rooms: dict[object, dict[str, float]] = {}
@@ -229,12 +232,15 @@ class Territory:
         """The rooms that are of a kind that the recipe names, and have the objects."""
         key = (*recipe.rooms.items(), *recipe.needs.items())
         if key not in self._usual_rooms:
-            wanted, found = recipe.rooms, {}
-            for name, kinds, scale in self._kinds:
-                weight = scale * max([wanted.get(kind, 0.0) for kind in kinds])
-                if weight and self.objects_for(recipe, name) is not None:
-                    found[name] = weight
-            self._usual_rooms[key] = found
+            found: dict[str, float] = {}
+            for word, weight in recipe.rooms.items():
+                for name, factor in self._rooms_called.get(word, ()):
+                    found[name] = max(found.get(name, 0), weight * factor)
+            self._usual_rooms[key] = {
+                name: weight
+                for name, weight in found.items()
+                if not recipe.needs or self.objects_for(recipe, name) is not None
+            }
         return self._usual_rooms[key]
 
     def _settle(self, recipe: Recipe, weights: Mapping[str, float]) -> str:
@@ -313,7 +319,7 @@ class Territory:
         options = [o for o in options if any(r.contains(*o.centre[::2]) for r in reach)]
         return sorted(options, key=lambda thing: round(_distance(thing, anchors[0])))
 
-    def _kinds_of(self, room: Room) -> tuple[list[str], float]:
+    def _words_for(self, room: Room) -> tuple[list[str], float]:
         """The words under a recipe's `rooms` that mean this room, and a factor for their weight."""
         kinds = [room.kind] if room.kind in PRIVATE_ROOMS else ["any", room.kind]
         if room.kind == "studio":
