@@ -314,6 +314,7 @@ eat_lunch: &eating
   pastime: 0
   share: 1
   variety: 0.9
+  length_variety: 0.42
   ways:
     - &on_the_sofa {weight: 0.35, rooms: {livingroom: 1}, needs: {seat: sofa|armchair}}
     - &with_television

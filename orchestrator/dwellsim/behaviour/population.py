@@ -215,7 +215,14 @@ def _fill_in_variety(random: Random, facts: Facts, usual: Group, is_described: b
     fill("cooks", factor(1.3, 0, 30, _COOKS * (1 - 0.6 * frailty)))
     fill(
         "housework",
-        factor(0.5, 0, 3, _HOUSEWORK * (1 - 0.6 * frailty) * (1 if age >= ADULT else 0.2)),
+        factor(
+            0.5,
+            0,
+            3,
+            _HOUSEWORK
+            * (1 - 0.6 * frailty - 0.2 * min(_oldness(age), 1))
+            * (1 if age >= ADULT else 0.2),
+        ),
     )
     fill("liveliness", factor(0.45, 0.2, 3, 1 - 0.25 * frailty))
     fill("fidgeting", factor(0.8, 0.1, 8))

@@ -9,7 +9,7 @@ from dwellsim._base.clock import clock_text
 from dwellsim._base.randomness import key
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.schemas import one_of
-from dwellsim.behaviour.persona import Persona
+from dwellsim.behaviour.persona import LEFT_ALONE, Persona
 from dwellsim.behaviour.population import invent_household
 
 _HEALTH = ("good", "fair", "frail")
@@ -28,6 +28,12 @@ def write_personas(llm: Llm, outlines: Sequence[Persona], seed: int) -> tuple[Pe
     So the facts are drawn by the built-in generator, and the model adds the habits. For a resident
     whom the user has described, it reads the facts from the description instead.
     """
+    outlines = [  # A model's day is that of someone who can be left alone.
+        outline.model_copy(update={"age": LEFT_ALONE + person.age // 2})
+        if person.age < LEFT_ALONE and not {"age", "description"} & outline.model_fields_set
+        else outline
+        for outline, person in zip(outlines, invent_household(seed, outlines), strict=True)
+    ]
     drawn, filled = invent_household(seed, outlines), []
     for number, (outline, person) in enumerate(zip(outlines, drawn, strict=True)):
         given = outline.model_dump(include=outline.model_fields_set)
