@@ -110,6 +110,7 @@ def describe_group(days: pd.DataFrame, outings: pd.DataFrame) -> dict[str, objec
         "outing_middle": quantiles(through_day.clip(0, 1), outings.weight, 2),
         "chores": quantiles(free.chores, weight),
         "workday_chores": quantiles(days.chores[days.at_work], weight),
+        "desk_work": round(mean(days.home_work, weight)),
         "chances": {name: mean(days[name].dropna() > 0, weight) for name in meals},
         "per_day": {"nap": mean(days.nap.dropna() > 0, weight)},
     }

@@ -26,6 +26,8 @@ _Menu = tuple[list[str], list[float]]  # Activities, and the running total of th
 _BETWEEN_TOILET_VISITS = 150 * MINUTE
 _ATTENTION_SPAN = 45 * MINUTE
 _POTTERS = 0.45  # The median person's chance of pottering after an activity.
+# The minutes a day that a liking of 1 gives, by whether someone has no job and so more free time.
+_DESK_WORK = (14, 30)
 _MEDICINE = ("morning_medicine", "evening_medicine", "fill_pill_box")
 _SLOWNESS = {"good": 1.0, "fair": 1.1, "frail": 1.4}  # Of washing, dressing and other tasks.
 # A `typical` resident stands for anyone in a monitored home. Such homes show shorter and more
@@ -94,6 +96,8 @@ class Diary:
             length *= _TYPICAL_EATING if name.startswith("eat_") else 1
         if name.startswith("cook_"):
             liking *= person.cooks
+        if name == "desk_work" and not person.typical:  # The employed bring work home.
+            liking *= self.usual.desk_work / _DESK_WORK[person.works == "no"]
         if name.startswith("eat_") and (cooking := f"cook_{name[4:]}") in person.likes:
             liking = min(person.likes[cooking], 1)
         if recipe.pastime:

@@ -220,7 +220,7 @@ def _fill_in_variety(random: Random, facts: Facts, usual: Group, is_described: b
             0,
             3,
             _HOUSEWORK
-            * (1 - 0.6 * frailty - 0.2 * min(_oldness(age), 1))
+            * (1 - 0.6 * frailty - 0.25 * min(_oldness(age), 1))
             * (1 if age >= ADULT else 0.2),
         ),
     )

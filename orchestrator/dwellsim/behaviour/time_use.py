@@ -30,6 +30,7 @@ class Group(BaseModel):
     outing_middle: Quantiles  # From 0 at getting up to 1 at bedtime.
     chores: Quantiles  # Housework, and other tasks at home, on a day without work.
     workday_chores: Quantiles
+    desk_work: float  # The mean time that they work or study at home.
     chances: dict[str, float]  # That someone at home eats a meal, and that they then cook it.
     per_day: dict[str, float]
 
