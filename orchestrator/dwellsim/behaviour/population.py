@@ -25,7 +25,7 @@ _KEPT_SHUT |= {"office": 0.1, "kitchen": 0.05, "livingroom": 0.05}
 _LATEST_FAMILY_DINNER = 18 * HOUR + 30 * MINUTE
 _NIGHT_WORKERS = _SHIFT_WORKERS = 0.025  # Of those who go out to work.
 # Some outings, cooking and housework find no time in a day, and the frail do less of each. These
-# factors were fitted so that 900 invented adults' days have the diaries' mean minutes even so.
+# factors were fitted so that 1,500 invented adults' days have the diaries' mean minutes even so.
 _OUTINGS, _COOKS, _HOUSEWORK = 1.55, 3.8, 1.25
 
 Facts = dict[str, Any]
