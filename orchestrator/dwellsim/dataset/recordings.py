@@ -18,7 +18,7 @@ from dwellsim.recording.columns import categorical, coded
 from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
-from dwellsim.recording.sensor_table import with_outer_doors
+from dwellsim.recording.sensor_table import door_places
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -41,8 +41,7 @@ def labelled_chunks(
     latest, segment = None, -1
     for episodes in _ranges(dataset):
         events, households, annotation = _annotated(dataset, episodes, labels, columns)
-        sensors = dataset.arrow("sensors", episodes).to_pandas().rename(columns={"object": "place"})
-        sensors = with_outer_doors(sensors)[["episode", *SENSOR_COLUMNS]].fillna("")
+        sensors = _sensors(dataset, episodes)
         for chunk in events():
             if by_cause:
                 chunk["label"] = annotation.by_cause(chunk, households.numbers(chunk))
@@ -155,6 +154,19 @@ def _ranges(dataset: "Dataset") -> Iterator[range]:
     for _, group in groupby(numbers, key=lambda number: number // size):
         own = list(group)
         yield range(own[0], own[-1] + 1)
+
+
+def _sensors(dataset: "Dataset", episodes: range) -> pd.DataFrame:
+    rows = pa.concat_tables(dataset.batches("sensors", episodes))
+    names = ("sensor", "kind", "room", "object")
+    texts = [[text or "" for text in rows[name].to_pylist()] for name in names]
+    if "outer_door" in rows.column_names:  # Release 0.1 did not record it.
+        texts[3] = door_places(
+            texts[3], rows["outer_door"].to_pylist(), rows["episode"].to_pylist()
+        )
+    sensors = pd.DataFrame(np.array(texts, object).T, columns=SENSOR_COLUMNS, dtype=object)
+    sensors["episode"] = rows["episode"].to_numpy()
+    return sensors
 
 
 def _table(dataset: "Dataset", name: str, episodes: range, columns: list[str]) -> pd.DataFrame:

@@ -6,6 +6,7 @@ distinct value, and the columns are categorical until a reader hands them over.
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -58,8 +59,13 @@ def categorical(
     codes: NDArray[np.integer], texts: Sequence[str] | pa.Array
 ) -> "pd.Categorical[str]":
     """From distinct texts. A negative code is a missing value."""
-    kind = pd.CategoricalDtype(pd.Index(np.asarray(texts, object), object))
+    kind = _categories(tuple(texts.to_pylist() if isinstance(texts, pa.Array) else texts))
     return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+
+
+@lru_cache(32)  # Home after home has the same kinds, values and classes.
+def _categories(texts: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(np.array(texts, object), object))
 
 
 def coded(column: pd.Series) -> tuple[NDArray[np.signedinteger], list[str]]:

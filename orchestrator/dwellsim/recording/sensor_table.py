@@ -1,6 +1,6 @@
 """The table of a home's sensors: read from a file, or worked out from a recording."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -33,7 +33,11 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     if "house" in table and table["house"].nunique() > 1:
         raise InputError("lists the sensors of several houses; keep the rows of one", path)
     require_filled(table, path, "sensor")
-    table = with_outer_doors(table).reindex(columns=SENSOR_COLUMNS, fill_value="").drop_duplicates()
+    if "outer_door" in table:
+        is_outer = table["outer_door"].str.lower().isin(["true", "yes", "1"]).tolist()
+        places = table["place"].tolist() if "place" in table else [""] * len(table)
+        table["place"] = door_places(places, is_outer, [0] * len(table))
+    table = table.reindex(columns=SENSOR_COLUMNS, fill_value="").drop_duplicates()
     for column in ("kind", "room", "place"):
         table[column] = table[column].mask(table[column].map(words).isin(_NOT_KNOWN), "")
     if len(twice := table[table["sensor"].duplicated()]):
@@ -42,17 +46,13 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     return describe_sensors(table)
 
 
-def with_outer_doors(sensors: pd.DataFrame) -> pd.DataFrame:
-    """A home's first door for which `outer_door` is true is its front door, and any others back."""
-    if "outer_door" not in sensors:
-        return sensors
-    place = sensors.get("place", pd.Series("", sensors.index))
-    is_outer = sensors["outer_door"].astype("str").str.lower().isin(["true", "yes", "1"])
-    is_outer &= place.isin(["", "door"])
-    is_first = is_outer.groupby(sensors.get("episode", place.isna())).cumsum() == 1
-    return sensors.assign(
-        place=place.mask(is_outer, is_first.map({True: "front door", False: "back door"}))
-    )
+def door_places(places: Sequence[str], is_outer: Sequence[bool], homes: Sequence[int]) -> list[str]:
+    """A home's first outer door is its front door, and any others are back doors."""
+    named, seen = list(places), set()
+    for row in (row for row, outer in enumerate(is_outer) if outer and places[row] in ("", "door")):
+        named[row] = "back door" if homes[row] in seen else "front door"
+        seen.add(homes[row])
+    return named
 
 
 def describe_sensors(

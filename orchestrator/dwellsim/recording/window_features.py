@@ -7,7 +7,6 @@ import numpy as np
 
 from dwellsim._base.clock import DAY, MINUTE, SECOND
 from dwellsim._base.compiled import Array, kernel, record_type
-from dwellsim.recording.columns import coded
 from dwellsim.recording.model import Recording
 from dwellsim.recording.rules import room_kind
 
@@ -45,10 +44,7 @@ class Features:
     def __init__(self, episode: Recording, names: Sequence[str] | None) -> None:
         table = episode.sensors
         if names is None:
-            room, rooms = coded(table["room"])
-            own = [
-                _channels_of(rooms[n], kind) for n, kind in zip(room, table["kind"], strict=True)
-            ]
+            own = list(map(_channels_of, table["room"].tolist(), table["kind"].tolist()))
         else:
             place = {name: number for number, name in enumerate(names, start=1)}
             own = [(0, place.get(name, -1), -1) for name in table["sensor"]]

@@ -22,7 +22,7 @@ from dwellsim.recording.window_features import Features
 
 _log = logging.getLogger(__name__)
 
-_AT_ONCE = 16_384
+_AT_ONCE = 2048  # Windows. Their features fit in the processor's cache.
 _ARRAYS = ("X", "targets", "groups", "times")
 
 
