@@ -17,7 +17,7 @@ Insert = tuple[str, float, str | None]
 _OUTING = ("leave_home", "away", "enter_home")
 _IN_BED = ("go_to_sleep", "sleep", "sleepless", "wake_up")
 _NIGHT = (*_IN_BED, "bed_to_toilet", "night_wandering", "wander")
-_PASTIMES = ("watch_tv", "relax", "read")
+_PASTIMES = ("watch_tv", "relax", "read", "lie_in_cot")
 _WITH_OTHERS = ("conversation", "receive_care")
 _UNINTERRUPTED = (*_OUTING, *_NIGHT, *_WITH_OTHERS, "step_out", "fall")
 _MOMENT = 6_000.0  # For getting into or out of bed.
@@ -163,11 +163,11 @@ class Day:
         pastimes = [name for name in _PASTIMES if self.can_do(name)] or ["potter"]
         breaks = [name for name in ("potter", "make_drink", "toilet") if self.can_do(name)]
         planned: Schedule = []
-        while time < end and breaks:
-            is_break = len(planned) % 2 == 1
+        while time < end:
+            is_break = len(planned) % 2 == 1 and bool(breaks)
             length = MINUTE * (random.uniform(1, 2) if is_break else random.uniform(20, 55))
             name = random.choice(breaks if is_break else pastimes)
-            name = "potter" if end - time < 4 * MINUTE else name
+            name = "potter" if end - time < 4 * MINUTE and self.can_do("potter") else name
             planned.append((name, time, min(time + length, end), None))
             time += length
         return planned

@@ -166,7 +166,10 @@ class RareEventStage:
                 else:
                     day.break_off(random, ("toilet", 2 * MINUTE, None))
         else:
-            raise InputError(f"frequent_toilet needs a toilet, and {self._home.name} has none")
+            cause = (
+                f"frequent_toilet needs a toilet in {self._home.name}, and a resident who uses it"
+            )
+            raise InputError(cause)
         return True
 
     def _fall(self, event: Fall, day: Day, random: Random) -> bool:
