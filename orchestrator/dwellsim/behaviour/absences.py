@@ -95,4 +95,4 @@ def all_out(absences: Sequence[Sequence[Span]]) -> list[Span]:
         pairs = ((max(a[0], b[0]), min(a[1], b[1])) for a in first for b in second)
         return [(start, end) for start, end in pairs if start < end]
 
-    return list(reduce(both, map(merged, absences)))
+    return reduce(both, map(merged, absences))

@@ -80,7 +80,9 @@ class Persona(Section):
     patience: float = Field(default=1.0, ge=0.1, le=10)  # Scales how long pastimes last.
     shuts_doors: bool | Literal["bathroom"] = False  # True is also the bedroom's at night.
     # Types of room whose door they shut even when it is empty.
-    keeps_shut: tuple[Annotated[str, AfterValidator(_room_type)], ...] = Field((), max_length=20)
+    keeps_shut: tuple[Annotated[str, AfterValidator(_room_type)], ...] = Field(
+        default=(), max_length=20
+    )
     leaves_open: _Share = 0  # Of the cupboards: those that they often do not shut.
     sleeps_on_sofa: bool = False
     # For someone of whom little is known: average habits, and every activity now and then.
