@@ -20,8 +20,8 @@ _MOST_DRAWN = 6000  # Firings at a time, which bounds the cost of a very noisy s
 
 
 def random_faults(severity: float) -> dict[str, float]:
-    """A config's `faults`, without those that `check` mends before the recogniser sees them."""
-    return {"random": severity} | dict.fromkeys(("outage", "reversed", "duplicate", "drift"), 0)
+    """A config's `faults`, without those that never reach the network."""
+    return {"random": severity} | dict.fromkeys(("outage", "duplicate", "drift"), 0)
 
 
 def reported(
@@ -50,7 +50,7 @@ def reported(
             _switch(firings, sensor.place, random)
         if not is_watcher and random.random() < 0.35:
             firings.bounce()
-        if random.random() < (0.1 if is_watcher else 0.04):
+        if random.random() < (0.12 if is_watcher or sensor.kind == "pressure" else 0.04):
             _disturb(firings, start, end, random)
         if is_watcher:
             firings.ends = firings.ends + hold * random.lognormal(0, 0.2)
@@ -69,7 +69,7 @@ def _watch(firings: "_Firings", kind: str, random: Generator) -> None:
 def _press(firings: "_Firings", random: Generator) -> None:
     late = firings.some(0.3) * random.random(len(firings.starts)) * firings.lengths.clip(max=900)
     firings.starts = firings.starts + late
-    firings.ends = firings.ends + firings.some(0.1) * firings.seconds(200, 1.3)
+    firings.ends = firings.ends + firings.some(0.1) * firings.seconds(200, 1.8)
     moves, manner = firings.within(random.lognormal(6.2, 1.2)), random.random()
     if manner < 0.15:  # It fires only when someone shifts their weight.
         firings.pulse_at(np.concatenate([firings.starts, firings.ends, moves]), 3)
@@ -85,6 +85,8 @@ def _swing(firings: "_Firings", place: str, random: Generator) -> None:
         slower = np.where(firings.lengths < 100, firings.seconds(random.lognormal(0, 0.6), 0.5), 1)
         ajar = firings.some(0.03 if place == "front door" else 0.12) * firings.seconds(600, 2)
         firings.ends = firings.starts + firings.lengths * slower + ajar
+    if place != "front door" and random.random() < 0.1:  # It does not always latch.
+        firings.lose_changes(random.uniform(0, 0.3))
     if random.random() < 0.15:  # The magnet is only just in reach.
         loose = firings.some(1) & (firings.lengths < 3000)
         firings.drop_out(firings.within(random.lognormal(3.2, 1), loose), 2, 1)
@@ -102,9 +104,9 @@ def _switch(firings: "_Firings", place: str, random: Generator) -> None:
 
 
 def _disturb(firings: "_Firings", start: float, end: float, random: Generator) -> None:
-    """Sunshine, heating or a draught sets it off for spells."""
+    """Sunshine, a draught or a loose wire sets it off for spells."""
     spells = _Firings(np.array([start, end]), random)
-    spells.pulse_at(spells.within(DAY / random.uniform(0.2, 1.5)), random.lognormal(7.5, 0.8))
+    spells.pulse_at(spells.within(DAY / random.uniform(0.2, 1.5)), random.lognormal(7.7, 1.1))
     firings.add(spells.within(random.lognormal(3.5, 1.2)), 2)
 
 
@@ -143,6 +145,11 @@ class _Firings:
         moments = self._random.uniform(0, total, count)
         which = totals.searchsorted(moments)
         return np.asarray(self.ends[which] - (totals[which] - moments))
+
+    def lose_changes(self, share: float) -> None:
+        changes = self.changes()
+        changes = changes[self._random.random(len(changes)) > share]
+        self.starts, self.ends = changes[:-1:2], changes[1::2]
 
     def pulse_at(self, moments: Array, seconds: float) -> None:
         self.starts = moments

@@ -31,22 +31,30 @@ class Installation:
     """One way of fitting a household with sensors. `classes` groups the activities."""
 
     def __init__(self, household: Household, classes: Array, random: Generator) -> None:
-        sensors, self._changes = installed(household, random)
-        self._seconds, self._activities = household.seconds, len(classes)
+        sensors, changes = installed(household, random)
+        # People keep other hours than the diaries' Americans, and a hub's clock may be wrong.
+        start = DAY + 3600 * (
+            random.normal(0.3, 1) if random.random() < 0.97 else random.uniform(0, 24)
+        )
+        self._changes = [own + start for own in changes]
+        self._start, self._end, self._activities = start, start + household.seconds, len(classes)
         # A recording may be hours old, and then says little about its sensors.
-        known = self._seconds if random.random() < 0.8 else DAY * np.exp(random.uniform(-4, 0.7))
-        early = [own[: own.searchsorted(known) // 2 * 2] for own in self._changes]
+        known = (
+            household.seconds if random.random() < 0.8 else DAY * np.exp(random.uniform(-4, 0.7))
+        )
+        early = [own[: own.searchsorted(start + known) // 2 * 2] for own in self._changes]
         self._descriptors = descriptors(sensors, early, known)
         looseness = random.lognormal(np.log(22), 0.8)
         names = household.activity_names
         self._labels = [
-            annotated(own, names, classes, looseness, random) for own in household.activities
+            annotated(own + np.array([start, start, 0]), names, classes, looseness, random)
+            for own in household.activities
         ]
         self._bounds: dict[float, Array] = {}
 
     def window(self, horizon: float, random: Generator) -> Window:
         if horizon not in self._bounds:
-            self._bounds[horizon] = slot_bounds(self._changes, 0, self._seconds, horizon)
+            self._bounds[horizon] = slot_bounds(self._changes, self._start, self._end, horizon)
         first = random.integers(max(len(self._bounds[horizon]) - WINDOW, 1))
         bounds = self._bounds[horizon][first : first + WINDOW + 1]
         slots, lengths = slots_of(self._changes, bounds, horizon), np.diff(bounds)

@@ -41,7 +41,7 @@ def simulate_household(seed: int, number: int) -> Household:
         random.choices(*zip(*_RESIDENTS.items(), strict=True))[0],
         random.choice(_DAYS),
     )
-    home = SensorSettings(sensor_kinds=_KINDS).fit(generate_home(seed, None, residents))
+    home = SensorSettings(sensor_kinds=_KINDS).fit(_plan(seed, residents, random))
     home = _with_own_sensitivities(install(home, _unusual_sensors(home, random)), random)
     faults = random_faults(min(random.lognormvariate(0.2, 0.6), 5))
     faults |= {"pet": 0} if random.random() < 0.65 else {}
@@ -68,6 +68,15 @@ def simulate_household(seed: int, number: int) -> Household:
         [spans[rows["resident"] == resident].astype(np.float32) for resident in range(residents)],
         trace.activity_names,
     )
+
+
+def _plan(seed: int, residents: int, random: Random) -> Home:
+    """Bathrooms without a toilet are common in Europe and Japan, and rare among generated plans."""
+    for attempt in range(12 if random.random() < 0.3 else 1):
+        home = generate_home(key(seed, "plan", attempt), None, residents)
+        if not any(home.room(toilet.room).kind == "bathroom" for toilet in home.find("toilet")):
+            break
+    return home
 
 
 def _visitor(random: Random) -> dict[str, object]:

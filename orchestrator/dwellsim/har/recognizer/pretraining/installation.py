@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import SensorRow
+from dwellsim.har.periods import DAY, SensorRow
 from dwellsim.har.recognizer.augmentation import reported
 from dwellsim.har.recognizer.pretraining.households import Household
 
@@ -21,7 +21,7 @@ _STYLES = {  # The share of homes, and how much homes of that style differ.
 }
 _FAVOURITES = {
     **dict.fromkeys(("fridge", "bed", "toilet"), 3.0),
-    **dict.fromkeys(("sofa", "tv", "door"), 2.0),
+    **dict.fromkeys(("sofa", "tv", "door"), 2.5),
     **dict.fromkeys(("stove", "microwave", "stall", "shower"), 1.5),
     **dict.fromkeys(("computer", "chair", "faucet", "tablelamp", "coffeemaker", "cabinet"), 0.5),
     **dict.fromkeys(("nightstand", "garbagecan", "radio"), 0.2),
@@ -46,7 +46,7 @@ def installed(household: Household, random: Generator) -> tuple[list[SensorRow],
     changes = [household.changes[number].astype(float) for number in chosen]
     changes = reported(sensors, changes, 0, household.seconds, random)
     are_dead = random.random(len(sensors)) < [
-        0.06 if s.place == "front door" else 0.02 for s in sensors
+        0.09 if s.place == "front door" else 0.02 for s in sensors
     ]
     changes = [own[:0] if is_dead else own for own, is_dead in zip(changes, are_dead, strict=True)]
     rooms = {
@@ -62,12 +62,16 @@ def _chosen(household: Household, random: Generator) -> Array:
         zip(_SORTS, style * random.lognormal(0, _STYLES[style][1], len(style)), strict=True)
     )
 
+    # Nobody fits a sensor that is hardly ever set off.
+    budget, fewest_changes = random.lognormal(-0.45, 0.75), 1.5 * household.seconds / DAY
+
     def rate(sensor: SensorRow, changes: Array) -> float:
         if sensor.place == "front door" and sensor.kind == "door":
             return 2.3
         sort = "area" if sensor.kind == "motion" and not sensor.place else sensor.kind
-        usual = rates[sort] * _FAVOURITES.get(sensor.place, 1) * (1 if len(changes) else 0.1)
-        return float(usual * (1.5 if sensor.room in ("bathroom", "toilet") else 1))
+        usual = budget * rates[sort] * _FAVOURITES.get(sensor.place, 1)
+        usual *= 1 if len(changes) > fewest_changes else 0.2
+        return float(usual * (2 if sensor.room in ("bathroom", "toilet") else 1))
 
     weights = np.array(list(map(rate, household.sensors, household.changes)))
     chosen = np.flatnonzero(random.exponential(size=len(weights)) < weights)
