@@ -194,5 +194,5 @@ folders = sorted((arguments.shared / "data" / "homes").glob("*/"))
 homes = [Home(folder) for folder in folders if folder.name in (arguments.homes or [folder.name])]
 for table in (globals()[name] for name in arguments.tables):
     rows = pd.DataFrame([table(home) for home in homes], [home.folder.name for home in homes])
-    rows.loc["mean"] = rows.mean(numeric_only=True)
+    rows = pd.concat([rows, rows.mean(numeric_only=True).to_frame("mean").T])
     print(rows.round(1).to_string(), "\n", flush=True)

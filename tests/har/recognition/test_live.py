@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import threading
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -72,18 +73,17 @@ def test_after_a_restart_the_labels_soon_agree(events, label):
     assert (first == second)[-len(first) // 3 :].mean() > 0.85
 
 
-def test_time_passes_while_no_event_comes(events, recording, monkeypatch):
-    seconds, ended = iter(range(0, 10**9, 900)), threading.Event()
+def test_time_passes_while_no_event_comes(recording, monkeypatch):
+    seconds, ended = count(step=3600), threading.Event()
     monkeypatch.setattr(live, "_TICK", 0.01)
     monkeypatch.setattr(live, "monotonic", lambda: next(seconds))
 
     def then_silent():
-        yield from events[:200]
-        ended.wait()
+        yield {"time": "2024-01-01T23:00:00", "sensor": "bed", "value": "ON"}
+        ended.wait(60)
 
     changes = Recognizer().stream(then_silent(), recording.sensors)
-    last = pd.Timestamp(events[199]["time"]) + pd.Timedelta(hours=1)
-    assert next(c for c in changes if pd.Timestamp(c["time"]) > last)
+    assert any(change["time"] > "2024-01-02T05:00" for change in changes)
     ended.set()
 
 

@@ -17,7 +17,7 @@ from dwellsim.har.periods import changes_of, observe
 from dwellsim.har.recognizer import inference
 from dwellsim.har.recognizer.adaptation import Adapter
 from dwellsim.har.recognizer.classes import class_table
-from dwellsim.har.recognizer.decoding import decode
+from dwellsim.har.recognizer.decoding import decode, without_swaps
 from dwellsim.har.recognizer.weights import SHIPPED
 from dwellsim.har.timeline_scores import SCENARIOS, scenario_of, segments, true_spans
 from dwellsim.recording.cleaning import OPPOSITE
@@ -170,6 +170,11 @@ def test_a_label_sets_conditions_on_room_hour_and_resident_hold():
 def test_an_activity_whose_doer_is_in_doubt_is_given_to_one_resident():
     paths = decode(np.full((50, 2, 2), 0.5), np.full(50, 20), np.full(2, 0.5), np.full(2, 60))
     assert sorted(paths.sum(axis=0)) == [0, 50]
+
+
+def test_residents_who_cannot_be_told_apart_do_not_swap_activities():
+    paths = without_swaps(np.array([[0, 1], [1, 0], [2, 0], [0, 0]]), [0, 1])
+    assert paths.tolist() == [[0, 1], [0, 1], [0, 2], [0, 0]]
 
 
 def test_the_adapters_gradients_are_those_of_its_loss():

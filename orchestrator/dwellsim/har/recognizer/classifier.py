@@ -33,6 +33,8 @@ class SlotClassifier:
         self._adapter = Adapter(**adapter) if adapter else None
         rooms, self._room_of = np.unique([sensor.room for sensor in sensors], return_inverse=True)
         self._table = class_table(labels, weights.facts["activities"], rooms.tolist(), residents)
+        # Otherwise nothing tells one resident from another.
+        self.knows_residents = bool(adapter) or bool((self._table != self._table[0]).any())
         self._count = len(labels.names) + 1
         # Each activity counts in equal parts for the classes that it can be in.
         parts = np.eye(self._count)[self._table.reshape(-1, self._table.shape[-1])].mean(axis=0)

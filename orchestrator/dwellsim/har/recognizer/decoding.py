@@ -51,6 +51,17 @@ def _in_turn(
     return paths.T
 
 
+def without_swaps(paths: Array, before: Sequence[int]) -> Array:
+    """Share out each slot's classes so that whoever can carry on as `before` does."""
+    firsts = np.flatnonzero(np.append(True, (paths[1:] != paths[:-1]).any(axis=1)))
+    rows = []
+    for classes in paths[firsts].tolist():
+        kept = [classes.pop(classes.index(own)) if own in classes else None for own in before]
+        before = [classes.pop(0) if own is None else own for own in kept]
+        rows.append(before)
+    return np.repeat(rows, np.diff(firsts, append=len(paths)), axis=0)
+
+
 def confidences(probabilities: Array, paths: Array) -> Array:
     """By slot and resident: the chance that so many people are in the class that was decoded."""
     expected = np.take_along_axis(probabilities.sum(axis=1), paths, axis=1)

@@ -1,10 +1,11 @@
 """Running the network along a period, a few thousand slots at a time so that memory is flat."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from dwellsim._base.compiled import Array
 from dwellsim.har.periods import DAY, Period
@@ -13,6 +14,12 @@ from dwellsim.har.recognizer.signals import Slots, slot_bounds, slots_of
 
 _SIGNALS_AT_ONCE = 200_000  # Slots times sensors.
 _DAYS_AT_ONCE = 32
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def in_one_thread(function: _Function) -> _Function:
+    """The matrices are small, so more threads would double the CPU time and save little."""
+    return cast(_Function, ThreadpoolController().wrap(limits=1, user_api="blas")(function))
 
 
 class Encoded(NamedTuple):

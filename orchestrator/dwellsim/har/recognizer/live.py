@@ -17,8 +17,9 @@ from dwellsim._base.errors import InputError
 from dwellsim.har.description import Description
 from dwellsim.har.periods import DAY, Period, SensorRow, changes_of
 from dwellsim.har.recognizer.classifier import SlotClassifier
-from dwellsim.har.recognizer.decoding import confidences, decode_live
+from dwellsim.har.recognizer.decoding import confidences, decode_live, without_swaps
 from dwellsim.har.recognizer.descriptors import descriptors
+from dwellsim.har.recognizer.inference import in_one_thread
 from dwellsim.har.recognizer.signals import STEP
 from dwellsim.recording import ACTIVE_VALUES, IDLE_VALUES
 from dwellsim.recording.cleaning import spelled
@@ -171,7 +172,7 @@ class _Home:
         self._start = self._done = self._review_at = int(first.time)
         self._reviewed, self._descriptors = self._start, np.empty(0)
         self._events, self._new = np.empty((0, 3)), [first[:3]]
-        self._current = [-1] * len(description.names)
+        self._current = self._shown = [-1] * len(description.names)
         self._said = [""] * len(description.names)
 
     def add(self, event: _Event) -> None:
@@ -207,7 +208,9 @@ class _Home:
             for sensor, rows in zip(self._sensors, own, strict=True)
         ]
 
-    def _label(self, stop: int) -> Iterator[Change]:
+    @in_one_thread
+    def _label(self, stop: int) -> list[Change]:
+        found = []
         classifier, away = self._classifier, self._description.away
         changes = self._changes(self._reviewed - _MEMORY + DAY, stop + classifier.horizon + STEP)
         period = Period(0, max(self._start, self._done - _CONTEXT), stop, self._sensors, changes, 0)
@@ -215,13 +218,16 @@ class _Home:
         for encoded in classifier.encode(period, self._descriptors, self._done):
             probabilities, starts = classifier.probabilities(encoded), encoded.slots.bounds[:-1]
             paths = decode_live(probabilities, classifier.shares, self._current)
-            self._current, sure = paths[-1].tolist(), confidences(probabilities, paths)
+            self._current = paths[-1].tolist()
+            if not classifier.knows_residents:
+                paths = without_swaps(paths, self._shown)
+            self._shown, sure = paths[-1].tolist(), confidences(probabilities, paths)
             names = np.array(self._classes, object)[paths]
             heard = times[times.searchsorted(starts + classifier.horizon, "right") - 1]
             names[(starts - heard > _LONGEST_REST)[:, None] & (names != away)] = NO_DATA
             for slot, resident in np.argwhere(names != np.vstack([self._said, names[:-1]])):
                 activity = names[slot, resident]
-                yield {
+                change = {
                     "episode": self.latest.episode,
                     "resident": self._description.names[resident],
                     "activity": activity,
@@ -231,7 +237,9 @@ class _Home:
                     if activity == NO_DATA
                     else round(float(sure[slot, resident]), 3),
                 }
+                found.append(change)
             self._said = names[-1].tolist()
+        return found
 
 
 def _text(seconds: float) -> str:

@@ -25,9 +25,9 @@ from dwellsim.har.periods import (
 )
 from dwellsim.har.recognizer.adaptation import Examples, fit_adapter
 from dwellsim.har.recognizer.classifier import SlotClassifier
-from dwellsim.har.recognizer.decoding import confidences, decode
+from dwellsim.har.recognizer.decoding import confidences, decode, without_swaps
 from dwellsim.har.recognizer.descriptors import descriptors, is_placed
-from dwellsim.har.recognizer.inference import encode
+from dwellsim.har.recognizer.inference import encode, in_one_thread
 from dwellsim.har.recognizer.live import Change, follow
 from dwellsim.har.recognizer.network import Network
 from dwellsim.har.recognizer.signals import HORIZONS
@@ -72,6 +72,7 @@ class Recognizer(Model[Recording, Timeline]):
         self.sensors_: Sequence[SensorRow] | None = None  # An adapted model knows its own.
         self._weights = pretrained()
 
+    @in_one_thread
     def fit(
         self,
         recording: Recording | PathLike,
@@ -142,6 +143,7 @@ class Recognizer(Model[Recording, Timeline]):
         recording = read_recording(recording)
         return self.predict_periods(*observe(recording, self.sensors_for(recording)))
 
+    @in_one_thread
     def count_residents(self, recording: Recording | PathLike) -> list[float]:
         """The chances that one, two, or three or more people live in the recorded home."""
         network, logits = Network(self._weights.under("offline"), np, is_causal=False), []
@@ -221,6 +223,7 @@ class Recognizer(Model[Recording, Timeline]):
     def sensors_for(self, recording: Recording) -> Sequence[SensorRow] | None:
         return self.sensors_ or self.description_.sensors_in(recording)
 
+    @in_one_thread
     def predict_periods(self, periods: Sequence[Period], gaps: pd.DataFrame) -> Timeline:
         classifier, description = self._classifier("offline", periods[0].sensors), self.description_
         classes, tables = np.array([*description.labels.names, description.labels.other]), []
@@ -236,6 +239,8 @@ class Recognizer(Model[Recording, Timeline]):
             starts, probabilities = map(np.concatenate, zip(*parts, strict=True))
             bounds = np.append(starts, period.end)
             paths = decode(probabilities, np.diff(bounds), classifier.shares, classifier.durations)
+            if not classifier.knows_residents:
+                paths = without_swaps(paths, paths[0])
             sure = np.cumsum(confidences(probabilities, paths) * np.diff(bounds)[:, None], axis=0)
             for resident, path in enumerate(paths.T):
                 activities, starts, ends = runs(path, bounds)
