@@ -131,9 +131,10 @@ class Faults(Toggles):
 
     def affecting(self, name: str, home: Home, seed: int) -> Iterator[tuple[Any, list[int]]]:
         """A fault's settings for each sensor that has it, or once for all if it is SHARED."""
-        if not (given := getattr(self, name)) and not self.random:
+        given: Fault | None = getattr(self, name)
+        if not (chosen := given or self.random):
             return
-        numbers = (given or self.random).among(home)
+        numbers = chosen.among(home)
         for group in [numbers] if name in SHARED else ([number] for number in numbers):
             label = "" if name in SHARED else home.sensors[group[0]].name
             if fault := given or self._drawn(name, stream(seed, "random fault", name, label)):

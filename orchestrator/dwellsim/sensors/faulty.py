@@ -134,7 +134,7 @@ class FaultySensing(Sensing):
 
     def _chatter(self, events: Array) -> Array:
         """Marks for the bursts that follow some events. A burst flips the sensor back and forth."""
-        events = events.compress(self._bursts["chance"].any(axis=1)[events["sensor"]])
+        events = events.compress(self._bursts["chance"].sum(axis=1).take(events["sensor"]) > 0)
         bursts, is_idle = self._bursts[events["sensor"]], events["value"] % 2
         numbers = bursts["key"] ^ events["time"]
         chances = bursts["chance"][np.arange(len(events)), is_idle]

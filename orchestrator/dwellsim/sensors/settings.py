@@ -187,7 +187,7 @@ def _sensor(home: Home, entry: SensorEntry, thing: HomeObject | None = None) -> 
     given = entry.model_dump(exclude={"room", "object", "number", "at", "sees"}, exclude_none=True)
     zones = zones_in(home, sensor.room, entry.sees or {})
     sensor = as_device(sensor, entry.model) if entry.model else sensor
-    usual = {} if entry.kind == "motion" else {"sensitivity": 1.0, **kind.defaults}
+    usual: dict[str, Any] = {} if entry.kind == "motion" else {"sensitivity": 1.0, **kind.defaults}
     sensor = replace(sensor, zones=zones, **(usual | given))
     if sensor.blind > sensor.hold or (sensor.blind and sensor.holds):
         raise InputError(

@@ -55,7 +55,7 @@ def generate(
 def simulate(config: str | PathLike[str] | None = None, **keys: Any) -> Dataset:
     """Simulate homes in memory. The rows are those that `generate` would write.
 
-    A day of a usual home takes about 0.5 MB. For more than fits, use `stream_homes` or `generate`.
+    A day of a usual home takes about 0.3 MB. For more than fits, use `stream_homes` or `generate`.
 
     Args:
         config: A YAML file of settings.

@@ -96,7 +96,7 @@ def generate(
             parts = [p for p in chain.from_iterable(pieces) if episode in p.episodes]
         if parts:
             if not ray and not is_cached(switch):
-                say("Compiling the simulator. This happens once, and takes about 10 seconds.")
+                say("Compiling the simulator. This happens once, and takes about 15 seconds.")
             warn_of_silent_sensors(variant.scenario for variant in plan.variants)
             _prefetch_answers(plan, dataset, say)
             with closing(_open_pool(plan, parts, tally, workers, ray)) as pool:
