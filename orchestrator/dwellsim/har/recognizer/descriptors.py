@@ -79,6 +79,11 @@ def is_placed(sensor: SensorRow) -> bool:
     return any(categories(*sensor[1:])[len(KINDS) :])
 
 
+def is_on_way_out(sensor: SensorRow) -> bool:
+    named = dict(zip([*KINDS, *ROOMS, *OBJECTS], categories(*sensor[1:]), strict=True))
+    return named["passage"] or named["front door"] or named["other exit"]
+
+
 def descriptors(sensors: Sequence[SensorRow], changes: Sequence[Array], seconds: float) -> Array:
     """A row for each sensor, from its `changes` in that many seconds of recording."""
     stated, days = np.array([categories(*sensor[1:]) for sensor in sensors]), seconds / DAY

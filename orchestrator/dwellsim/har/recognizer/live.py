@@ -18,7 +18,7 @@ from dwellsim.har.description import Description
 from dwellsim.har.periods import DAY, Period, SensorRow, changes_of
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.decoding import confidences, decode_live, without_swaps
-from dwellsim.har.recognizer.descriptors import descriptors
+from dwellsim.har.recognizer.descriptors import descriptors, is_on_way_out
 from dwellsim.har.recognizer.inference import in_one_thread
 from dwellsim.har.recognizer.signals import STEP
 from dwellsim.recording import ACTIVE_VALUES, IDLE_VALUES
@@ -34,7 +34,9 @@ _READ_AHEAD = 20_000  # Events.
 _MEMORY = 7 * DAY  # Of events, from which the sensors' habits are taken.
 _MOST_EVENTS = 1_000_000  # In that memory.
 _CONTEXT = 2 * DAY  # More than the network can reach.
-_LONGEST_REST = 16 * 3600  # After this silence, someone who is not out is not being recorded.
+_LONGEST_REST = (
+    16 * 3600
+)  # After this silence, someone who was not seen to leave is not being recorded.
 _JUMP = DAY  # A time this far from the last is believed only if the next event agrees with it.
 _NEW_START = 90 * DAY
 
@@ -168,6 +170,7 @@ class _Home:
     ) -> None:
         self.latest, self._sensors = first, sensors
         self._classifier, self._description = classifier, description
+        self._are_on_way_out = np.array([is_on_way_out(sensor) for sensor in sensors])
         self._classes = [*description.labels.names, description.labels.other]
         self._start = self._done = self._review_at = int(first.time)
         self._reviewed, self._descriptors = self._start, np.empty(0)
@@ -224,7 +227,8 @@ class _Home:
             self._shown, sure = paths[-1].tolist(), confidences(probabilities, paths)
             names = np.array(self._classes, object)[paths]
             heard = times[times.searchsorted(starts + classifier.horizon, "right") - 1]
-            names[(starts - heard > _LONGEST_REST)[:, None] & (names != away)] = NO_DATA
+            has_left = (names == away) & self._are_on_way_out[encoded.slots.latest, None]
+            names[(starts - heard > _LONGEST_REST)[:, None] & ~has_left] = NO_DATA
             for slot, resident in np.argwhere(names != np.vstack([self._said, names[:-1]])):
                 activity = names[slot, resident]
                 change = {
