@@ -62,12 +62,12 @@ def test_what_is_never_seen_is_unknown():
     assert days["meals"].isna().all() and days["showers"].notna().all()
 
 
-def test_odd_days_and_trends_are_flagged_and_a_trip_is_only_a_trip():
+def test_odd_days_and_trends_are_flagged_and_a_trip_is_not():
     busy = USUAL + [(14 + n / 2, 14.1 + n / 2, "toileting") for n in range(7)]
     trip, unwashed = [(0, 24, "away")], [row for row in USUAL if row[2] != "bathing"]
     days = [USUAL] * 14 + [busy, USUAL, trip] + [USUAL] * 7 + [unwashed] * 14
     flags = dwellsim.summarize(timeline(days))["flags"]
-    assert flags[:17].tolist() == [""] * 14 + ["bathroom_visits high", "", "away_minutes high"]
+    assert flags[:17].tolist() == [""] * 14 + ["bathroom_visits high", "", ""]
     assert not flags[17:26].any() and "showers falling" in flags.iloc[-1]
     assert dwellsim.summarize(timeline(days[:30]))["flags"].equals(flags[:30])
 

@@ -11,23 +11,24 @@ import pandas as pd
 
 class _Measure(NamedTuple):
     spread: float  # The least standard deviation that a day is taken to have.
-    day: tuple[str, ...]  # The directions in which one day is worth a flag,
-    trend: tuple[str, ...]  # and a trend.
+    day: dict[str, float]  # The directions in which a day is flagged, and how many deviations out.
+    trend: tuple[str, ...]  # The directions in which a trend is.
     decline: int  # The way in which it moves as health fails.
 
 
+# More visits may be an infection that cannot wait, so they get most of the false flags.
 _MEASURES = {
-    "sleep_minutes": _Measure(40, ("high", "low"), ("rising", "falling"), 1),
-    "night_trips": _Measure(0.6, ("high",), ("rising",), 1),
-    "bathroom_visits": _Measure(1.2, ("high",), ("rising",), 0),
-    "showers": _Measure(0.35, (), ("falling",), -1),
-    "meals": _Measure(0.5, ("low",), ("falling",), -1),
-    "away_minutes": _Measure(45, ("high",), ("falling",), -1),
+    "sleep_minutes": _Measure(40, {"high": 5, "low": 5}, ("rising", "falling"), 1),
+    "night_trips": _Measure(0.6, {"high": 4}, ("rising",), 1),
+    "bathroom_visits": _Measure(1.5, {"high": 2.55}, ("rising",), 0),
+    "showers": _Measure(0.35, {}, ("falling",), -1),
+    "meals": _Measure(0.5, {"low": 4.5}, ("falling",), -1),
+    "away_minutes": _Measure(45, {}, ("falling",), -1),
 }
 _SIGNS = {"high": 1, "rising": 1, "low": -1, "falling": -1}
 _USUAL_DAYS, _FEWEST_DAYS = 28, 7
 _RECENT_DAYS, _EARLIER_DAYS = 14, 84
-_DAY_LIMIT, _TREND_LIMIT = 3.5, 3.3  # In standard deviations, and in standard errors.
+_TREND_LIMIT = 3  # Standard errors.
 _MOSTLY_OUT = 16 * 60  # Minutes away, above which a day says nothing of life at home.
 
 
@@ -37,9 +38,11 @@ def flags(days: pd.DataFrame) -> pd.Series:
     found, trends = {}, {}
     for name, measure in _MEASURES.items():
         values = days[name].where(at_home)
-        today = days[name] if name == "away_minutes" else values
-        for word in measure.day:
-            found[f"{name} {word}"] = _is_odd(_SIGNS[word] * today, measure.spread)
+        daily = values
+        if name == "bathroom_visits":  # A visit by night says more than one by day.
+            daily = values + 2 * days["night_trips"].ffill().fillna(0)
+        for word, limit in measure.day.items():
+            found[f"{name} {word}"] = _excess(_SIGNS[word] * daily, measure.spread) > limit
         trends[name] = _trend(values, measure.spread)
         for word in measure.trend:
             found[f"{name} {word}"] = _SIGNS[word] * trends[name] > _TREND_LIMIT
@@ -54,17 +57,15 @@ def flags(days: pd.DataFrame) -> pd.Series:
     return pd.Series([", ".join(table.columns[row]) for row in table.to_numpy()], days.index, "str")
 
 
-def _is_odd(values: pd.Series, least_spread: float) -> pd.Series:
-    """Whether each day, or it and the day before, is far above the weeks before them."""
-    is_odd = pd.Series(False, values.index)
+def _excess(values: pd.Series, least_spread: float) -> pd.Series:
+    """By how many deviations each day, or it and the day before, is above the weeks before them."""
+    scores = []
     for length in (1, 2):
         usual = values.shift(length).rolling(_USUAL_DAYS, _FEWEST_DAYS)
-        middle = usual.median()
-        # From the upper half only, and by a quantile, so that an earlier spell does not widen it.
-        spread = np.maximum((usual.quantile(0.8) - middle) / 0.84, least_spread)
-        spread *= np.sqrt(1 / length + 3 / usual.count())
-        is_odd |= (values.rolling(length).min() - middle) / spread > _DAY_LIMIT
-    return is_odd
+        spread = np.maximum(usual.std(), least_spread) * np.sqrt(1 / length + 3 / usual.count())
+        scores.append((values.rolling(length).mean() - usual.median()) / spread)
+    # An ordinary day is not flagged for the sake of the one before.
+    return pd.Series(np.fmax(scores[0], scores[1].where(scores[0] > 1)), values.index)
 
 
 def _trend(values: pd.Series, least_spread: float) -> pd.Series:
