@@ -48,7 +48,8 @@ def outcome(case: str, days: pd.DataFrame) -> str:
     if case == "ordinary":
         flagged, months = flags != "", (day >= 14).sum() / 30
         runs = (flagged & ~flagged.shift(fill_value=False))[day >= 14].sum()
-        return f"{runs / months:.2f} false flags a month, on {flagged[day >= 14].sum() / months:.2f} days"
+        marked = flagged[day >= 14].sum()
+        return f"{runs / months:.2f} false flags a month, on {marked / months:.2f} days"
     if case == "frequent_toilet":
         hits = flags.str.contains("bathroom_visits|night_trips") & day.between(ONSET, ONSET + 1)
     else:

@@ -28,7 +28,7 @@ _MEASURES = {
 _SIGNS = {"high": 1, "rising": 1, "low": -1, "falling": -1}
 _USUAL_DAYS, _FEWEST_DAYS = 28, 7
 _RECENT_DAYS, _EARLIER_DAYS = 14, 84
-_TREND_LIMIT = 3  # Standard errors.
+_TREND_LIMIT = 3.2  # Standard errors.
 _MOSTLY_OUT = 16 * 60  # Minutes away, above which a day says nothing of life at home.
 
 
