@@ -93,7 +93,8 @@ class NameResolver:
             for number, mention in enumerate(named)
         ]
         if plain(word) == "putback" and verb == Verb.PUT and things[1].kind in _PUT_BACK_INSIDE:
-            verb = Verb.PUTIN if self._is_open.get(things[1].id) else verb
+            # Unity puts it inside. The executor, which runs a program's own graph, does not.
+            verb = Verb.PUTIN if self._is_open[things[1].id] and not self._home.character else verb
         self._follow(resident, verb, things)
         target, onto = [*(self._home.object_index[thing.id] for thing in things), NONE, NONE][:2]
         return Step(verb, target, onto, resident=resident)
