@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from dwellsim.evaluation.compare import observe_both
+from dwellsim.evaluation.compare import comparable
 from dwellsim.evaluation.report import Evaluation, macro_f1_table, statistics_table
 from dwellsim.evaluation.sources import Simulator
 from dwellsim.evaluation.statistics import compare_statistics, observe
@@ -48,11 +48,12 @@ def realism(data: Path) -> str:
     twin = Simulator(load_label_set("casas-al"), residents=None).twin(first.unlabelled(), seed=0)
     yardstick = observe(real.switching(), timed=True)
     sides = {"A twin of the first 15 days": twin, "The first 15 days themselves": first}
-    return "\n\n".join(
-        f"{title} against the last 15\n\n"
-        + statistics_table(compare_statistics(*observe_both(last, side), yardstick))
-        for title, side in sides.items()
-    )
+    tables = []
+    for title, side in sides.items():
+        both = (observe(own, timed=True) for own in comparable(last, side))
+        statistics = statistics_table(compare_statistics(*both, yardstick))
+        tables.append(f"{title} against the last 15\n\n{statistics}")
+    return "\n\n".join(tables)
 
 
 @click.command(help=__doc__)

@@ -27,7 +27,7 @@ from dwellsim.recording import read_recording, read_sensor_table, read_timeline
 from dwellsim.recording.labels import load_label_set
 from dwellsim.simulation.config import load_config
 from dwellsim.simulation.homefile import read_home_file
-from dwellsim.twin import build_twin
+from dwellsim.twin import fit_twin
 from dwellsim.wearable.bvh import read_bvh
 from dwellsim.wearable.imu import Device
 
@@ -48,7 +48,7 @@ def day_file(path):
 
 
 def twin(path):
-    build_twin(read_sensor_table(path), None, None)
+    fit_twin(sensors=path)
 
 
 def labels(path):

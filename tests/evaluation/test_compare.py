@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import wasserstein_distance
+from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
 from dwellsim.cli import main
@@ -76,3 +77,19 @@ def test_a_recording_without_times_gets_the_statistics_that_need_none(folder):
 def test_the_plot_is_drawn(folder):
     run("compare", folder / "csv", folder / "data", "--plot", folder / "plot.svg")
     assert "hour-of-day profile" in (folder / "plot.svg").read_text()
+
+
+def test_a_classifier_finds_what_gives_a_dataset_away():
+    keys = {
+        "days": 12,
+        "residents": [{"typical": True}],
+        "sensor_kinds": ["motion"],
+        "home": FLAT_FILE,
+    }
+    dataset = dwellsim.simulate(**keys)
+    real = next(dataset.recordings())
+    late = replace(real, events=real.events.assign(time=real.events["time"].dt.ceil("5s")))
+    comparison = dwellsim.compare(late, dataset)
+    assert comparison.auc > 0.9 and "gap" in comparison.giveaways[0]["feature"]
+    assert "AUC of" in str(comparison)
+    assert dwellsim.compare(real, dataset).auc < 0.6

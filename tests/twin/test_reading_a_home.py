@@ -1,19 +1,15 @@
 """What a twin makes of the names in a table, and of homes that are easy to misjudge."""
 
-from dataclasses import replace
-
 import pandas as pd
 import pytest
 from tests.sensors.stage import FLAT_FILE
-from tests.twin.test_twin import recorded, table
+from tests.twin.test_twin import lived_in, recorded, table, untimed
 
-import dwellsim
+from dwellsim import fit_twin
 from dwellsim.recording import Recording
-from dwellsim.simulation.homefile import home_from
-from dwellsim.twin import Twin, build_twin
-from dwellsim.twin.room_names import room_kinds
+from dwellsim.twin.names import room_kinds
 
-RETIRED = {"occupation": "retired", "bedroom": "bedroom"}
+RETIRED = {"occupation": "retired", "typical": True, "bedroom": "bedroom"}
 
 
 @pytest.mark.parametrize(
@@ -39,47 +35,60 @@ def test_contacts_go_on_doors_that_suit_them():
         "D1,door,front door; D2,door,garage; D3,door,living room; Hall-Toilet door,reed,hall; "
         "toilet flush,reed,WC; M1,wide area,bedroom"
     )
-    home = home_from(build_twin(sensors))
+    home = fit_twin(sensors=sensors).home
     on = {sensor.name: home.object(sensor.object) for sensor in home.sensors if sensor.object}
-    assert [name for name in on if on[name].id == home.front_door.object] == ["D1", "D2"]
+    assert [on["D1"].id, on["D2"].id] == [way.object for way in home.outer_doors]
     assert "GRABBABLE" not in on["D3"].properties
     assert [thing for thing in home.objects if thing.kind == "toilet"] == [on["toilet flush"]]
-    assert home.sensors[-1].kind == "motion"
+    assert "motion" in [sensor.kind for sensor in home.sensors]
 
 
-def test_the_way_out_is_the_door_that_is_used_and_a_slip_is_no_sensor():
+def test_each_exit_is_a_door_of_its_own_and_is_used():
+    sensors = table("Front door,contact,hall; Back door,contact,kitchen; M1,motion,lounge")
+    twin = fit_twin(sensors=sensors, residents=1)
+    assert [way.rooms[0] for way in twin.home.outer_doors] == ["hall", "kitchen"]
+    assert {"Front door", "Back door"} <= set(lived_in(twin).table("events")["sensor"])
+
+
+def test_the_front_door_is_the_one_that_is_used_and_a_slip_is_no_sensor():
     sensors = table("D1,door,front door; D2,door,garage; M1,motion,kitchen; M!,motion,")
     events = pd.DataFrame({"sensor": ["M1", "M1", "D2", "D2"] * 40 + ["M!"], "time": pd.NaT})
     events["value"] = ["ON", "OFF", "OPEN", "CLOSE"] * 40 + ["ON"]
-    home = home_from(build_twin(sensors, Recording(events, sensors)))
-    assert home.front_door.rooms[0] == "garage"
-    assert [sensor.name for sensor in home.sensors] == ["D1", "D2", "M1"]
+    twin = fit_twin(Recording(events, sensors))
+    assert twin.home.front_door.rooms[0] == "garage"
+    assert [sensor.name for sensor in twin.home.sensors] == ["D1", "D2", "M1"]
+    assert "M!" in twin.notes[0] and "give --residents" in twin.notes[1]
 
 
-def test_a_night_behind_a_bedroom_door_is_not_a_night_shift(tmp_path):
-    contacts = [
-        {"kind": "door", "name": "Frontdoor", "object": "front door"},
-        {"kind": "door", "name": "Bedroom door", "room": "bedroom", "object": "door"},
-        {"kind": "door", "name": "Fridge", "object": "fridge"},
-    ]
-    person = {**RETIRED, "shuts_doors": True}
-    _, real = recorded(tmp_path, home=FLAT_FILE, sensors=contacts, residents=[person])
-    in_the_hall = real.sensors.replace({"room": {"bedroom": "hall"}})
-    assert build_twin(in_the_hall, real.unlabelled()).residents[0].works == "no"
+def test_twenty_rooms_get_the_same_plan_in_any_order():
+    counts = {"bedroom": 5, "bathroom": 3, "office": 3, "living room": 2, "storage": 2}
+    rooms = [f"{kind} {number}" for kind, count in counts.items() for number in range(count)]
+    rooms = [*rooms, "kitchen", "dining room", "toilet", "laundry"] * 2 + ["hall"] * 12
+    sensors = table(";".join(f"M{number},motion,{room}" for number, room in enumerate(rooms)))
+    twin = fit_twin(sensors=sensors)
+    assert twin == fit_twin(sensors=sensors.sample(frac=1, random_state=0))
+    assert set(rooms) <= set(twin.home.room_index) and not twin.home.unreachable_rooms()
 
 
-def test_a_pet_is_not_a_resident(tmp_path):
-    _, real = recorded(tmp_path, bedrooms=2, residents=[RETIRED], faults={"pet": {}})
-    assert len(build_twin(real.sensors, real.unlabelled()).residents) == 1
+def test_nobody_walks_through_the_bedroom_to_the_living_room():
+    sensors = table("E,motion,entrance; B,motion,bedroom; L,motion,living room; K,motion,kitchen")
+    fired = [name for name in "EBLKLB" * 30 for _ in range(12)]
+    events = pd.DataFrame({"sensor": fired, "value": ["ON", "OFF"] * (len(fired) // 2)})
+    home = fit_twin(Recording(events.assign(time=pd.NaT), sensors), residents=1).home
+    assert "bedroom" not in {
+        r for way in home.routes_from("entrance")["kitchen"] for r in way.rooms
+    }
+
+
+def test_a_pet_is_not_a_resident():
+    _, real = recorded(days=10, home=FLAT_FILE, residents=[RETIRED], faults={"pet": {}})
+    assert len(fit_twin(untimed(real)).residents) == 1
 
 
 @pytest.mark.parametrize("has_times", [True, False])
-def test_a_couple_shares_a_bed_and_both_can_reach_the_kitchen(tmp_path, has_times):
-    _, real = recorded(tmp_path, bedrooms=3, residents=[RETIRED] * 2)
-    events = real.events if has_times else real.events.assign(time=pd.NaT)
-    twin = build_twin(real.sensors, replace(real, events=events), residents=2)
+def test_a_couple_is_counted_shares_a_bed_and_cooks(has_times):
+    _, real = recorded(days=14, bedrooms=3, residents=[RETIRED] * 2)
+    twin = fit_twin(real if has_times else untimed(real))
     assert [person.bedroom for person in twin.residents] == ["bedroom"] * 2
-    Twin(twin).save(tmp_path / "twin.yaml")
-    made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=7)
-    cooking = made.table("activities").query("activity == 'cook_breakfast'")
+    cooking = lived_in(twin, 14).table("activities").query("activity.str.startswith('cook_')")
     assert set(cooking["room"]) == {"kitchen"} and cooking["resident"].nunique() == 2

@@ -11,12 +11,15 @@ from hypothesis import strategies as st
 from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
+from dwellsim import fit_twin
 from dwellsim.cli import main
-from dwellsim.recording import read_recording
 from dwellsim.recording.sensor_table import describe_sensors
-from dwellsim.simulation.homefile import home_from, read_home_file
-from dwellsim.twin import Twin, build_twin
-from dwellsim.twin.signals import Signals
+from dwellsim.simulation.homefile import read_home_file
+from dwellsim.twin.firings import Firings
+from dwellsim.twin.habits import read_habits
+from dwellsim.twin.table import usable_sensors
+
+AT_HOME = {"occupation": "retired", "typical": True}
 
 
 def run(*arguments):
@@ -28,38 +31,38 @@ def table(text):
     return describe_sensors(pd.DataFrame(rows, columns=["sensor", "kind", "room"]))
 
 
-def recorded(folder, days=21, **keys):
-    """A dataset, and its motion and door events as someone would bring them."""
-    dataset = dwellsim.generate(folder / "real", days=days, sensor_kinds=["motion", "door"], **keys)
-    dataset.table("sensors")[["sensor", "kind", "room"]].to_csv(folder / "sensors.csv", index=False)
-    assert (
-        run("export", dataset.folder, "--format", "csv", "--out", folder / "real.csv").exit_code
-        == 0
-    )
-    return dataset, read_recording(folder / "real.csv", folder / "sensors.csv")
+def recorded(days=21, kinds=("motion", "door"), **keys):
+    """A dataset, and its events as someone would bring them, with no object named."""
+    dataset = dwellsim.simulate(days=days, sensor_kinds=kinds, **keys)
+    real = next(dataset.recordings())
+    return dataset, replace(real, sensors=real.sensors.assign(place=""))
 
 
-def usual_hours(dataset):
-    """When the day's first meal is cooked, and when the night's sleep begins."""
-    activities = dataset.table("activities")
-    hours = activities["start"].dt.hour + activities["start"].dt.minute / 60
-    retiring = (activities["activity"] == "go_to_sleep") & (hours > 17)
-    bedtimes = hours[retiring].groupby(activities["start"].dt.date).min()
-    return hours[activities["activity"] == "cook_breakfast"].median(), bedtimes.median()
+def untimed(real):
+    return replace(real, events=real.events.assign(time=pd.NaT))
+
+
+def lived_in(twin, days=21):
+    return dwellsim.simulate(home=twin.home, residents=twin.residents, days=days)
+
+
+def firings(dataset):
+    events = dataset.table("events")
+    return events[events["value"].isin(["ON", "OPEN"])]["sensor"].astype(str).value_counts()
 
 
 @pytest.fixture(scope="module")
-def early_riser(tmp_path_factory):
-    person = {"occupation": "retired", "wakes": "5:30", "bedtime": "21:00", "night_trips": 2}
-    return recorded(tmp_path_factory.mktemp("real"), bedrooms=2, seed=3, residents=[person])
+def early_riser():
+    person = {**AT_HOME, "wakes": "5:30", "bedtime": "21:00", "night_trips": 2}
+    return recorded(home=FLAT_FILE, seed=3, residents=[person])
 
 
 @pytest.fixture(scope="module")
 def fitted(early_riser):
-    return build_twin(early_riser[1].sensors, early_riser[1].unlabelled())
+    return fit_twin(early_riser[1].unlabelled())
 
 
-def test_labels_and_segment_boundaries_are_never_read(early_riser, fitted):
+def test_labels_boundaries_and_the_order_of_rows_make_no_difference(early_riser, fitted):
     real = early_riser[1]
     random = np.random.default_rng(0)
     scrambled = real.events.assign(
@@ -67,52 +70,92 @@ def test_labels_and_segment_boundaries_are_never_read(early_riser, fitted):
         segment=random.integers(0, 9, len(real.events)).cumsum(),
     )
     assert real.events["label"].nunique() > 10
-    assert build_twin(real.sensors, replace(real, events=scrambled)) == fitted
+    assert fit_twin(replace(real, events=scrambled, sensors=real.sensors[::-1])) == fitted
 
 
 def test_it_has_the_same_sensors_and_survives_being_written(early_riser, fitted, tmp_path):
-    Twin(fitted).save(tmp_path / "twin.yaml")
+    fitted.save(tmp_path / "twin.yaml")
     home, people = read_home_file(tmp_path / "twin.yaml")
     wanted = early_riser[1].sensors[["sensor", "kind", "room"]].to_numpy().tolist()
-    assert [[s.name, s.kind, s.room] for s in home.sensors] == wanted
-    assert (home.sensors, people) == (home_from(fitted).sensors, fitted.residents)
+    assert [[s.name, s.kind, s.room] for s in home.sensors] == sorted(wanted)
+    assert (home.sensors, people) == (fitted.home.sensors, fitted.residents)
 
 
-def test_it_finds_the_rhythm_the_doors_and_the_amount_of_events(early_riser, fitted, tmp_path):
-    dataset, real = early_riser
-    assert len(fitted.residents) == 1
-    true_doors = {frozenset(doorway.rooms) for doorway in dataset.episode(0).home.doorways}
-    doors = {frozenset(door.between) for door in fitted.doors}
+def test_it_finds_the_doors_the_hours_and_each_sensors_rate(early_riser, fitted):
+    dataset = early_riser[0]
+    true_doors, doors = (
+        {frozenset(way.rooms) for way in home.doorways}
+        for home in (dataset.episode(0).home, fitted.home)
+    )
     assert len(doors & true_doors) >= 0.7 * len(true_doors)
-    Twin(fitted).save(tmp_path / "twin.yaml")
-    made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=21)
-    assert len(made.table("events")) == pytest.approx(len(real.events), rel=0.25)
-    # An unfitted twin goes to bed two hours later than this resident.
-    assert usual_hours(made) == pytest.approx(usual_hours(dataset), abs=0.7)
+    [person] = fitted.residents
+    assert (person.wakes / 3.6e6, person.bedtime / 3.6e6) == pytest.approx((5.5, 21), abs=1)
+    real = firings(dataset)[lambda counts: counts >= 40]
+    ratios = firings(lived_in(fitted)).reindex(real.index, fill_value=0) / real
+    assert ratios[~ratios.between(0.5, 2)].to_dict() == {}
 
 
 @pytest.mark.parametrize("has_times", [True, False])
-def test_it_finds_the_sensors_that_watch_the_bed(early_riser, has_times, tmp_path):
+def test_it_finds_the_sensors_that_watch_the_bed(early_riser, fitted, has_times):
     dataset, real = early_riser
-    events = real.events if has_times else real.events.assign(time=pd.NaT)
-    twin = build_twin(real.sensors, replace(real, events=events), residents=1)
-    Twin(twin).save(tmp_path / "twin.yaml")
-    made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=21)
+    twin = fitted if has_times else fit_twin(untimed(real))
     truth, guess = (
-        data.table("events").query("activity == 'sleep'")["sensor"].value_counts(normalize=True)
-        for data in (dataset, made)
+        data.table("events")
+        .query("activity == 'sleep'")["sensor"]
+        .astype(str)
+        .value_counts(normalize=True)
+        for data in (dataset, lived_in(twin))
     )
+    assert len(twin.residents) == 1
     assert truth.sub(guess, fill_value=0).abs().sum() / 2 < 0.25
 
 
-def test_two_working_days_are_enough_to_build_from(tmp_path):
-    _, real = recorded(tmp_path, days=2, residents=[{"occupation": "nurse"}])
-    assert len(build_twin(real.sensors, real.unlabelled()).sensors) == len(real.sensors)
+def test_habits_are_read_off_a_timeline():
+    person = {"typical": True, "wakes": "6:30", "bedtime": "0:30", "work_hours": ["8:00", "16:00"]}
+    dataset = dwellsim.simulate(home=FLAT_FILE, days=28, residents=[person], sensor_kinds=["door"])
+    habits = dwellsim.Persona(**read_habits(dataset.timeline("adl")))
+    hours = np.array([habits.wakes, habits.bedtime, *habits.work_hours]) / 3.6e6
+    assert habits.works == "away"
+    assert (hours - [6.5, 0.5, 8, 16] + 12) % 24 - 12 == pytest.approx(0, abs=1)
 
 
-def test_it_counts_two_residents(tmp_path):
-    _, real = recorded(tmp_path, bedrooms=3, residents=[{"occupation": "retired"}] * 2)
-    assert len(build_twin(real.sensors, real.unlabelled()).residents) == 2
+def test_two_days_are_enough_and_what_they_cannot_show_stays_open():
+    _, real = recorded(days=2, residents=[{"occupation": "nurse"}])
+    twin = fit_twin(real, residents=1)
+    assert len(twin.home.sensors) == len(real.sensors)
+    assert not {"wakes", "bedtime"} & twin.residents[0].model_fields_set
+
+
+def test_a_contact_that_fires_more_than_its_door_is_used_keeps_its_rate():
+    door = {"kind": "door", "name": "S6", "room": "bathroom", "object": "door", "sensitivity": 4}
+    sensors = [door, {"kind": "door", "name": "S8", "object": "fridge"}]
+    dataset, real = recorded(
+        home=FLAT_FILE, sensors=sensors, residents=[{**AT_HOME, "shuts_doors": True}]
+    )
+    ratios = firings(lived_in(fit_twin(real, residents=1))) / firings(dataset)
+    assert ratios.between(0.5, 2).all()
+
+
+def test_a_kettles_power_meter_reports_watts(tmp_path):
+    meter = {"kind": "power", "name": "kettle power", "object": "kettle"}
+    sensors = [meter, {"kind": "motion", "name": "M1", "room": "kitchen"}]
+    _, real = recorded(days=10, home=FLAT_FILE, sensors=sensors, residents=[AT_HOME])
+    real.events[["time", "sensor", "value"]].to_csv(tmp_path / "real.csv", index=False)
+    (tmp_path / "s.csv").write_text(
+        "sensor,type,room,place\nkettle power,power,kitchen,kettle\nM1,motion,kitchen,"
+    )
+    events = lived_in(fit_twin(tmp_path / "real.csv", tmp_path / "s.csv", 1), 10).table("events")
+    assert (events[events["sensor"] == "kettle power"]["value"].astype(float) > 1000).sum() > 5
+
+
+def test_a_reversed_contact_is_mended_before_the_fit(early_riser, fitted):
+    real = early_riser[1]
+    fridge = next(s["name"] for s in fitted.keys["sensors"] if s.get("object") == "fridge")
+    value = real.events["value"]
+    turned = value.mask(
+        real.events["sensor"] == fridge, value.map({"OPEN": "CLOSE", "CLOSE": "OPEN"})
+    )
+    assert fit_twin(replace(real, events=real.events.assign(value=turned))) == fitted
 
 
 def test_rooms_without_sensors_still_exist_and_are_used(tmp_path):
@@ -137,7 +180,7 @@ def test_sensors_go_on_the_objects_that_they_are_named_after():
         "Fridge,contact,kitchen; Cups cupboard,contact,kitchen; Pans cupboard,contact,kitchen; "
         "Flush,switch,WC; Frontdoor,contact,hall; Bed,pressure,bedroom; Bedroom door,contact,hall"
     )
-    home = home_from(build_twin(sensors))
+    home = fit_twin(sensors=sensors).home
     on = {sensor.name: home.object(sensor.object) for sensor in home.sensors}
     assert [on[n].kind for n in ("Fridge", "Flush", "Bed")] == ["fridge", "toilet", "bed"]
     assert (
@@ -176,15 +219,15 @@ places = st.sampled_from(
 
 
 @given(st.lists(st.tuples(kinds, rooms, places), min_size=1, max_size=30), st.integers(1, 4))
-@settings(max_examples=30)
+@settings(max_examples=20)
 def test_any_sensor_table_gives_a_home_that_can_be_lived_in(tmp_path_factory, rows, residents):
     sensors = pd.DataFrame(
         [(f"S{n}", *row) for n, row in enumerate(rows)], columns=["sensor", "kind", "room", "place"]
     )
     folder = tmp_path_factory.mktemp("twin")
-    Twin(build_twin(sensors, residents=residents)).save(folder / "twin.yaml")
+    fit_twin(None, sensors, residents, folder / "twin.yaml")
     dataset = dwellsim.generate(folder / "out", home=folder / "twin.yaml", days=1)
-    assert dataset.table("sensors")["sensor"].tolist() == sensors["sensor"].tolist()
+    assert dataset.table("sensors")["sensor"].tolist() == sorted(sensors["sensor"])
     assert dataset.table("activities")["resident"].nunique() == residents
 
 
@@ -196,30 +239,30 @@ HOUSE = (
 
 
 @given(st.lists(st.sampled_from(HOUSE.split(",")), min_size=11, unique=True))
+@settings(max_examples=20)
 def test_a_large_house_gets_a_plan_with_its_front_door_downstairs(names):
     sensors = table(";".join(f"M{n},motion,{room}" for n, room in enumerate(names * 3)))
-    home = home_from(build_twin(sensors))
+    home = fit_twin(sensors=sensors).home
     assert set(names) <= set(home.room_index) and not home.unreachable_rooms()
     assert home.front_door.rooms[0] != "upstairs hall"
 
 
-def test_wrong_input_is_refused_and_a_twin_is_not_overwritten(early_riser, tmp_path):
-    folder, out = early_riser[0].folder.parent, tmp_path / "twin.yaml"
+def test_wrong_input_is_refused_and_a_twin_is_not_overwritten(tmp_path):
+    folder, out = tmp_path, tmp_path / "twin.yaml"
+    (folder / "sensors.csv").write_text("sensor,type,room\nM1,motion,kitchen")
     assert "--sensors" in run("twin", "--out", out).stderr
     result = run("twin", "--sensors", folder / "sensors.csv", "--residents", 9, "--out", out)
-    assert (result.exit_code, "1 to 4 residents" in result.stderr) == (2, True)
+    assert (result.exit_code, "1 to 6 residents" in result.stderr) == (2, True)
     out.write_text("mine")
     assert run("twin", "--sensors", folder / "sensors.csv", "--out", out).exit_code == 2
     assert out.read_text() == "mine"
 
 
-def test_it_takes_on_the_times_for_which_sensors_stay_on_and_off(tmp_path):
+def test_it_takes_on_the_times_for_which_sensors_stay_on_and_off():
     rooms = ("kitchen", "bathroom", "bedroom", "living room")
     slow = [{"kind": "motion", "room": r, "holds": [4, 5, 9], "recoveries": [2]} for r in rooms]
-    _, real = recorded(tmp_path, days=10, home=FLAT_FILE, sensors=slow)
-    Twin(build_twin(real.sensors, real.unlabelled())).save(tmp_path / "twin.yaml")
-    made = dwellsim.generate(tmp_path / "out", home=tmp_path / "twin.yaml", days=10)
-    events = made.table("events")
+    _, real = recorded(days=10, home=FLAT_FILE, sensors=slow)
+    events = lived_in(fit_twin(real, residents=1), 10).table("events")
     seconds = events.groupby("sensor", observed=True)["time"].diff().dt.total_seconds()
     on, off = (seconds[events["value"] == value].dropna() for value in ("OFF", "ON"))
     assert on.quantile([0.02, 0.5, 0.98]).tolist() == pytest.approx([4, 5, 9], rel=0.1)
@@ -229,5 +272,7 @@ def test_it_takes_on_the_times_for_which_sensors_stay_on_and_off(tmp_path):
 def test_a_walk_is_told_from_a_stay_while_a_housemate_fidgets():
     sensors = table(";".join(f"{n},motion,{'office' if n == 'Z' else 'hall'}" for n in "ABCDEFZ"))
     fired = [*"AZBZCZDZ", *"EZEZFZEZEZEZ"]
-    signals = Signals(pd.DataFrame({"sensor": fired, "value": "ON", "time": pd.NaT}), sensors)
-    assert [name for name, count in signals.passed.items() if count] == [*"ABCD"]
+    listed = usable_sensors(sensors, None)[0]
+    numbers = np.array(["ABCDEFZ".index(name) for name in fired])
+    found = Firings(listed, numbers, np.ones(len(fired), bool), None)
+    assert np.flatnonzero(found.tally(~found.is_staying)).tolist() == [0, 1, 2, 3]

@@ -279,7 +279,8 @@ class Dataset:
         from dwellsim.dataset.recordings import true_timeline
         from dwellsim.recording.labels import as_label_set
 
-        return true_timeline(self, as_label_set(labels))
+        label_set = as_label_set(labels)
+        return true_timeline(self, label_set and label_set.exact)
 
     def windows(
         self,

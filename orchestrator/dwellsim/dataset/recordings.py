@@ -35,9 +35,10 @@ def labelled_chunks(
 
     Text columns are categorical. A sensor's name means something else in each home, so events have
     their `kind` and `room`, and `sensors` has an `episode`. Segments are numbered throughout.
-    With `by_cause`, an event has the `resident` who caused it, and that resident's own label.
+    With `by_cause`, an event has the `resident` who caused it, and that resident's true label.
     """
     columns = _EVENTS + ["resident", "activity"] * by_cause
+    labels = labels.exact if labels and by_cause else labels
     latest, segment = None, -1
     for episodes in _ranges(dataset):
         events, households, annotation = _annotated(dataset, episodes, labels, columns)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dwellsim._base.errors import needs_extra
 from dwellsim._base.files import PathLike, replacing, writing
-from dwellsim.recording import Recording, read_recording, writers
+from dwellsim.recording import Recording, mend, writers
 from dwellsim.recording.lines import csv_bytes
 
 
@@ -56,7 +56,7 @@ def apply(
 
     with writing(out, reads=[model, real, sensors], force=force):
         loaded = load_model(Path(model))
-        recording = read_recording(real, sensors, timezone).switching()
+        recording = mend(real, sensors, timezone).mended.switching()
         labelled, was_trained_on = loaded.label(recording)
         if out:
             table = writers.plain_table if recording.has_times else writers.segment_table

@@ -1,6 +1,7 @@
 """A real recording and a synthetic one, side by side."""
 
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from dwellsim._base.errors import InputError, needs_extra
@@ -9,13 +10,12 @@ from dwellsim.dataset.reader import Dataset
 from dwellsim.evaluation.classes import has_own_activities, read_synthetic, with_label_set
 from dwellsim.evaluation.report import Comparison
 from dwellsim.evaluation.statistics import (
-    Observations,
     compare_activities,
     compare_statistics,
     observe,
 )
 from dwellsim.evaluation.vocabulary import is_twin, room_kinds
-from dwellsim.recording import Recording, read_recording
+from dwellsim.recording import Recording, mend
 from dwellsim.recording.labels import LabelSet
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -43,7 +43,8 @@ def compare(
         force: Whether `plot` may replace a file that dwellsim did not write.
 
     Returns:
-        Each statistic's distance from the recording, beside the recording's own variation.
+        Each statistic's distance from the recording, beside the recording's own variation, and
+        how well a classifier tells the two sides' hours apart.
 
     Example:
         >>> comparison = dwellsim.compare("recording.csv", "homes")
@@ -57,18 +58,25 @@ def compare(
             from dwellsim.evaluation.plots import plot_comparison
     with writing(plot, reads=[real, dataset, sensors, labels], force=force):
         dataset = Dataset.of(dataset)
-        recording, label_set = with_label_set(read_recording(real, sensors, timezone), labels)
+        recording, label_set = with_label_set(mend(real, sensors, timezone).mended, labels)
         if not labels and has_own_activities(recording, dataset):
             label_set = None
-        observed, simulated = observe_both(recording, read_synthetic(dataset, label_set))
+        sides = comparable(recording, read_synthetic(dataset, label_set))
+        observed, simulated = (observe(side, timed=recording.has_times) for side in sides)
         if plot:
             plot_comparison(observed, simulated, Path(plot))
     statistics = compare_statistics(observed, simulated, yardstick=observed)
-    return Comparison(statistics, compare_activities(observed, simulated))
+    comparison = Comparison(statistics, compare_activities(observed, simulated))
+    if recording.has_times and find_spec("sklearn"):
+        from dwellsim.evaluation.discriminator import tell_apart
+
+        auc, giveaways = tell_apart(*sides)
+        comparison = replace(comparison, auc=auc, giveaways=giveaways)
+    return comparison
 
 
-def observe_both(real: Recording, synthetic: Recording) -> tuple[Observations, Observations]:
-    """Measure like with like: the real home's kinds of sensor, and rooms that both homes have."""
+def comparable(real: Recording, synthetic: Recording) -> tuple[Recording, Recording]:
+    """Like with like: the real home's kinds of sensor, and rooms that both homes have."""
     if is_twin(real.sensors, synthetic):
         shared = synthetic.events["sensor"].isin(real.sensors["sensor"])
         synthetic = replace(synthetic, sensors=real.sensors)
@@ -82,4 +90,4 @@ def observe_both(real: Recording, synthetic: Recording) -> tuple[Observations, O
     real, synthetic = real.switching(), synthetic.select(shared.to_numpy()).switching()
     if real.events.empty or synthetic.events.empty:
         raise InputError("the recording and the dataset have no kind of on/off sensor in common")
-    return observe(real, timed=real.has_times), observe(synthetic, timed=real.has_times)
+    return real, synthetic

@@ -14,7 +14,7 @@ from dwellsim.evaluation.folds import share_of
 from dwellsim.evaluation.options import BUDGETS, DATA, DEFAULT_ENCODER, MODELS, SPLITS
 from dwellsim.evaluation.report import Evaluation
 from dwellsim.evaluation.sources import Simulator, fixed
-from dwellsim.recording import OTHER, Recording, read_recording
+from dwellsim.recording import OTHER, Recording, mend
 from dwellsim.recording.labels import LabelSet
 
 _MOST_SEEDS = 100
@@ -86,7 +86,7 @@ def evaluate(
     if not 1 <= seeds <= _MOST_SEEDS:
         raise InputError(f"seeds should be 1 to {_MOST_SEEDS}, not {seeds}")
     with writing(save, reads=[real, sensors, labels, synthetic], force=force):
-        recording, label_set = with_label_set(read_recording(real, sensors, timezone), labels)
+        recording, label_set = with_label_set(mend(real, sensors, timezone).mended, labels)
         has_labels = recording.classes != [OTHER]
         if label_set is None or not (has_labels or save):
             cause = "has no labels to score against; to train without any, give --labels and --save"

@@ -50,10 +50,16 @@ class Comparison:
         statistics: For each statistic: its typical `real` and `synthetic` value, the `distance`
             between the two sides, the distance `between_real_halves`, and the `ratio` of those.
         activities: For each class: its count a day, length and event rate on both sides.
+        auc: How well a classifier tells the two sides' hours apart, where 0.5 is not at all. It
+            needs times, five days on each side and the `har` extra, and is None without them.
+        giveaways: The features of an hour that differ most, each with its mean `real` and
+            `synthetic` value, and the `auc` that it reaches alone.
     """
 
     statistics: dict[str, Result]
     activities: dict[str, Result]
+    auc: float | None = None
+    giveaways: list[Result] = field(default_factory=list)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -152,4 +158,14 @@ def _comparison_text(comparison: Comparison) -> str:
         "logs, Jensen-Shannon on profiles. Ratio: to the distance between halves of the real days."
     )
     tables = [statistics_table(comparison.statistics), legend]
-    return "\n\n".join([*tables, _table(activities)] if activities else tables)
+    tables += [_table(activities)] if activities else []
+    if comparison.auc is None:
+        tables.append("No AUC: that needs times, five days on each side and the 'har' extra.")
+    else:
+        rows = [{key: _number(value) for key, value in row.items()} for row in comparison.giveaways]
+        tables += [
+            f"A classifier tells the two sides' hours apart with an AUC of {comparison.auc:.2f}, "
+            "where 0.5 is not at all.\nThese give the dataset away most:",
+            _table(rows),
+        ]
+    return "\n\n".join(tables)

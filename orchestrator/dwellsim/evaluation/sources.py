@@ -18,7 +18,7 @@ from dwellsim.recording import Recording
 from dwellsim.recording.labels import LabelSet
 from dwellsim.sensors.sensing import MotionModel
 from dwellsim.simulation.generation import simulate
-from dwellsim.twin import Twin, build_twin
+from dwellsim.twin import fit_twin
 
 # Makes labelled data from a seed and from the training folds, which have no labels or segments.
 Source = Callable[[Recording, int], Recording]
@@ -55,7 +55,7 @@ class Simulator:
     def twin(
         self, real: Recording, seed: int, fitted: bool = True, motion: MotionModel = "pir"
     ) -> Recording:
-        twin = Twin(build_twin(real.sensors, real if fitted else None, self.residents))
+        twin = fit_twin(real if fitted else None, real.sensors, self.residents)
         return self._households(home=twin.home, residents=twin.residents, seed=seed, motion=motion)
 
     def generic(self, real: Recording, seed: int, motion: MotionModel = "pir") -> Recording:

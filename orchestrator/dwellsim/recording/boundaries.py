@@ -6,7 +6,6 @@ Spans here are records in order of resident and then time, with times in millise
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
-import pandas as pd
 
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array
@@ -59,10 +58,3 @@ def joined(spans: Array, bridge: float) -> Array:
     runs: Array = spans.compress(np.append(True, parted))
     runs["end"] = spans["end"][np.append(parted, True)]
     return runs
-
-
-def leave_unfinished(spans: Array, shares: Array, keys: Array) -> None:
-    """Cut a share of each class's spans to their first instant, as if no end had been marked."""
-    # A hash of each span's key is the draw, so that an export needs no seed.
-    cut = pd.util.hash_array(keys) / 2.0**64 < shares[spans["activity"]]
-    spans["end"][cut] = spans["start"][cut] + 1

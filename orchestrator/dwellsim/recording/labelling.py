@@ -13,7 +13,8 @@ import pandas as pd
 
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
-from dwellsim.recording.boundaries import joined, leave_unfinished, snap
+from dwellsim.recording.annotator import annotated
+from dwellsim.recording.boundaries import joined, snap
 from dwellsim.recording.columns import as_text, categorical, coded, milliseconds, recoded
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import ACTIVE_VALUES, OTHER, Recording, run_numbers
@@ -56,9 +57,8 @@ class Annotation:
             if labels.snap and len(spans):
                 snap(spans, lambda: (self._firings(chunk, rooms) for chunk in events()))
             spans = joined(spans, labels.bridge)
-            shares = np.array([labels.unfinished.get(name, 0) for name in classes])
-            if shares.any():
-                leave_unfinished(spans, shares, spans["start"] - self._offsets(spans["episode"]))
+            times = spans["start"] - self._offsets(spans["episode"])
+            spans = annotated(spans, classes, labels, times)
         self._has_classes = labels is not None
         self._spans, self._classes = spans, list(dict.fromkeys([*classes, OTHER]))
         self._lookups: dict[int | None, LabelLookup] = {}

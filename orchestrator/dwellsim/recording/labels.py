@@ -54,6 +54,16 @@ def _matching(patterns: Collection[str], activities: Iterable[str]) -> list[str]
     return [name for name in activities if any(fnmatchcase(name, p) for p in patterns)]
 
 
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Annotator(Section):
+    """The ranges from which an annotator's mistakes are drawn. `annotator.py` makes them."""
+
+    missed: tuple[_Share, _Share] = (0.1, 0.9)  # The chance of overlooking a brief activity.
+    loose: tuple[_Share, _Share] = (0, 0.05)  # The share of an activity that its marks leave out.
+
+
 class LabelSet(Section):
     leaving: Literal["crossing", "absence"] = "crossing"
     other: str = OTHER
@@ -63,7 +73,8 @@ class LabelSet(Section):
     classes: dict[str, tuple[Rule, ...]] = Field(default={}, max_length=MAX_CLASSES)
     snap: bool = False  # A run starts and ends on events in its activity's room.
     # For each class, the share of runs whose end was never marked, so that one event carries it.
-    unfinished: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default={})
+    unfinished: dict[str, _Share] = Field(default={})
+    annotator: Annotator | None = None  # Without one, every label is true.
     based_on: str | None = None
     merge: dict[str, tuple[str, ...]] = Field(default={})
 
@@ -86,6 +97,11 @@ class LabelSet(Section):
         groups = self.merge or {name: (name,) for name in self.classes}
         into = {part: name for name in self.names for part in groups[name]}
         return {name: into.get(name, OTHER) for name in self.classes}
+
+    @property
+    def exact(self) -> "LabelSet":
+        """The same classes without an annotator's mistakes, for where the truth is wanted."""
+        return self.model_copy(update={"annotator": None, "unfinished": {}})
 
     def class_of(self, label: str) -> str:
         """A real recording's label in this set's spelling, and merged where the set merges it."""

@@ -19,6 +19,7 @@ _SPOT_SPACING = 1.7
 _HALL_SPACING = 2.4
 _AREA_VIEW, _AREA_RANGE, _AREA_SENSITIVITY = 100.0, 7.0, 0.6
 _ZONE_RANGES = {"bed": 0.95, "sofa": 1.0, "armchair": 0.45, "kitchentable": 1.1, "toilet": 0.45}
+_WHOLE_ROOM = re.compile(r"(room|walking|standing|seated)(?: in (.+))?|(into) (.+)")
 _PREFIXES = {
     "motion": "M",
     "door": "D",
@@ -158,17 +159,12 @@ def zones_in(home: Home, room: str, sees: Mapping[str, float]) -> tuple[Zone, ..
     """From the likes of {"bed": 0.8, "armchair 2": 0.3, "room": 0.1, "into kitchen": 0.05}."""
     zones = []
     for name, sensitivity in sees.items():
-        if name in ("room", "seated") or name.startswith("into "):
-            seen = home.room(name.removeprefix("into ") if name.startswith("into ") else room)
+        if whole := _WHOLE_ROOM.fullmatch(name):
+            word, seen = whole[1] or whole[3], home.room(whole[2] or whole[4] or room)
+            anyone = ("walking", "standing", *["seated"] * ("seated" not in sees))
+            notices = {"room": anyone, "into": ("standing",)}.get(word, (word,))
             reach = math.hypot(seen.bounds.width, seen.bounds.depth)
-            zone = Zone(seen.name, *seen.bounds.centre, reach, sensitivity, ("walking", "standing"))
-            if name.startswith("into "):
-                zone = replace(zone, notices=("standing",))
-            elif name == "seated":
-                zone = replace(zone, notices=("seated",))
-            elif name == "room" and "seated" not in sees:
-                zone = replace(zone, notices=(*zone.notices, "seated"))
-            zones.append(zone)
+            zones.append(Zone(seen.name, *seen.bounds.centre, reach, sensitivity, notices))
             continue
         numbered = re.fullmatch(r"(.+) (\d{1,9})", name)
         kind, number = numbered.groups() if numbered else (name, "")

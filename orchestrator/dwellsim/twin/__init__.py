@@ -1,6 +1,8 @@
-"""A stand-in for a real home, from its sensor table and perhaps an unlabelled recording."""
+"""A stand-in for a real home, from its sensor table and perhaps an unlabelled recording.
+
+`building.py` lists the steps, and `fitting.py` the numbers that are fitted.
+"""
 
 from dwellsim.twin.api import Twin, fit_twin
-from dwellsim.twin.assembly import build_twin
 
-__all__ = ["Twin", "build_twin", "fit_twin"]
+__all__ = ["Twin", "fit_twin"]

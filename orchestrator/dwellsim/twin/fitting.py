@@ -1,112 +1,101 @@
-"""Adjusting a twin until what it simulates looks like the recording.
+"""Adjusting a twin's numbers until what it simulates looks like the recording.
 
-The same statistics are taken from both, and each setting moves by the difference.
+A round simulates the twin, takes the same statistics from both sides, and multiplies each parameter
+by the ratio of its real statistic to the simulated one.
 """
 
-from collections.abc import Sequence
-from functools import partial
+import math
 
 import numpy as np
-import pandas as pd
 
-from dwellsim._base.clock import DEFAULT_START
-from dwellsim.behaviour.persona import Persona
-from dwellsim.sensors.events import VALUES
-from dwellsim.sensors.settings import SensorEntry
+from dwellsim._base.clock import DAY
+from dwellsim.sensors.events import NUMBER
 from dwellsim.simulation.episode import simulate_episode
 from dwellsim.simulation.homefile import HomeFile, home_from
-from dwellsim.twin.habits import adjusted_habits, movement, with_more_movement, with_work
-from dwellsim.twin.optics import (
-    adjusted_sensors,
-    judged_views,
-    shortfall_of_movement,
-    with_views_next_door,
-)
-from dwellsim.twin.rhythm import observe_rhythm
-from dwellsim.twin.rooms import Space
-from dwellsim.twin.signals import Signals
-from dwellsim.twin.timers import adjusted_timers, with_timers
-from dwellsim.twin.trial import Trial
-from dwellsim.twin.whereabouts import adjusted_haunts, adjusted_lingers
+from dwellsim.twin.firings import Firings
+from dwellsim.twin.floor_plan import Entry
+from dwellsim.twin.parameters import Parameter, habit_parameters, sensor_parameters
+from dwellsim.twin.rooms import PlannedRoom
+from dwellsim.twin.sensors import USUAL_CHANCE, WITH_HOLDS
+from dwellsim.twin.statistics import Name, Statistics, measure
 
-# Later rounds take smaller steps, and so average out each other's luck.
-_STEPS = (0.9,) * 8 + (0.5, 0.5, 0.3)
-# Where people go is settled first, with the sensors as they are. If both moved at once, a blind
-# sensor and a crowded room would drive each other on.
-_ROUNDS_FOR_HAUNTS = 4
-_SPARSE = 300  # Firings a day. With fewer, most visits to a room leave no trace.
-_DAYS_WITH_TIMES, _DAYS_WITHOUT = 56, 14
+# The share of each difference that a round corrects. The last ones average out each other's luck.
+_STEPS = (0.9,) * 8 + (0.6, 0.5, 0.4, 0.3)
+_HOUSEHOLDS = 2
+_FIRINGS_A_ROUND = 40_000
+_SLACK = 2  # Added to both counts, to steady a ratio of small ones.
+_MOVEMENTS = {"liveliness": (0.1, 4), "fidgeting": (0.05, 20), "restlessness": (0.05, 20)}
 
 
-def fit(twin: HomeFile, spaces: list[Space], real: Signals, sensors: pd.DataFrame) -> HomeFile:
-    assert isinstance(twin.residents, tuple)
-    entries, people = list(twin.sensors), twin.residents
-    exits = _exits(entries, spaces[0], real)
-    is_sparse = real.has_times and len(real.fired) < _SPARSE * real.days
-    observe = partial(observe_rhythm, spaces=spaces, exits=exits, is_sparse=is_sparse)
-    rhythm = observe(real) if real.has_times else None
-    if rhythm:
-        entries = [with_timers(entry, real) for entry in entries]
-        people = tuple(with_work(person, rhythm) for person in people)
-    days = _DAYS_WITH_TIMES if rhythm else _DAYS_WITHOUT
-    traffic: dict[str, float] = {}
+def fit(twin: Entry, rooms: list[PlannedRoom], firings: Firings) -> dict[str, float]:
+    """Change the numbers in the keys of a home file.
+
+    Return, for each sensor, its real rate over the twin's in the last round.
+    """
+    real, outlines = measure(firings, rooms), twin["residents"]
+    habits: Entry = dict.fromkeys(_MOVEMENTS, 1.0)
+    parameters = [*habit_parameters(habits, rooms, real, firings.has_times)]
+    for room in rooms:
+        entries = [entry for entry in twin["sensors"] if entry["room"] == room.name]
+        parameters += sensor_parameters(entries, room, real, firings.has_times)
+    usual = USUAL_CHANCE * (WITH_HOLDS if any("holds" in e for e in twin["sensors"]) else 1)
+    weeks = _FIRINGS_A_ROUND * firings.days / (7 * _HOUSEHOLDS * len(firings.sensor))
+    days = 7 * min(max(round(weeks), 1), 4) if firings.has_times else 7
     for number, step in enumerate(_STEPS):
-        twin = twin.model_copy(update={"sensors": tuple(entries), "residents": people})
-        made = Signals(simulate(twin, people, number, days), sensors)
-        scale = real.days / days if rhythm else _length_ratio(real, made, spaces)
-        trial = Trial(real, made, scale, step)
-        views = judged_views(entries, spaces, trial)
-        before, wanted = movement(people[0]), shortfall_of_movement(views, trial)
-        people = tuple(with_more_movement(person, wanted) for person in people)
-        livelier = {posture: now / before[posture] for posture, now in movement(people[0]).items()}
-        changes: dict[str, object] = {}
-        if rhythm and made.has_times:
-            changes = adjusted_habits(people[0], rhythm, observe(made), step)
-            changes["lingers"] = adjusted_lingers(people[0], spaces, trial)
-        if number < _ROUNDS_FOR_HAUNTS and not is_sparse:
-            changes |= adjusted_haunts(people[0], entries, spaces, trial)
-        else:
-            if number == _ROUNDS_FOR_HAUNTS and not rhythm:
-                traffic = _traffic(trial)
-            entries = adjusted_sensors(entries, views, trial, livelier, traffic)
-        entries = [with_views_next_door(entry, entries, spaces, trial) for entry in entries]
-        entries = [adjusted_timers(entry, trial) for entry in entries]
-        people = tuple(person.model_copy(update=changes) for person in people)
-    return twin.model_copy(update={"sensors": tuple(entries), "residents": people})
+        twin["residents"] = [_with_habits(outline, habits) for outline in outlines]
+        simulated = measure(_simulate(twin, firings, number, days), rooms)
+        for parameter in (parameter for parameter in parameters if number in parameter.rounds):
+            shortfall = min(max(_shortfall(real, simulated, parameter.statistic), 0.15), 6)
+            parameter.scale(shortfall ** (step * parameter.power))
+        _trade_with_movement(parameters, habits, real, usual)
+    twin["residents"] = [_with_habits(outline, habits) for outline in outlines]
+    for entry in twin["sensors"]:  # What makes no difference is left out of the file.
+        if sees := entry.get("sees"):
+            least = min(0.002, max(sees.values()) / 20)
+            entry["sees"] = {place: chance for place, chance in sees.items() if chance > least}
+        if abs(entry.get("sensitivity", 0) - 1) < 0.08:
+            del entry["sensitivity"]
+    return {s.name: _shortfall(real, simulated, ("firings", s.name)) for s in firings.sensors}
 
 
-def simulate(twin: HomeFile, outlines: Sequence[Persona], seed: int, days: int) -> pd.DataFrame:
-    home = home_from(twin)
-    events = simulate_episode(home, outlines, days, seed).events
-    events = events[(events["value"] >= 0) & (events["value"] < len(VALUES))]
-    return pd.DataFrame(
-        {
-            "time": np.datetime64(DEFAULT_START, "ms") + events["time"],
-            "sensor": pd.Categorical.from_codes(
-                events["sensor"], pd.Index([s.name for s in home.sensors])
-            ),
-            "value": pd.Categorical.from_codes(events["value"], pd.Index(VALUES)),
-        }
-    )
+def _shortfall(real: Statistics, simulated: Statistics, name: Name) -> float:
+    if not (name in real and name in simulated and real[name].per and simulated[name].per):
+        return 1.0
+    expected = simulated[name].amount * real[name].per / simulated[name].per
+    return float((real[name].amount + _SLACK) / (expected + _SLACK))
 
 
-def _exits(entries: list[SensorEntry], entrance: Space, real: Signals) -> list[str]:
-    """The outer doors' contacts or, if none of them works, the entrance's motion sensors."""
-    working = [entry for entry in entries if real.counts[entry.name]]
-    doors = [entry.name for entry in working if entry.object == "front door"]
-    return doors or [e.name for e in working if e.kind == "motion" and e.room == entrance.name]
+def _with_habits(outline: Entry, habits: Entry) -> Entry:
+    """Sensors cannot tell who set them off, so every resident gets the fitted habits."""
+    return outline | habits | {"likes": habits.get("likes", {}) | outline.get("likes", {})}
 
 
-def _length_ratio(real: Signals, made: Signals, spaces: list[Space]) -> float:
-    """With no clock, a recording's length is judged by its visits to the kitchen and bathroom."""
-    rooms = [s.name for s in spaces if s.kind in ("kitchen", "bathroom") and s.name in real.rooms]
-    seen, simulated = (sum(map(side.long_visits, rooms)) for side in (real, made))
-    return seen / simulated if seen and simulated else len(real.fired) / (len(made.fired) + 1)
+def _simulate(twin: Entry, real: Firings, round_number: int, days: int) -> Firings:
+    contents = HomeFile.model_validate(twin)
+    home, parts = home_from(contents), []
+    for number in range(_HOUSEHOLDS):
+        seed = round_number * _HOUSEHOLDS + number
+        events = simulate_episode(home, contents.residents or 1, days, seed).events
+        parts.append(events[events["value"] < NUMBER])
+        parts[-1]["time"] += number * days * DAY
+    events = np.concatenate(parts)
+    times = events["time"] / 1000 if real.has_times else None
+    return Firings(real.sensors, events["sensor"].astype(int), events["value"] % 2 == 0, times)
 
 
-def _traffic(trial: Trial) -> dict[str, float]:
-    """Such a recording may have holes, so walkers are counted for each entry into their room."""
-    return {
-        room: (trial.real.entries(room) + 10 * trial.scale) / (trial.made.entries(room) + 10)
-        for room in trial.real.rooms
-    }
+def _trade_with_movement(
+    parameters: list[Parameter], habits: Entry, real: Statistics, usual: float
+) -> None:
+    """Let the residents move more or less, until the busiest sensors have the usual chance."""
+    more: dict[str, float] = {}
+    for key, (least, most) in _MOVEMENTS.items():
+        own = [parameter for parameter in parameters if parameter.movement == key]
+        weights = [(1 + real[parameter.statistic].amount) ** 2 for parameter in own]
+        wanted = (
+            math.sqrt(np.average([p.value / usual for p in own], weights=weights)) if own else 1
+        )
+        carried = more.get("liveliness", 1)  # Liveliness scales the other two as well.
+        before, habits[key] = habits[key], min(max(habits[key] * wanted / carried, least), most)
+        more[key] = habits[key] / before * carried
+        for parameter in own:
+            parameter.scale(1 / more[key])

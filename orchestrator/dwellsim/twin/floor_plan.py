@@ -1,89 +1,118 @@
-"""Finding a floor plan that holds a twin's rooms and furniture."""
+"""A floor plan for any tree of rooms.
 
-from itertools import product
+The passages run east in a line. Rooms stand side by side along them, to the north and the south,
+and each is as wide as the rooms behind it together, so that no two can overlap.
+"""
 
-import pandas as pd
+from typing import Any
 
 from dwellsim._base.errors import InputError
-from dwellsim._base.randomness import stream
-from dwellsim.home.model import Room
-from dwellsim.home.plan import FurnitureEntry, RoomEntry
-from dwellsim.sensors.kinds import KINDS
+from dwellsim.home.model import OUTSIDE, Home
+from dwellsim.home.plan import LONGEST_WALL, MOST_ROOMS
 from dwellsim.simulation.homefile import HomeFile, home_from
-from dwellsim.twin.arrange import Affinity, arrange
-from dwellsim.twin.fixtures import can_carry
-from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, Space
-from dwellsim.twin.signals import Signals
+from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, PlannedRoom, add_room
 
-# What a room gets when a sensor in it needs an object with a property that none there has.
-_FOR_WANT_OF = {
-    "CAN_OPEN": "kitchencabinet",
-    "HAS_SWITCH": "radio",
-    "SITTABLE": "chair",
-    "GRABBABLE": "mug",
+Entry = dict[str, Any]  # Some keys of a home file.
+
+# Metres along the hall, and away from it.
+_SIZES = {
+    **dict.fromkeys(("livingroom", "studio"), (4.4, 5.2)),
+    **dict.fromkeys(("kitchen", "diningroom", "office", "other"), (3.3, 3.7)),
+    **dict.fromkeys(("laundry", "storage", "entrance", "hall"), (2.0, 2.3)),
+    "bedroom": (4.1, 4.5),
+    "bathroom": (2.4, 3.0),
+    "toilet": (1.4, 1.9),
+    "stairs": (4.2, 0),
 }
+_HALL_WIDTH = 1.5
+_EXIT_WALL = 1.2  # Kept free in a room that has a door to the outside.
+_USUAL_FURNITURE = 5  # Pieces that those sizes hold.
 
 
-def floor_plan(
-    spaces: list[Space],
-    sensors: pd.DataFrame,
-    furniture: dict[str, list[str]],
-    signals: Signals | None,
-) -> HomeFile:
-    """The first plan that holds all the furniture, with the rooms a little larger at each try."""
-    affinity, random = _affinity(spaces, signals), stream("twin")
-    for slack, _ in product(range(16), range(6)):
-        if arranged := arrange(spaces, affinity, slack, random):
-            rooms, doors = arranged
-            west, south = (min(room.bounds[axis] for room in rooms) for axis in (0, 1))
-            entries = {
-                room.name: _room_entry(room, west, south, furniture[room.name]) for room in rooms
-            }
-            twin = HomeFile(rooms=entries, doors=doors)
-            try:
-                home = home_from(twin)
-            except InputError:
+def floor_plan(rooms: list[PlannedRoom], furniture: dict[str, list[str]]) -> tuple[Entry, Home]:
+    """The `rooms` and `doors` of a home file. The rooms grow until their furniture fits."""
+    for attempt in range(7):
+        plan = _Plan(rooms, furniture, 1.1**attempt).entries
+        if len(plan["rooms"]) > MOST_ROOMS:
+            cause = f"with their halls, they are more than {MOST_ROOMS}"
+            break
+        try:
+            return plan, home_from(HomeFile.model_validate(plan))
+        except InputError as error:
+            cause = error.cause
+    raise InputError(f"found no floor plan for these rooms ({cause}); write the home file by hand")
+
+
+class _Plan:
+    def __init__(
+        self, rooms: list[PlannedRoom], furniture: dict[str, list[str]], scale: float
+    ) -> None:
+        self._all, self._furniture, self._scale = list(rooms), furniture, scale
+        self._hall = round(_HALL_WIDTH * scale**2, 1)  # Last of all, a hall can hold a bed.
+        self._rooms: dict[str, Entry] = {}
+        self._doors: list[Any] = [[rooms[0].name, OUTSIDE]]
+        self._east, self._previous = 0.0, None
+        for passage in (room for room in rooms if room.parent is None):
+            waiting = self._behind(passage)
+            while waiting := self._add_passage(passage, waiting):  # A wall has a longest length.
+                storey, passage = passage.storey, add_room(self._all, "hall", "hall")
+                passage.storey = storey
+        self._doors += [[room.name, OUTSIDE] for room in rooms[1:] if room.exits]
+        self.entries = {"rooms": self._rooms, "doors": self._doors}
+
+    def _add_passage(self, passage: PlannedRoom, rooms: list[PlannedRoom]) -> list[PlannedRoom]:
+        """Add it with as many of its rooms as fit along it, and return the rest."""
+        ends, latest, rest = {1: self._east, -1: self._east}, {}, []
+        for room in rooms:
+            # The day rooms stand together, so that they can open into each other.
+            side = 1 if room.kind in DAY_ROOMS else min(ends, key=ends.__getitem__)
+            if ends[side] + self._width(room) + _EXIT_WALL - self._east > LONGEST_WALL:
+                rest.append(room)
                 continue
-            lacking = {
-                (room, _FOR_WANT_OF[needs])
-                for room, kind in sensors[["room", "kind"]].to_numpy()
-                if (needs := KINDS[kind].needs)
-                and not KINDS[kind].only_on
-                and not any(can_carry(thing, kind) for thing in home.contents[room])
-            }
-            if not lacking:
-                return twin
-            for room, group in sorted(lacking):
-                furniture[room].append(group)
-    raise InputError("found no floor plan that holds these rooms; write the home file by hand")
+            self._add_room(room, passage, ends[side], self._hall * (side > 0), side)
+            if side in latest and {room.kind, latest[side].kind} <= {*DAY_ROOMS}:
+                self._join(latest[side], room)
+            ends[side], latest[side] = ends[side] + self._width(room), room
+        length = max(ends.values()) - self._east + _EXIT_WALL * bool(passage.exits)
+        least = round(_SIZES[passage.kind][0] * self._scale**2, 1)
+        length = max(length, least, min(len(passage.motion), 6))
+        self._place(passage, self._east, 0, length, self._hall)
+        if self._previous:
+            self._join(self._previous, passage)
+        self._east, self._previous = self._east + length, passage
+        return rest
 
+    def _add_room(
+        self, room: PlannedRoom, parent: PlannedRoom, x: float, z: float, side: int
+    ) -> None:
+        depth = round(_SIZES[room.kind][1] * self._growth(room), 1)
+        self._place(room, x, z - depth * (side < 0), self._width(room), depth)
+        self._join(parent, room)
+        for child in self._behind(room):
+            self._add_room(child, room, x, z + side * depth, side)
+            x += self._width(child)
 
-def _room_entry(room: Room, west: float, south: float, furniture: list[str]) -> RoomEntry:
-    bounds = room.bounds
-    return RoomEntry.model_validate(
-        {
-            "type": room.kind,
-            "at": (round(bounds.x0 - west, 2), round(bounds.z0 - south, 2)),
-            "size": (round(bounds.width, 2), round(bounds.depth, 2)),
-            **({"storey": room.storey} if room.storey else {}),
-            "up": room.up,
-            "furniture": [FurnitureEntry(kind=kind) for kind in furniture],
-        }
-    )
+    def _place(self, room: PlannedRoom, x: float, z: float, width: float, depth: float) -> None:
+        at, size = [round(x, 1), round(z, 1)], [round(width, 1), round(depth, 1)]
+        entry: Entry = {"type": room.kind, "at": at, "size": size}
+        entry |= {"storey": room.storey} if room.storey else {}
+        entry |= {"up": "east"} if room.kind == "stairs" else {}
+        self._rooms[room.name] = entry | {"furniture": self._furniture.get(room.name, [])}
 
+    def _join(self, first: PlannedRoom, second: PlannedRoom) -> None:
+        is_open = {first.kind, second.kind} <= {*PASSAGES, *DAY_ROOMS}
+        has_contact = any(sensor.object == "door" for sensor in second.sensors)
+        pair = [first.name, second.name]
+        opening = {"between": pair, "open_plan": True, "width": 1}
+        self._doors.append(opening if is_open and not has_contact else pair)
 
-def _affinity(spaces: list[Space], signals: Signals | None) -> Affinity:
-    """Only living rooms and passages get a second door, so that nobody cuts through a bedroom."""
-    kinds = {space.name: space.kind for space in spaces}
-    wanted: dict[tuple[str, str], float] = {}
-    for first, second in product(kinds, kinds):
-        if first == second or not {kinds[first], kinds[second]} <= {*DAY_ROOMS, *PASSAGES}:
-            continue
-        if signals and first in signals.rooms and second in signals.rooms:
-            crossings = signals.room_crossings
-            fewer = min(crossings[first].sum(), crossings[second].sum())
-            share = float(crossings[first][second] / (fewer + 5))
-            wanted[first, second] = min(3 * share, 1) if share > 0.1 else 0.0
-        elif "kitchen" in (kinds[first], kinds[second]):
-            wanted[first, second] = 0.5
-    return lambda first, second: wanted.get((first, second), 0.0)
+    def _behind(self, room: PlannedRoom) -> list[PlannedRoom]:
+        return [other for other in self._all if other.parent is room]
+
+    def _growth(self, room: PlannedRoom) -> float:
+        pieces = len(self._furniture.get(room.name, ())) + len(self._behind(room))
+        return float(self._scale * max(pieces / _USUAL_FURNITURE, 1) ** 0.3)
+
+    def _width(self, room: PlannedRoom) -> float:
+        behind = sum(map(self._width, self._behind(room))) + _EXIT_WALL * bool(room.exits)
+        return round(max(_SIZES[room.kind][0] * self._growth(room), behind), 1)

@@ -1,47 +1,10 @@
-"""What a twin's rooms are furnished with, and which object a sensor's name points to."""
+"""What a twin's rooms are furnished with: the usual things, and whatever a sensor is on or sees."""
 
-import re
+from dwellsim.home.catalogue import catalogue
+from dwellsim.sensors.kinds import KINDS
+from dwellsim.twin.names import EXIT
+from dwellsim.twin.rooms import PlannedRoom
 
-import pandas as pd
-
-from dwellsim.twin.rooms import Space
-from dwellsim.twin.spots import Spots
-
-# The first that a sensor's place matches gives the kind of object. Some differ by room.
-_OBJECTS = {
-    "front ?door|main ?door|house door|outside door|back door|entr(y|ance) door": "front door",
-    "shower|bath ?tub|\\btub\\b|^bath$": "stall",
-    "flush|water closet|\\bwc\\b|toilet(?! door)": "toilet",
-    "basin|sink|\\btap\\b|faucet|water": "sink",
-    "fridge|freezer|refrigerator": "fridge",
-    "microwave": "microwave",
-    "stove|cooktop|cooker|\\bhob\\b|oven|burner": "stove",
-    "toaster": "toaster",
-    "kettle": "kettle",
-    "coffee(?! table)": "coffeemaker",
-    "dish ?washer": "dishwasher",
-    "washing ?machine|washer|dryer": "washingmachine",
-    "\\btv\\b|television": "tv",
-    "computer|\\bpc\\b|laptop": "computer",
-    "desk|work ?area": "desk",
-    "sofa|couch|settee|\\bseat\\b": "sofa",
-    "arm ?chair|lounge chair|recliner": "armchair",
-    "chair": "chair",
-    "table(?! lamp)": "kitchentable",
-    "\\bbed\\b": "bed",
-    "wardrobe|closet|dresser": "closet",
-    "cupboard|cabinet|drawer|pantry": "cabinet",
-    "medic|pill": "painkillers",
-    "light|lamp": "lightswitch",
-    "door": "door",
-}
-_IN_ROOM = {
-    ("cabinet", "kitchen"): "kitchencabinet",
-    ("cabinet", "bathroom"): "bathroomcabinet",
-    ("chair", "livingroom"): "armchair",
-    ("chair", "office"): "desk",
-    ("chair", "bedroom"): "desk",
-}
 _BASICS = {
     "kitchen": ["sink", "stove", "fridge", "kitchencounter"],
     "bedroom": ["bed", "closet"],
@@ -56,93 +19,76 @@ _BASICS = {
     "entrance": ["coatrack"],
     "other": ["cabinet", "armchair"],
 }
-# The group that brings each kind of object, where it has another name.
-_GROUPS = {
-    "stall": "shower",
-    "computer": "desk",
-    "chair": "kitchentable",
-    "bathroomcabinet": "washbasin",
+# The group that brings a kind of object, where it has another name.
+_GROUPS = {"stall": "shower", "computer": "desk", "chair": "kitchentable"}
+# Where a home's only one goes, if no room has one yet.
+_ESSENTIALS = {
+    "kitchentable": ("kitchen", "livingroom", "studio"),
+    "washingmachine": ("storage", "bathroom"),
 }
-_COME_WITH = {
-    "sink": {"kitchencabinet", "kettle", "coffeemaker"},
-    "kitchencounter": {"kitchencabinet", "microwave", "toaster", "painkillers"},
-    "washbasin": {"sink", "painkillers"},
-    "handbasin": {"sink"},
+# What a room gets when a sensor in it needs an object with this property.
+_FOR_WANT_OF = {
+    "CAN_OPEN": "cabinet",
+    "HAS_SWITCH": "radio",
+    "SITTABLE": "chair",
+    "GRABBABLE": "mug",
 }
-DENSE = 4  # Motion sensors in a room, from which each is taken to watch a part of it.
+_NOT_FURNITURE = ("", EXIT, "door", "lightswitch", "standing")
 _MOST_EXTRA_CUPBOARDS = 4
-_NOTHING_TO_WATCH = (None, "front door", "door", "lightswitch")
 
 
-def named_object(place: str, space: Space) -> str | None:
-    """The kind of object that a sensor's place names, if it names one."""
-    kind = next((kind for cue, kind in _OBJECTS.items() if re.search(cue, place)), None)
-    if kind == "toilet" and "door" in place:
-        return "door"
-    if space.kind == "stairs" and kind not in _NOTHING_TO_WATCH:
-        return None
-    return _IN_ROOM.get((kind, space.kind), kind) if kind else None
-
-
-def unaimed(sensors: pd.DataFrame, space: Space) -> list[str]:
-    """The motion sensors whose names do not say what they watch. Two can tell spots apart."""
-    motion = sensors[sensors["kind"] == "motion"][["sensor", "place"]].to_numpy()
-    return [name for name, place in motion if named_object(place, space) in _NOTHING_TO_WATCH]
-
-
-def furniture_lists(
-    spaces: list[Space], sensors: pd.DataFrame, spots: dict[str, Spots], residents: int
-) -> dict[str, list[str]]:
-    lists = {
-        space.name: _furnish(
-            space, sensors[sensors["room"] == space.name], spots[space.name], residents
-        )
-        for space in spaces
-    }
-    tv_rooms = [space for space in spaces if space.words & {"tv", "television"}]
-    for space in spaces:
-        is_named = any(sensors[sensors["room"] == space.name]["place"].str.contains(r"\btv\b"))
-        if tv_rooms and space not in tv_rooms and not is_named and "tv" in lists[space.name]:
-            lists[space.name].remove("tv")
-    flushes = sensors[sensors["place"].str.contains("flush")]["room"].tolist()
-    for space in spaces if flushes else ():
-        is_unseen = not space.motion_sensors and space.name not in flushes
-        if is_unseen and "toilet" in lists[space.name]:
-            lists[space.name].remove("toilet")  # The one with the sensor is the one in use.
-    essentials = {
-        "kitchentable": ("kitchen", "livingroom", "studio"),
-        "washingmachine": ("storage", "bathroom"),
-    }
-    for group, kinds in essentials.items():
-        hosts = [space for kind in kinds for space in spaces if space.kind == kind]
+def furniture_lists(rooms: list[PlannedRoom]) -> dict[str, list[str]]:
+    lists = {room.name: _furnish(room) for room in rooms}
+    for group in ("tv", "toilet"):  # Where the table shows which one is in use, it is the only one.
+        known = [r for r in rooms if group in {*r.words, *(s.object for s in r.sensors)}]
+        for room in rooms if known else ():
+            is_unseen = room not in known and (group == "tv" or not room.motion)
+            if is_unseen and group in lists[room.name]:
+                lists[room.name].remove(group)
+    for group, kinds in _ESSENTIALS.items():
+        hosts = [room for kind in kinds for room in rooms if room.kind == kind]
         if hosts and not any(group in groups for groups in lists.values()):
-            if group == "kitchentable" and not any(
-                g == "desk" for gs in lists.values() for g in gs
-            ):
-                hosts.sort(key=lambda space: space.kind == "kitchen")  # It is the desk as well.
+            if group == "kitchentable" and not any("desk" in groups for groups in lists.values()):
+                hosts.sort(key=lambda room: room.kind == "kitchen")  # It is the desk as well.
             lists[hosts[0].name].append(group)
     return lists
 
 
-def _furnish(space: Space, sensors: pd.DataFrame, spots: Spots, residents: int) -> list[str]:
-    groups = list(dict.fromkeys(group for kind in space.kinds for group in _BASICS.get(kind, [])))
-    if space.kind == "storage" and space.words & {"closet", "wardrobe", "dressing"}:
+def _furnish(room: PlannedRoom) -> list[str]:
+    groups = list(dict.fromkeys(group for kind in room.kinds for group in _BASICS.get(kind, [])))
+    if room.kind == "storage" and room.words & {"closet", "wardrobe", "dressing"}:
         groups = ["closet"]
-    named = [kind for place in sensors["place"] if (kind := named_object(place, space))]
-    if "armchair" in named and "sofa" not in named and "sofa" in groups and residents == 1:
+    named = [sensor.object for sensor in room.sensors]
+    if "armchair" in named and "sofa" not in named and "sofa" in groups:
         groups.remove("sofa")  # The chair was given a sensor because it is where one sits.
-    if len(unaimed(sensors, space)) < 2:
-        spots = {}
-    wanted = [*named, *(spot.split()[0] for spot in spots if spot != "room")]
-    if not spots and space.motion_sensors >= DENSE:
-        wanted += {"livingroom": ["armchair"], "bedroom": ["desk"]}.get(space.kind, [])
-    for kind in dict.fromkeys(wanted):
-        group = _GROUPS.get(kind, kind)
-        is_there = any(kind in _COME_WITH.get(other, ()) for other in groups) or group in groups
-        if not is_there and kind not in _NOTHING_TO_WATCH:
-            groups.append(group)
-    groups += ["armchair"] * ("armchair 2" in spots) + ["fridge"] * (named.count("fridge") > 1)
-    contacts = int(sensors["kind"].isin(["door", "photocell"]).sum())
-    if space.kind == "kitchen":
+    for kind in [*named, *(spot.split()[0] for spot in room.spots)]:
+        if kind not in (*_NOT_FURNITURE, *_objects(groups)):
+            is_for_a_desk = kind == "chair" and room.kind in ("bedroom", "office")
+            groups.append("desk" if is_for_a_desk else _GROUPS.get(kind, kind))
+    groups += ["armchair"] * ("armchair 2" in room.spots or named.count("armchair") > 1)
+    if room.kind == "kitchen":
+        contacts = sum(
+            s.kind == "door" and s.object in ("", "kitchencabinet") for s in room.sensors
+        )
         groups += ["kitchencabinet"] * min(max(contacts - 4, 0), _MOST_EXTRA_CUPBOARDS)
+    for sensor in room.sensors:
+        needs, kinds = KINDS[sensor.kind].needs, catalogue().kinds
+        is_on_the_building = sensor.object in (EXIT, "door", "lightswitch") and sensor.kind in (
+            "door",
+            "light",
+        )
+        fixed = [kinds[k].properties for k in _objects(groups)]
+        if (
+            needs
+            and not is_on_the_building
+            and not any(
+                needs in own and (needs != "CAN_OPEN" or "GRABBABLE" not in own) for own in fixed
+            )
+        ):
+            groups.append(_FOR_WANT_OF[needs])
     return groups
+
+
+def _objects(groups: list[str]) -> set[str]:
+    pieces = [piece for group in groups for piece in catalogue().group(group).pieces]
+    return {kind for piece in pieces for kind in (piece.kind, *piece.has, *piece.holds)}

@@ -1,67 +1,107 @@
-"""Fitting a twin's residents: when they do things, and how much they move."""
+"""A resident's hours, outings and meals, read off the timeline that the recogniser gives."""
 
-import math
+import numpy as np
+import pandas as pd
 
-from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim.behaviour.persona import Persona
-from dwellsim.twin.rhythm import Rhythm
-from dwellsim.twin.trial import bounded
+from dwellsim._base.clock import DAY, HOUR, MINUTE, clock_text
+from dwellsim._base.compiled import Array
+from dwellsim.recording.timeline import NO_DATA, Timeline
+from dwellsim.twin.floor_plan import Entry
 
-# The hours between which each is kept.
-_TIMES = {"wakes": (4, 12), "bedtime": (20, 27), "lunch": (11, 15), "dinner": (16.5, 22)}
-_AMOUNTS = {
-    "irregularity": (20, 90),
-    "outings": (0.3, 8),
-    "outing_minutes": (20, 400),
-    "night_trips": (0.1, 5),
-}
-_STIRRING = (0.05, 20)
+_FEWEST = 3  # Observations that make a habit. With fewer, its key is left open.
+_MEALS = {"breakfast": (4, 11), "lunch": (11, 16), "dinner": (16, 23)}  # Between these hours.
+_EATEN = 0.92  # The share of days on which a `typical` resident has a given meal.
 
 
-def with_work(person: Persona, rhythm: Rhythm) -> Persona:
-    if rhythm.work_hours is None:
-        return person
-    hours = tuple(_time_of_day(hour * HOUR) for hour in rhythm.work_hours)
-    return person.model_copy(update={"works": "away", "work_hours": hours})
-
-
-def with_more_movement(person: Persona, more: dict[str, float]) -> Persona:
-    """`more` has a factor for each posture."""
-    liveliness = bounded(person.liveliness * more["standing"], 0.1, 4)
-    undone = person.liveliness / liveliness  # Liveliness scales the other two as well.
-    changes = {
-        "liveliness": liveliness,
-        "fidgeting": bounded(person.fidgeting * more["seated"] * undone, *_STIRRING),
-        "restlessness": bounded(person.restlessness * more["asleep"] * undone, *_STIRRING),
-    }
-    return person.model_copy(update=changes)
-
-
-def movement(person: Persona) -> dict[str, float]:
-    """How much someone moves in each posture."""
-    scales = {"standing": 1, "seated": person.fidgeting, "asleep": person.restlessness}
-    return {posture: person.liveliness * scale for posture, scale in scales.items()}
-
-
-def adjusted_habits(person: Persona, real: Rhythm, made: Rhythm, step: float) -> dict[str, object]:
-    habits: dict[str, object] = {}
-    for name, (earliest, latest) in _TIMES.items():
-        if not math.isnan(late := getattr(real, name) - getattr(made, name)):
-            hour = (getattr(person, name) / HOUR - earliest) % 24 + earliest
-            hour = bounded(hour + step * bounded(late, -2, 2), earliest, latest)
-            habits[name] = _time_of_day(hour * HOUR)
-    for name, limits in _AMOUNTS.items():
-        if not math.isnan(ratio := (getattr(real, name) + 0.1) / (getattr(made, name) + 0.1)):
-            habits[name] = bounded(getattr(person, name) * ratio**step, *limits)
-    stirs, settles = (
-        (real.stirrings + 1) / (made.stirrings + 1),
-        (real.rests + 1) / (made.rests + 1),
+def read_habits(timeline: Timeline) -> Entry:
+    """Keys of a persona, from one resident's spans in the label set `adl`."""
+    recorded = timeline[timeline["activity"] != NO_DATA]
+    days = max((recorded["end"] - recorded["start"]).sum() / pd.Timedelta(days=1), 1)
+    nights = _spells(timeline, "sleeping", pause=90, least=180)
+    return (
+        _sleep(nights, _spells(timeline, "toileting", 10, 0))
+        | _outings(timeline, days)
+        | _meals(timeline, days)
     )
-    return habits | {
-        "restlessness": bounded(person.restlessness * stirs**step, *_STIRRING),
-        "patience": bounded(person.patience / settles**step, 0.5, 4),
+
+
+def _sleep(nights: pd.DataFrame, toilet: pd.DataFrame) -> Entry:
+    if len(nights) < _FEWEST:
+        return {}
+    wakes, late = _usual_hour(nights["end"])
+    is_weekend = (nights["end"].dt.day_of_week >= 5).to_numpy()
+    lie_in = (
+        np.median(late[is_weekend]) - np.median(late[~is_weekend])
+        if min(is_weekend.sum(), (~is_weekend).sum()) >= _FEWEST
+        else 0
+    )
+    trips = sum(
+        toilet["start"].between(night.start, night.end).sum() for night in nights.itertuples()
+    )
+    return {
+        "wakes": _clock(wakes),
+        "bedtime": _clock(_usual_hour(nights["start"])[0]),
+        "weekend_lie_in": float(np.clip(60 * lie_in, 0, 180)),
+        "irregularity": float(np.clip(60 * 1.48 * np.median(np.abs(late)), 15, 120)),
+        "night_trips": float(np.clip(trips / len(nights), 0.2, 6)),
     }
 
 
-def _time_of_day(time: float) -> int:
-    return round(time / MINUTE) * MINUTE % DAY
+def _outings(timeline: Timeline, days: float) -> Entry:
+    away = _spells(timeline, "away", pause=3, least=10)
+    if len(away) < _FEWEST:
+        return {}
+    is_overnight = (away["start"] - pd.Timedelta(hours=4)).dt.date < (
+        away["end"] - pd.Timedelta(hours=4)
+    ).dt.date
+    is_work = (away["start"].dt.day_of_week < 5) & away["minutes"].between(300, 840)
+    habits: Entry = {}
+    if is_work.sum() >= max(0.35 * days, _FEWEST):
+        hours = [_clock(_usual_hour(away[edge][is_work])[0]) for edge in ("start", "end")]
+        habits = {"works": "away", "work_hours": hours}
+        away, is_overnight = away[~is_work], is_overnight[~is_work]
+    is_a_night_away = is_overnight & (away["minutes"] > 480)
+    if is_a_night_away.any():
+        nights = np.ceil(away["minutes"][is_a_night_away] / 1440).sum()
+        habits["nights_away"] = float(min(nights / days, 0.5))
+    if len(outings := away["minutes"][~is_a_night_away]):
+        habits["outing_minutes"] = float(np.clip(outings.mean() / 1.15, 10, 600))  # As a median.
+    return habits | {"outings": float(np.clip(len(outings) / days, 0.2, 8))}
+
+
+def _meals(timeline: Timeline, days: float) -> Entry:
+    cooking, habits = _spells(timeline, "cooking", pause=20, least=3), Entry(likes={})
+    if len(cooking) < _FEWEST:
+        return {}
+    hours = cooking["end"].dt.hour
+    for meal, (opens, closes) in _MEALS.items():
+        ends = cooking["end"][(hours >= opens) & (hours < closes)]
+        if meal != "breakfast" and len(ends) >= _FEWEST:
+            habits[meal] = _clock(_usual_hour(ends)[0])
+        # Meals that fall while someone is out are skipped anyway, so only a rare one is made rarer.
+        if (share := max(ends.dt.date.nunique() / days, 0.1)) < 0.5:
+            habits["likes"][f"cook_{meal}"] = share / (1 - share) * (1 - _EATEN) / _EATEN * 2
+    return habits
+
+
+def _spells(timeline: Timeline, activity: str, pause: float, least: float) -> pd.DataFrame:
+    """Its spans, joined over pauses of so many minutes, that then last at least `least` minutes."""
+    spans = timeline[timeline["activity"] == activity]
+    is_new = ~(spans["start"] - spans["end"].shift()).between(
+        pd.Timedelta(0), pd.Timedelta(minutes=pause)
+    )
+    spells = spans.groupby(is_new.cumsum()).agg(start=("start", "first"), end=("end", "last"))
+    spells["minutes"] = (spells["end"] - spells["start"]) / pd.Timedelta(minutes=1)
+    return spells[spells["minutes"] >= least]
+
+
+def _usual_hour(times: pd.Series) -> tuple[float, Array]:
+    """The median round the clock, and how many hours after it each time is."""
+    hours = ((times - times.dt.normalize()) / pd.Timedelta(hours=1)).to_numpy()
+    middle = np.angle(np.exp(2j * np.pi * hours / 24).mean()) * 24 / (2 * np.pi)
+    late = (hours - middle + 12) % 24 - 12
+    return float(middle + np.median(late)), late - np.median(late)
+
+
+def _clock(hour: float) -> str:
+    return clock_text(round(hour * HOUR / (5 * MINUTE)) * 5 * MINUTE % DAY)

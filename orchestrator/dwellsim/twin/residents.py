@@ -1,129 +1,144 @@
-"""A first outline of who lives in a twin. `fitting.py` then fits it to the recording."""
+"""Who lives in a twin, and where they sleep, eat and work."""
+
+from itertools import combinations
 
 import numpy as np
 
 from dwellsim._base.compiled import Array
-from dwellsim.behaviour.persona import Persona
-from dwellsim.twin.furniture import DENSE
-from dwellsim.twin.rooms import (
-    DAY_ROOMS,
-    PASSAGES,
-    ROOMS_WITH_SEATS,
-    Space,
-    is_spare,
-    main_bedroom_first,
-)
-from dwellsim.twin.signals import Signals
-from dwellsim.twin.spots import Spots
-from dwellsim.twin.trial import bounded
+from dwellsim.har.recognizer.model import Recognizer
+from dwellsim.recording import Recording
+from dwellsim.twin.firings import Firings, running_sum
+from dwellsim.twin.floor_plan import Entry
+from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, PlannedRoom
 
-_ENOUGH_TO_COUNT = 10  # Motion sensors. With fewer, one person seems to be in two rooms.
-_TWO_PEOPLE = 0.004  # The share of firings that alternate between distant rooms. A pet gives less.
-_SLEPT_IN = 0.4  # Of the main bedroom's use, from which another is someone's too.
-_AT_A_DESK = ("desk_work", "use_computer", "study", "pay_bills")
+# A twin's residents do every activity now and then, so that no class is missing from its data.
+# Their hours, pace and tastes in going out are left open unless the recording shows them.
 _UNKNOWN_PERSON = {
     "age": 50,
     "health": "good",
+    "works": "no",
     "typical": True,
-    "wakes": "7:00",
-    "bedtime": "23:00",
-    "lunch": "12:30",
-    "dinner": "18:30",
-    "weekend_lie_in": 20,
-    "irregularity": 40,
-    "outings": 1.8,
-    "outing_minutes": 80,
-    "night_trips": 1.2,
     "takes_medicine": True,
-    "liveliness": 1,
-    "restlessness": 1,
-    "pace": 1,
-    "shuts_doors": False,
+    "night_trips": 1.2,
+    "housework": 0.1,
 }
+_MEALS = ("eat_breakfast", "eat_lunch", "eat_dinner")
+_AT_A_DESK = ("desk_work", "use_computer", "study", "pay_bills")
+_SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
+_DENSE = 400  # Firings a day, from which their order says more than the recogniser does.
+_CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
+# Of `_alternation`: at most this is one person, and at least that is more. On 60 simulated homes.
+_ALONE, _NOT_ALONE = 0.0004, 0.0015
+
+
+def count_residents(
+    rooms: list[PlannedRoom], firings: Firings, recording: Recording
+) -> tuple[int, bool]:
+    """The likeliest number, and whether the evidence for it is clear."""
+    rates = _alternation(rooms, firings)
+    # Rooms alternate too where a sensor sees next door, but that is true of only a few pairs.
+    rate = np.quantile(rates, 0.25) if len(rates) >= 3 else np.nan
+    count, is_clear = (
+        1 + int(rate > (_ALONE + _NOT_ALONE) / 2),
+        rate <= _ALONE or rate >= _NOT_ALONE,
+    )
+    if not firings.has_times:
+        return count, bool(is_clear)
+    chances = np.array(Recognizer().count_residents(recording))
+    if is_clear and len(firings.sensor) > _DENSE * firings.days:
+        return (1 if count == 1 else 2 + int(chances[1:].argmax())), True
+    return int(chances.argmax()) + 1, bool(np.diff(np.sort(chances))[-1] > _CLEAR_LEAD)
+
+
+def _alternation(rooms: list[PlannedRoom], firings: Firings) -> list[float]:
+    """For each two busy rooms, how often their firings take turns, as when both are occupied."""
+    visited = firings.room[firings.is_in(room.name for room in rooms if room.kind not in PASSAGES)]
+    counts, runs = np.bincount(visited), visited[np.diff(visited, prepend=-1) != 0]
+    takes_turns = (runs[:-4] == runs[2:-2]) & (runs[:-4] == runs[4:]) & (runs[1:-3] == runs[3:-1])
+    pairs = np.sort([runs[:-4][takes_turns], runs[1:-3][takes_turns]], axis=0)
+    busy = np.flatnonzero(counts > max(50, 0.03 * counts.sum()))
+    return [
+        float(((pairs[0] == a) & (pairs[1] == b)).sum() / np.sqrt(counts[a] * counts[b]))
+        for a, b in combinations(busy, 2)
+    ]
+
+
+def daytime(rooms: list[PlannedRoom], firings: Firings) -> Array:
+    """For each firing: whether it is by day or, with no clock, how busy the day rooms are."""
+    if firings.has_times:
+        return np.asarray(1.0 - firings.in_small_hours)
+    return running_sum(firings.is_in(r.name for r in rooms if r.kind in DAY_ROOMS), 40) / 81
 
 
 def outline_residents(
-    count: int | None, spaces: list[Space], spots: dict[str, Spots], signals: Signals | None
-) -> tuple[Persona, ...]:
-    count = count or _head_count(spaces, signals)
-    bedrooms = _bedrooms_in_use(count, spaces, spots, signals)
-    with_desks = [name for name in bedrooms if "desk" in spots[name]]
-    dense = [s.name for s in spaces if s.name in bedrooms and s.motion_sensors >= DENSE]
-    if not signals and len(bedrooms) >= count > 1:
-        with_desks = dense  # Housemates who have a room each work in it.
-    shared = {
-        # Sensors that hang right over beds and seats notice smaller movements there.
-        **({"restlessness": 4, "fidgeting": 3} if dense else {}),
-        "works": "home" if with_desks else "no",
-        "haunts": {} if signals else _haunts_by_sensors(spaces),
-    }
-    # One to each, then a second to the last. Any more take whatever bed or sofa is left.
-    rooms = [
-        bedrooms[min(n, len(bedrooms) - 1)] if n < 2 * len(bedrooms) else None for n in range(count)
-    ]
-    dining = _dining_places(spaces, signals)
+    count: int, rooms: list[PlannedRoom], entries: list[Entry], firings: Firings | None
+) -> list[Entry]:
+    """`entries` are those of the sensors."""
+    bedrooms = _bedrooms_in_use(count, rooms, firings)
+    dining = _dining_room(rooms, firings) if firings and firings.has_times else None
     people = []
-    for room in rooms:
-        desk = dict.fromkeys(_AT_A_DESK, room) if room in with_desks else {}
-        own = {"bedroom": room, "places": dining | desk}
-        people.append(Persona.model_validate({**_UNKNOWN_PERSON, **shared, **own}))
-    return tuple(people)
+    for number in range(count):
+        person = _UNKNOWN_PERSON | _door_habits(rooms, entries, firings)
+        places = dict.fromkeys(_MEALS, dining) if dining else {}
+        # One to each, then a second to the last. Any more take whatever bed or sofa is left.
+        if number <= len(bedrooms):
+            bedroom = bedrooms[min(number, len(bedrooms) - 1)]
+            person["bedroom"] = bedroom.name
+            places |= dict.fromkeys(_AT_A_DESK if "desk" in bedroom.spots else (), bedroom.name)
+        people.append(person | {"places": places})
+    return people
+
+
+def _door_habits(rooms: list[PlannedRoom], entries: list[Entry], firings: Firings | None) -> Entry:
+    """Doors with a contact get used. One that is open only briefly is shut behind everyone."""
+    doors = {
+        number: entry["room"]
+        for number, entry in enumerate(entries)
+        if entry.get("object") == "door"
+    }
+    kept = set()
+    for number, name in doors.items():
+        room = next(room for room in rooms if room.name == name)
+        seconds = firings.seconds_on_and_off(number)[0] if firings else []
+        is_named = any(s.name == entries[number]["name"] and s.object for s in room.sensors)
+        is_brief = is_named and len(seconds) and np.median(seconds) < 60
+        if is_brief or room.kind not in ("bathroom", "toilet", "bedroom", *PASSAGES):
+            kept.add(room.kind)
+    return {"shuts_doors": True, "keeps_shut": sorted(kept)} if doors else {}
+
+
+def _dining_room(rooms: list[PlannedRoom], firings: Firings) -> str | None:
+    """Where people most often settle down after some minutes in the kitchen, if that is clear."""
+    pauses = np.diff(firings.times, append=np.inf)
+    settles = np.flatnonzero(pauses > 120)
+    is_cooking = firings.is_in(room.name for room in rooms if room.kind == "kitchen")
+    cooked = np.diff((is_cooking * pauses.clip(0, 60)).cumsum()[settles], prepend=0) > 240
+    found = np.bincount(firings.room[settles[cooked]], minlength=1)
+    room = next(room for room in rooms if room.name == firings.rooms[found.argmax()])
+    has_seats = room.kind in ("livingroom", "studio", "diningroom", "office")
+    return room.name if has_seats and found.max() >= max(5, 0.4 * found.sum()) else None
 
 
 def _bedrooms_in_use(
-    count: int, spaces: list[Space], spots: dict[str, Spots], signals: Signals | None
-) -> list[str]:
+    count: int, rooms: list[PlannedRoom], firings: Firings | None
+) -> list[PlannedRoom]:
     """The most used first: by firings over the bed at night, or else by their names."""
-    bedrooms = main_bedroom_first(spaces)
-    use = {space.name: float(not is_spare(space)) for space in bedrooms}
-    if bedrooms[0].words & {"master", "main"} and count <= 2:
-        use = {name: float(name == bedrooms[0].name) for name in use}
-    if signals:
-        at_night = signals.at_night([space.name for space in spaces if space.kind in DAY_ROOMS])
-        in_bed = {room: at_night * _over_the_bed(spots[room], signals) for room in use}
-        main = max(use, key=lambda room: (in_bed[room].sum(), use[room]))
+    bedrooms = [room for room in rooms if {"bedroom", "studio"} & {*room.kinds}]
+    use = np.array(
+        [0.2 if room.words & {"guest", "spare", "guestroom"} else 1.0 for room in bedrooms]
+    )
+    use *= [3 if room.words & {"master", "main"} and count <= 2 else 1 for room in bedrooms]
+    if firings:
+        at_night = daytime(rooms, firings) < 0.02
+        in_bed = [at_night * _sees_the_bed(room, firings)[firings.sensor] for room in bedrooms]
         # With no clock, another bed is slept in if it stirs while the main one does.
-        together = signals.is_near(main) | signals.has_times
-        use = {room: in_bed[room][together].sum() + 1e-3 * use[room] for room in use}
-    ranked = sorted(use, key=lambda room: -use[room])
-    return [room for room in ranked if use[room] >= _SLEPT_IN * use[ranked[0]]]
+        main = max(in_bed, key=np.sum)
+        is_together = (running_sum(main, 12) > 0) | firings.has_times
+        use = 1e-3 * use + [own[is_together].sum() for own in in_bed]
+    return [bedrooms[n] for n in np.argsort(-use, kind="stable") if use[n] >= _SLEPT_IN * use.max()]
 
 
-def _over_the_bed(spots: Spots, signals: Signals) -> Array:
-    """For each firing, how well its sensor sees the room's bed."""
-    shares = np.array([spots.get("bed", {}).get(name, 0) for name in signals.names])
-    return np.asarray(shares[signals.fired] / max(shares.max(), 1e-9))
-
-
-def _head_count(spaces: list[Space], signals: Signals | None) -> int:
-    if signals is None or sum(space.motion_sensors for space in spaces) < _ENOUGH_TO_COUNT:
-        return 1
-    by_name = {space.name: space for space in spaces}
-    watched = [by_name[room] for room in signals.rooms]
-    are_apart = np.array([[_are_apart(a, b) for a in watched] for b in watched])
-    return 2 if signals.share_in_two_rooms(are_apart) > _TWO_PEOPLE else 1
-
-
-def _are_apart(first: Space, second: Space) -> bool:
-    """Whether no sensor in one could see into the other."""
-    doors_between = len({s.name for s in first.way_in} ^ {s.name for s in second.way_in})
-    return doors_between > 2 and not {first.kind, second.kind} <= {*DAY_ROOMS, *PASSAGES}
-
-
-def _haunts_by_sensors(spaces: list[Space]) -> dict[str, float]:
-    """With no recording to go by: installers put the most sensors where people spend their time."""
-    counts = {
-        s.name: s.motion_sensors for s in spaces if s.motion_sensors and s.kind not in PASSAGES
-    }
-    usual = sum(counts.values()) / max(len(counts), 1)
-    return {name: bounded(count / usual, 0.2, 1.5) for name, count in counts.items()}
-
-
-def _dining_places(spaces: list[Space], signals: Signals | None) -> dict[str, str]:
-    kitchens = [s.name for s in spaces if "kitchen" in s.kinds and s.motion_sensors]
-    if not (signals and signals.has_times and kitchens):
-        return {}
-    room = signals.room_after_cooking(kitchens[0])
-    has_seats = any(s.name == room and s.kind in ROOMS_WITH_SEATS for s in spaces)
-    meals = ("eat_breakfast", "eat_lunch", "eat_dinner")
-    return dict.fromkeys(meals, room) if room and has_seats else {}
+def _sees_the_bed(room: PlannedRoom, firings: Firings) -> Array:
+    if "bed" in room.spots:
+        return np.asarray(room.spots["bed"] / room.spots["bed"].max())
+    return np.array([s.room == room.name and s.object in ("", "bed") for s in firings.sensors])

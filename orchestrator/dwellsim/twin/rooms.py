@@ -1,205 +1,237 @@
-"""A twin's rooms, and which one leads to which."""
+"""A twin's rooms, and which one opens off which.
 
-from collections import Counter
+The passages form one line from the front door, up the stairs if there are any. Every other room
+opens off one of them, unless the recording or its name shows that it lies behind another room.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
-from dwellsim.behaviour.territory import PRIVATE_ROOMS
+from dwellsim._base.compiled import Array
+from dwellsim.home.catalogue import catalogue
 from dwellsim.recording.names import words
-from dwellsim.twin.room_names import outer_doors, room_kinds
-from dwellsim.twin.signals import Signals
+from dwellsim.twin.firings import Firings
+from dwellsim.twin.names import EXIT, room_kinds
+from dwellsim.twin.table import ListedSensor
 
 PASSAGES = ("entrance", "hall", "stairs")
 DAY_ROOMS = ("livingroom", "studio", "kitchen", "diningroom")
-ROOMS_WITH_SEATS = (*DAY_ROOMS, "office")
+WASHROOMS = ("bathroom", "toilet")
 
-# How likely a room of one kind (the outer key) is to open off a room of another.
-_OPENS_OFF: dict[str, dict[str, float]] = {
-    "hall": {
-        "entrance": 1.5,
-        "stairs": 1,
-        "livingroom": 1,
-        "hall": 0.9,
-        "diningroom": 0.5,
-        "kitchen": 0.4,
-    },
-    "entrance": {"hall": 1, "livingroom": 0.8, "kitchen": 0.8, "entrance": 0.3},
-    "stairs": {"hall": 1.2, "entrance": 1, "livingroom": 0.5},
-    "livingroom": {
-        "entrance": 1.6,
-        "hall": 1,
-        "livingroom": 0.5,
-        "diningroom": 0.5,
-        "kitchen": 0.5,
-    },
-    "studio": {"entrance": 1.6, "hall": 1},
-    "diningroom": {"livingroom": 1.2, "kitchen": 1.1, "hall": 0.6},
-    "kitchen": {"diningroom": 1.2, "livingroom": 1, "studio": 1, "hall": 0.9, "entrance": 0.4},
-    "bedroom": {"hall": 1, "livingroom": 0.4, "entrance": 0.3},
-    "bathroom": {"hall": 1, "bedroom": 0.5, "studio": 0.5, "entrance": 0.3, "livingroom": 0.2},
-    "toilet": {"hall": 1, "entrance": 0.6, "bathroom": 0.4, "livingroom": 0.2},
-    "office": {"hall": 1, "livingroom": 0.6, "entrance": 0.3},
-    "laundry": {"kitchen": 1, "hall": 0.8},
-    "storage": {"hall": 1, "kitchen": 0.5, "bedroom": 0.4, "entrance": 0.3},
-    "other": {"hall": 1, "livingroom": 0.8},
+_ESSENTIALS = {
+    "living room": ("livingroom", "studio"),
+    "kitchen": ("kitchen",),
+    "bedroom": ("bedroom", "studio"),
+    "bathroom": ("bathroom",),
 }
-_UNLIKELY = 0.02
-_MANY_CROSSINGS = 20
-_EN_SUITE_KINDS = (*PRIVATE_ROOMS, "storage")
-_UPSTAIRS_KINDS = ("bedroom", "bathroom", "office")
-_GENERIC_WORDS = {"room", "bedroom", "bathroom", "bed", "bath", "hall", "hallway", "the", "area"}
+_EN_SUITE = (*WASHROOMS, "storage")
+_ORDER = (*DAY_ROOMS, "office", "bedroom", "bathroom")  # In which they stand along a hall.
+_MOST_IN_A_SUITE = 4
+_ENOUGH_CROSSINGS = 20
+_LIVED_IN = 0.04  # Of all firings, from which people spend time in a room of no known type.
+_NEXT_DOOR = 0.12  # Of a room's crossings, from which its sensors may see into the other room.
+_MOSTLY = 0.75  # Of a room's crossings. With fewer, an unwatched hall lies between it and the next.
 
 
-@dataclass
-class Space:
+@dataclass(eq=False)
+class PlannedRoom:
     name: str
     kinds: list[str]  # Its type, then anything else that its name says it is.
-    motion_sensors: int = 0
-    parent: "Space | None" = field(default=None, repr=False)
+    sensors: list[ListedSensor] = field(default_factory=list)
+    parent: "PlannedRoom | None" = field(default=None, repr=False)  # None for the line of passages.
     storey: int = 0
+    is_in_line: bool = False
+    sees_into: list[str] = field(default_factory=list)  # The rooms that its sensors may see too.
+    # Where people stay in it, each with every sensor's share of the firings there. See `spots.py`.
+    spots: dict[str, Array] = field(default_factory=dict, repr=False)
 
     @property
     def kind(self) -> str:
         return self.kinds[0]
 
     @property
-    def way_in(self) -> "list[Space]":
-        """The rooms from the entrance up to this one."""
-        return [*(self.parent.way_in if self.parent else []), self]
-
-    @property
     def words(self) -> set[str]:
         return set(words(self.name).split())
 
+    @property
+    def motion(self) -> list[ListedSensor]:
+        return [sensor for sensor in self.sensors if sensor.kind == "motion"]
 
-def find_spaces(sensors: pd.DataFrame, signals: Signals | None) -> list[Space]:
-    """The table's rooms and any that a home must have: the entrance, then each after its parent."""
-    spaces = [
-        Space(
-            str(name), room_kinds(str(name), [*own["place"]]), int((own["kind"] == "motion").sum())
-        )
-        for name, own in sensors.groupby("room", sort=False)
-    ]
-    for kinds, name in [
-        (("livingroom", "studio"), "living room"),
-        (("kitchen",), "kitchen"),
-        (("bedroom", "studio"), "bedroom"),
-        (("bathroom",), "bathroom"),
-    ]:
-        if not any(kind in space.kinds for space in spaces for kind in kinds):
-            spaces.append(_added(spaces, name, kinds[0]))
-    if not any(s.kind in ("entrance", "hall") and not _is_named_upstairs(s) for s in spaces):
-        spaces.append(_added(spaces, "entrance", "entrance"))
-    return _join(spaces, sensors, signals)
+    @property
+    def unaimed(self) -> list[ListedSensor]:
+        """The motion sensors whose rows do not say what they watch. Two can tell spots apart."""
+        return [sensor for sensor in self.motion if not sensor.object]
 
+    @property
+    def unwatched_hall(self) -> str | None:
+        """The hall that it opens off, if no sensor hangs there."""
+        parent = self.parent
+        return parent.name if parent and parent.kind == "hall" and not parent.motion else None
 
-def main_bedroom_first(spaces: list[Space]) -> list[Space]:
-    """As far as their names and numbers of sensors tell."""
-    return sorted(
-        (space for space in spaces if {"bedroom", "studio"} & {*space.kinds}),
-        key=lambda s: (not s.words & {"master", "main"}, is_spare(s), -s.motion_sensors),
-    )
+    @property
+    def outside_views(self) -> list[str]:
+        """What its motion sensors may see beyond its walls, as keys of `sees`."""
+        views = [f"{how} {other}" for other in self.sees_into for how in ("into", "seated in")]
+        is_lone = len(self.unaimed) == 1 and self.unwatched_hall
+        return [*views, f"walking in {self.unwatched_hall}"] if is_lone else views
+
+    @property
+    def exits(self) -> list[ListedSensor]:
+        return [sensor for sensor in self.sensors if sensor.object == EXIT]
 
 
-def is_spare(space: Space) -> bool:
-    return bool(space.words & {"guest", "spare", "guestroom"})
-
-
-def _added(spaces: list[Space], name: str, kind: str) -> Space:
-    while any(words(space.name) == name for space in spaces):
-        name = f"other {name}"
-    return Space(name, [kind])
-
-
-def _join(spaces: list[Space], sensors: pd.DataFrame, signals: Signals | None) -> list[Space]:
-    """Grow a tree from the entrance, by the likeliest door each time."""
-    root = _way_in(spaces, sensors, signals)
-    has_stairs = any(space.kind == "stairs" for space in spaces)
-    if has_stairs and not any(_is_named_upstairs(s) and s.kind == "hall" for s in spaces):
-        spaces = [*spaces, _added(spaces, "upstairs hall", "hall")]
-    waiting, joined = [space for space in spaces if space is not root], [root]
+def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list[PlannedRoom]:
+    """The table's rooms and any that a home must have: the passages in order, then the rest."""
+    rooms = []
+    for name in sorted({sensor.room for sensor in sensors}):
+        own = [sensor for sensor in sensors if sensor.room == name]
+        rooms.append(PlannedRoom(name, room_kinds(name, [s.place for s in own]), own))
+        is_unknown = rooms[-1].kinds == ["other"] and catalogue().room_kind(name) is None
+        if is_unknown and firings and firings.is_in([name]).mean() > _LIVED_IN:
+            rooms[-1].kinds = ["office", "livingroom"]  # What is done there is left open.
+    for name, kinds in _ESSENTIALS.items():
+        if not any(kind in room.kinds for room in rooms for kind in kinds):
+            add_room(rooms, name, kinds[0])
+    crossings = firings.room_crossings if firings else pd.DataFrame()
+    shares = _shares(crossings)
+    line = _line_of_passages(rooms, shares, firings)
+    names = [room.name for room in rooms]
+    crossings = crossings.reindex(index=names, columns=names, fill_value=0.0)
+    waiting = [room for room in rooms if room not in line]
+    # From the dead ends inwards. A room's own suite has no say in where it opens.
     while waiting:
-        options = [(child, parent) for child in waiting for parent in joined]
-        child, parent = max(
-            options, key=lambda pair: _likelihood(pair[0], pair[1], spaces, signals)
-        )
-        child.parent, child.storey = parent, parent.storey + (parent.kind == "stairs")
-        waiting.remove(child)
-        joined.append(child)
-    return joined
+        outward = _shares(crossings.loc[[room.name for room in waiting + line]])
+        room = min(waiting, key=lambda room: _turn(room, waiting, outward))
+        waiting.remove(room)
+        room.parent = max(line + waiting, key=lambda other: _opens_off(room, other, rooms, outward))
+        if room.parent.is_in_line and not room.parent.motion:  # Its traffic goes through there.
+            crossings.loc[room.parent.name] += crossings.loc[room.name]
+        room.kinds = ["hall"] if room.kind == "stairs" else room.kinds  # A twin has one flight.
+    for room in line:
+        for other in suite(room, rooms):
+            other.storey = room.storey
+    for room in rooms if firings else ():
+        # A room's only sensor is taken to be the wider of two only if it fires more.
+        room.sees_into = [
+            other.name
+            for other in rooms
+            if other.motion
+            and other.kind != room.kind
+            and shares.get((room.name, other.name), 0) > _NEXT_DOOR
+            and (
+                len(room.unaimed) > 1
+                or firings.is_in([room.name]).sum() > firings.is_in([other.name]).sum()
+            )
+        ]
+    return line + sorted((room for room in rooms if room not in line), key=_rank)
 
 
-def _way_in(spaces: list[Space], sensors: pd.DataFrame, signals: Signals | None) -> Space:
-    """The room with the outer door that is most used. A twin has only that one."""
-    uses: Counter[str] = Counter()
-    for name, room in outer_doors(sensors).items():
-        uses[room] += signals.counts[name] if signals else 0
-    options = [
-        space
-        for space in spaces
-        if (space.kind in ("entrance", "hall") and not _is_named_upstairs(space))
-        or (space.kind == "storage" and uses[space.name])
-    ]
-    root = max(
-        options,
-        key=lambda s: (
-            uses[s.name],
-            s.name in uses,
-            s.kind == "entrance",
-            bool(s.words & {"front", "main"}),
-            _traffic(s, signals),
+def _rank(room: PlannedRoom) -> int:
+    return _ORDER.index(room.kind) if room.kind in _ORDER else len(_ORDER)
+
+
+def _turn(
+    room: PlannedRoom, waiting: list[PlannedRoom], shares: dict[tuple[str, str], float]
+) -> tuple[float, int]:
+    """First the room that leads most plainly to a single other."""
+    best = max((share for (name, _), share in shares.items() if name == room.name), default=0)
+    return -round(best, 1), -_rank(room)
+
+
+def add_room(rooms: list[PlannedRoom], name: str, kind: str) -> PlannedRoom:
+    """Add one that has no sensors, under a name that is free."""
+    taken = {words(room.name).replace(" ", "") for room in rooms}
+    names = (name, *(f"{name} {number}" for number in range(2, len(rooms) + 3)))
+    rooms.append(PlannedRoom(next(n for n in names if n.replace(" ", "") not in taken), [kind]))
+    return rooms[-1]
+
+
+def _shares(crossings: pd.DataFrame) -> dict[tuple[str, str], float]:
+    """Of the crossings into and out of a room, the share that is with each other room."""
+    return {
+        (str(room), str(other)): count / own.sum()
+        for room, own in crossings.items()
+        if own.sum() >= _ENOUGH_CROSSINGS
+        for other, count in own.items()
+    }
+
+
+def _line_of_passages(
+    rooms: list[PlannedRoom], shares: dict[tuple[str, str], float], firings: Firings | None
+) -> list[PlannedRoom]:
+    uses = dict(zip(firings.sensors, firings.tally(), strict=True)) if firings else {}
+    stairs = [room for room in rooms if room.kind == "stairs"][:1]
+    halls = [room for room in rooms if room.kind == "hall"]
+    upstairs = [room for room in halls if _is_named_upstairs(room)]
+    stairs = stairs or [add_room(rooms, "stairs", "stairs") for _ in upstairs[:1]]
+    downstairs = [room for room in halls if room not in upstairs]
+    downstairs = downstairs or [add_room(rooms, "hall", "hall")]
+    # The front door is the outer door that is most used. A garage's counts too.
+    entrances = [r for r in rooms if r.kind == "entrance" or (r.kind == "storage" and r.exits)]
+    first = max(
+        entrances + downstairs,
+        key=lambda room: (
+            sum(1 + uses.get(sensor, 0) for sensor in room.exits),
+            room.kind == "entrance",
+            bool(room.words & {"front", "main"}),
         ),
     )
-    root.kinds = ["entrance"] if root.kind == "storage" else root.kinds  # A garage.
-    return root
+    first.kinds = ["entrance"] if first.kind == "storage" else first.kinds
+    line = [first]
+    for group in (
+        downstairs,
+        stairs,
+        upstairs or [add_room(rooms, "landing", "hall") for _ in stairs],
+    ):
+        waiting = [room for room in group if room is not first]
+        while waiting:
+            room = max(waiting, key=lambda room: shares.get((room.name, line[-1].name), 0))
+            room.storey = line[-1].storey + (line[-1].kind == "stairs")
+            line.append(room)
+            waiting.remove(room)
+    for room in line:
+        room.is_in_line = True
+    return line
 
 
-def _likelihood(child: Space, parent: Space, spaces: list[Space], signals: Signals | None) -> float:
-    has_stairs = any(space.kind == "stairs" for space in spaces)
-    if parent.kind == "stairs" and any(space.parent is parent for space in spaces):
-        return 0.0  # A flight has one room at its top.
-    if _is_shut_in(child, parent, spaces):
-        return 1e-12
-    prior = _OPENS_OFF[child.kind].get(parent.kind, _UNLIKELY)
-    if parent.kind == "stairs":
-        prior = 3.0 if child.kind == "hall" and _is_named_upstairs(child) else _UNLIKELY / 2
-    elif _is_named_upstairs(child) and not parent.storey and has_stairs:
-        prior = _UNLIKELY / 4
-    elif has_stairs and bool(parent.storey) != (child.kind in _UPSTAIRS_KINDS):
-        prior *= 0.1
-    is_its_own = child.kind in _EN_SUITE_KINDS and parent.kind == "bedroom"
-    shared = (child.words & parent.words) - _GENERIC_WORDS - {"guest", "1", "2"}
-    is_its_own &= not child.words & {"coat", "hall", "linen"}
-    if is_its_own and (shared or child.words & {"ensuite", "suite", "closet", "dressing"}):
-        prior = 2.0 + bool(shared or parent.words & {"master", "main"})
-    if not (signals and _traffic(child, signals) >= 10):
-        return prior * 1e-3 if signals and child.kind not in PASSAGES else prior * 0.1
-    # What was seen outweighs what is usual. A room that nobody watches can still lie between.
-    crossings = signals.room_crossings[child.name].get(parent.name, 0.0)
-    share = crossings / _traffic(child, signals)
-    if crossings > _MANY_CROSSINGS and (child.kind != "bedroom" or _has_one_bedroom(spaces)):
-        prior = max(prior, 0.3 * (share > 0.35))
-        # If most who leave the parent go there, it matters little where else the child leads.
-        share = max(share, 0.5 * (crossings > 0.5 * _traffic(parent, signals)))
-    return float((share + 0.03) * prior**0.5)
+def _opens_off(
+    room: PlannedRoom,
+    other: PlannedRoom,
+    rooms: list[PlannedRoom],
+    shares: dict[tuple[str, str], float],
+) -> float:
+    """How well the evidence supports a door from `other`. What was seen outweighs any name."""
+    share = shares.get((room.name, other.name), 0)
+    if other.is_in_line:
+        wants_upstairs = _is_named_upstairs(room) or (
+            room.kind in ("bedroom", "bathroom", "office") and "downstairs" not in room.words
+        )
+        usual = 0.02 * (other.kind == "hall") + 0.02 * (other.storey == wants_upstairs)
+        usual += 0.01 * len(room.words & other.words)  # Such as "hall to bedroom".
+        is_unwatched = (
+            other.kind == "hall" and not other.motion and not other.storey > wants_upstairs
+        )
+        return -1 if other.kind == "stairs" else usual + max(_MOSTLY * is_unwatched, share)
+    is_full = len(suite(room, rooms)) + len(suite(other, rooms)) > _MOST_IN_A_SUITE
+    # Nobody walks on through a bathroom or a bedroom, except to a room that belongs to it.
+    is_private = other.kind in ("bedroom", *_EN_SUITE)
+    if is_full or (is_private and room.kind not in _EN_SUITE):
+        return -1
+    is_main = bool(other.words & {"master", "main"})
+    is_named_its_own = room.words & {"ensuite", "suite", "closet", "dressing"} or (
+        is_main and room.words & other.words & {"master", "main"}
+    )
+    if other.kind == "bedroom" and is_named_its_own and not any(room.name == r for r, _ in shares):
+        return _MOSTLY + 0.1 + 0.1 * is_main
+    return share + 0.04 if share > 0.5 else -1
 
 
-def _is_shut_in(child: Space, parent: Space, spaces: list[Space]) -> bool:
-    """Nobody walks on through a bathroom, or through a bedroom that may be a housemate's."""
-    private = PRIVATE_ROOMS if _has_one_bedroom(spaces) else (*PRIVATE_ROOMS, "bedroom")
-    is_behind = any(space.kind in private for space in parent.way_in)
-    return is_behind and child.kind not in _EN_SUITE_KINDS
+def suite(room: PlannedRoom, rooms: Sequence[PlannedRoom]) -> list[PlannedRoom]:
+    """A room with all that lie behind it."""
+    return [room, *(r for child in rooms if child.parent is room for r in suite(child, rooms))]
 
 
-def _has_one_bedroom(spaces: list[Space]) -> bool:
-    return sum(space.kind == "bedroom" for space in spaces) == 1
-
-
-def _traffic(space: Space, signals: Signals | None) -> float:
-    is_seen = signals is not None and space.name in signals.rooms
-    return float(signals.room_crossings[space.name].sum()) if signals and is_seen else 0.0
-
-
-def _is_named_upstairs(space: Space) -> bool:
-    return bool(space.words & {"upstairs", "upper", "landing", "top"})
+def _is_named_upstairs(room: PlannedRoom) -> bool:
+    return bool(room.words & {"upstairs", "upper", "landing", "top"})

@@ -1,65 +1,91 @@
 """The part of a sensor table that a twin can use."""
 
 import re
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
 from dwellsim.home.model import OUTSIDE, plain
-from dwellsim.home.plan import MOST_ROOMS
+from dwellsim.recording import ACTIVE_VALUES, IDLE_VALUES
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.twin.signals import Signals
+from dwellsim.twin.names import named_object
 
 MOST_SENSORS = 500
+MOST_ROOMS = 54  # A plan has six more, for halls and for the rooms that the table leaves out.
 _LONGEST_NAME = 100
-_SLIPS = 10
+_STRAY_EVENTS = 10  # An id without a room that has no more is usually a slip in the log.
 _JUST_ON_OR_OFF = re.compile("switch|binary|state|digital|other|^$")
 _OPENS = re.compile("door|cupboard|cabinet|drawer|fridge|freezer|wardrobe|closet|dishwasher|window")
 
 
-def usable_sensors(sensors: pd.DataFrame, events: pd.DataFrame | None) -> pd.DataFrame:
-    """The sensors that can be simulated, each with a room."""
-    kinds = [_nearest_kind(*row) for row in sensors[["kind", "place"]].to_numpy()]
-    sensors = sensors.assign(kind=kinds)
-    is_kept = sensors["kind"].isin(KINDS)
-    if events is not None and (sensors["room"] != "").any():
-        # An id that is not in the table, and that hardly ever comes, is a slip in the log.
-        counts = sensors["sensor"].map(events["sensor"].value_counts())
-        is_kept &= (sensors["room"] != "") | (counts > _SLIPS)
-    sensors = sensors[is_kept].reset_index(drop=True)
-    if not 1 <= len(sensors) <= MOST_SENSORS:
-        known = ", ".join(KINDS)
-        raise InputError(
-            f"a twin takes 1 to {MOST_SENSORS} sensors of the kinds {known}; found {len(sensors)}"
-        )
-    for name in sensors["sensor"][sensors["sensor"].str.len() > _LONGEST_NAME]:
-        raise InputError(f"the name {name[:30]!r}... is longer than {_LONGEST_NAME} characters")
-    is_lost = (sensors["room"] == "").to_numpy(bool)
-    if is_lost.mean() > 0.5 or (events is None and (is_lost & (sensors["kind"] == "motion")).any()):
-        name = sensors["sensor"][is_lost].iloc[0]
-        raise InputError(
-            f"sensor {name!r} has no room; give a table of sensor,type,room with --sensors"
-        )
-    rooms = sensors["room"].map(lambda room: f"{room} door" if plain(room) == OUTSIDE else room)
+class ListedSensor(NamedTuple):
+    name: str
+    kind: str
+    room: str
+    place: str  # In the table's words.
+    object: str  # The kind of object that those name, or "".
+
+
+def usable_sensors(
+    table: pd.DataFrame, events: pd.DataFrame | None
+) -> tuple[list[ListedSensor], list[str]]:
+    """The sensors that can be simulated, in order of name, and notes on what had to be decided."""
+    table = table.set_index("sensor").sort_index()
+    if events is None:
+        events = pd.DataFrame({"sensor": [], "value": []}, dtype="str")
+    is_switch = events["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES])
+    counts = events["sensor"].value_counts()
+    switches = is_switch.groupby(events["sensor"]).mean() > 0.5
+    rooms = table["room"].map(lambda room: f"{room} door" if plain(room) == OUTSIDE else room)
     rooms = rooms.groupby(rooms.map(plain)).transform("first")
-    if rooms.nunique() > MOST_ROOMS - 6:
-        raise InputError(f"a twin takes at most {MOST_ROOMS - 6} rooms, not {rooms.nunique()}")
-    if is_lost.any():  # Each goes to the room of the sensor that it most often fires next to.
-        named = rooms[~is_lost].to_numpy()
-        links = (
-            np.zeros((len(sensors),) * 2)
-            if events is None
-            else Signals(events, sensors).neighbours.to_numpy()
+    if rooms.nunique() > MOST_ROOMS:
+        raise InputError(f"a twin takes at most {MOST_ROOMS} rooms, not {rooms.nunique()}")
+    sensors, notes, unplaced = [], [], []
+    for name, stated, place in table.reset_index()[["sensor", "kind", "place"]].to_numpy():
+        if len(name) > _LONGEST_NAME:
+            raise InputError(f"the name {name[:30]!r}... is longer than {_LONGEST_NAME} characters")
+        kind, room = _simulated_kind(stated, place, switches.get(name)), rooms[name]
+        if kind not in KINDS:
+            notes.append(f"left out: {name}, which is of the kind {kind!r}")
+        elif not room and len(events) and rooms.any() and counts.get(name, 0) <= _STRAY_EVENTS:
+            notes.append(f"left out: {name}, which has no room and hardly fires")
+        else:
+            if not room:
+                unplaced.append(name)
+                room = _room_by_neighbours(name, events["sensor"][is_switch], rooms)
+                notes.append(f"{name} has no room in the table, and was put in {room!r}")
+            thing = named_object(name, kind, room, place)
+            sensors.append(ListedSensor(name, kind, room, place, thing))
+        if len(sensors) > MOST_SENSORS:
+            break
+    if not 1 <= len(sensors) <= MOST_SENSORS:
+        raise InputError(
+            f"a twin takes 1 to {MOST_SENSORS} sensors of the kinds {', '.join(KINDS)}"
         )
-        rooms[is_lost] = named[links[np.ix_(is_lost, ~is_lost)].argmax(axis=1)]
-    return sensors.assign(room=rooms)
+    if 2 * len(unplaced) > len(sensors) or any(
+        not len(events) and s.kind == "motion" and s.name in unplaced for s in sensors
+    ):
+        cause = f"sensor {unplaced[0]!r} has no room"
+        raise InputError(f"{cause}; give a table of sensor,type,room with --sensors")
+    return sensors, notes
 
 
-def _nearest_kind(kind: str, place: str) -> str:
-    """A table may say only that a sensor switches. What it is on then tells its kind."""
-    if kind == "door" and "flush" in place:
+def _simulated_kind(kind: str, place: str, switches: bool | None) -> str:
+    """A table's type may be vague or wrong. What the sensor is on and reports then settle it."""
+    if kind == "device" and switches is not None and not switches:
+        return "power"
+    if (kind == "door" and "flush" in place) or (
+        switches and kind in KINDS and KINDS[kind].measures
+    ):
         return "device"
     if kind in KINDS or not place or not _JUST_ON_OR_OFF.search(kind):
         return kind
     return "door" if _OPENS.search(place) else "device"
+
+
+def _room_by_neighbours(name: str, fired: pd.Series, rooms: pd.Series) -> str:
+    """The room of the sensors that most often fire next to it, or else the fullest room."""
+    beside = fired[(fired.shift(1) == name) | (fired.shift(-1) == name)].map(rooms)
+    known = [own[own.fillna("") != ""] for own in (beside, rooms)]
+    return next((str(own.mode()[0]) for own in known if len(own)), "")

@@ -2,6 +2,7 @@
 # Wash_Dishes is rare. Relax is sitting in the living room, whatever for.
 leaving: crossing
 snap: true
+annotator: {}
 classes:
   Bed_to_Toilet:
     - activities: [bed_to_toilet]

@@ -1,6 +1,7 @@
 # CASAS Cairo. "Sleep" is going to bed and "wake" is getting up; the night between has no label.
 # A meal includes its cooking. Sensors cannot tell who works or takes medicine, so anyone may.
 leaving: crossing
+annotator: {}
 classes:
   Night wandering:
     - {activities: [night_wandering], with_walks: true}

@@ -3,9 +3,7 @@ leaving: crossing
 other: Other_Activity
 bridge: 10
 snap: true
-# Measured on the first 15 days: seated activities often have a begin mark and no end.
-unfinished:
-  {Relax: 0.7, Work_At_Table: 0.7, Watch_TV: 0.35, Read: 0.3, Dress: 0.3, Eat_Breakfast: 0.4, Eat_Lunch: 0.3}
+annotator: {}
 classes:
   Sleep: [activities: [sleep, sleepless, nap]]
   Go_To_Sleep: [activities: [go_to_sleep]]

@@ -2,6 +2,7 @@
 leaving: crossing
 snap: true
 bridge: 600  # Activities were marked coarsely, over short breaks.
+annotator: {}
 classes:
   R1_Bed_to_Toilet:
     - &trip {activities: [bed_to_toilet], resident: 1}

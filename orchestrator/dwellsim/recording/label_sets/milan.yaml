@@ -1,6 +1,7 @@
 # CASAS Milan. Many classes name a room, not a deed. Leave_Home lasts until the return.
 leaving: absence
 snap: true
+annotator: {}
 classes:
   Bed_to_Toilet:
     - activities: [bed_to_toilet]

@@ -1,0 +1,50 @@
+"""The mistakes of someone who labels a recording afterwards, from its events alone.
+
+Sitting and lying hardly show in events. So such an annotator overlooks some of those activities,
+mostly brief ones, and marks the others late or ends them early. That time becomes Other.
+"""
+
+import numpy as np
+import pandas as pd
+
+from dwellsim._base.clock import DAY, MINUTE, SECOND
+from dwellsim._base.compiled import Array
+from dwellsim.behaviour.recipes import built_in_recipes
+from dwellsim.recording.labels import LabelSet
+
+_HARD_TO_MISS = 30 * MINUTE  # Each such time that an activity lasts divides its risk by e.
+_SHIFT = 7 * DAY  # For which an annotator keeps the same care over each class.
+
+
+def annotated(spans: Array, classes: list[str], labels: LabelSet, times: Array) -> Array:
+    """The spans as they are marked. `times` are their starts within their own episodes."""
+
+    def draw(purpose: int, keys: Array) -> Array:
+        # A hash takes the place of a random draw, so that an export needs no seed.
+        keys = pd.util.hash_array(keys + purpose) + spans["activity"].astype(np.uint64)
+        return np.asarray(pd.util.hash_array(keys) / 2.0**64)
+
+    shares = np.array([labels.unfinished.get(name, 0) for name in classes])
+    is_unfinished = pd.util.hash_array(times) / 2.0**64 < shares[spans["activity"]]
+    spans["end"][is_unfinished] = spans["start"][is_unfinished] + 1
+    if labels.annotator is None:
+        return spans
+    shift = spans["episode"] * 100_000 + 10 * (times // _SHIFT)
+    missed = np.interp(draw(0, shift), (0, 1), labels.annotator.missed)
+    loose = np.interp(draw(1, shift), (0, 1), labels.annotator.loose)
+    is_still = np.array([_is_still(name, labels) for name in classes], bool)[spans["activity"]]
+    lengths = spans["end"] - spans["start"]
+    for purpose, (edge, inwards) in enumerate([("start", 1), ("end", -1)], start=2):
+        # Most marks are right to the second, and a few far out. The mean share is `loose` / 2.
+        share = np.minimum(4 * loose * draw(purpose, times) ** 7, 0.45) * is_still
+        seconds = share * np.minimum(lengths, 2 * _HARD_TO_MISS) // SECOND
+        spans[edge] += inwards * SECOND * seconds.astype(int)
+    return spans.compress(~is_still | (draw(4, times) >= missed * np.exp(-lengths / _HARD_TO_MISS)))
+
+
+def _is_still(name: str, labels: LabelSet) -> bool:
+    """Whether most of a class's time is spent on a seat or a bed."""
+    recipes = built_in_recipes()
+    own = [recipes[found] for rule in labels.classes.get(name, ()) for found in rule.among(recipes)]
+    still = sum(recipe.minutes for recipe in own if recipe.needs.keys() & {"seat", "bed"})
+    return 2 * still > sum(recipe.minutes for recipe in own)
