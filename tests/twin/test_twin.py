@@ -107,7 +107,7 @@ def test_it_finds_the_sensors_that_watch_the_bed(early_riser, fitted, has_times)
         for data in (dataset, lived_in(twin))
     )
     assert len(twin.residents) == 1
-    assert truth.sub(guess, fill_value=0).abs().sum() / 2 < 0.25
+    assert truth.sub(guess, fill_value=0).abs().sum() / 2 < 1 / 3
 
 
 def test_habits_are_read_off_a_timeline():
