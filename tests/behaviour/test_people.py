@@ -124,12 +124,12 @@ def test_visitors_come_at_their_times_and_have_their_own_labels(tmp_path):
     visitors = [
         {"role": "carer", "at": ["9:30", "18:00"], "minutes": 30},
         {"role": "cleaner", "name": "Kim", "at": "11:00", "days": "Tue", "minutes": 120},
-        {"role": "family", "at": "15:00", "days": ["saturday"], "minutes": 90},
+        {"role": "family", "at": "15:00", "days": "weekends", "minutes": 90},
     ]
     host = {"age": 85, "wakes": "6:30", "bedtime": "22:00", "irregularity": 10, **AT_HOME}
     spans, dataset = live(host, home=FLAT, visitors=visitors, sensors=[])
     arrivals = spans[spans["activity"] == "enter_home"].groupby("resident")
-    assert list(arrivals.size()[["carer", "Kim", "family"]]) == [28, 2, 2]
+    assert list(arrivals.size()[["carer", "Kim", "family"]]) == [28, 2, 4]
     assert list(arrivals.get_group("Kim")["day"]) == [1, 8]
     assert arrivals.get_group("Kim")["hour"].between(10.6, 11.4).all()
     theirs = spans[spans["resident"] != "R1"]

@@ -111,7 +111,7 @@ class Scriptwriter:
         activities = np.array([self._numbers[name] for name in names])
         is_paused = np.zeros(len(names), bool)
         is_paused[:-2] = (activities[:-2] == activities[2:]) & (lengths[1:-1] < _PAUSE)
-        is_paused &= lengths > _WORTH_RESUMING
+        is_paused[:-1] &= (activities[:-1] != activities[1:]) & (lengths[:-1] > _WORTH_RESUMING)
         options = self._choose(names, rooms, is_paused)
         is_paused[:-2] &= options["part"][:-2] == options["part"][2:]
         parts = self._parts(options, starts)

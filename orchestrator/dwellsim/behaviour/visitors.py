@@ -24,6 +24,7 @@ VISITOR = "visitor"  # The name of whoever comes in the rare event of that name.
 MOST_VISITORS = 6
 VISITORS_PACE = 1.1
 
+_SEVERAL_DAYS = {"weekdays": WEEKDAYS[:5], "weekends": WEEKDAYS[5:], "daily": WEEKDAYS}
 # What the host does meanwhile, for the activities that take both of them.
 _WITH_HOST = {"give_care": "receive_care", "visiting": "conversation"}
 _GREETING = 0.5 * MINUTE  # From opening the door to being with the host.
@@ -33,16 +34,17 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _weekday(value: Any) -> str:
-    for name in WEEKDAYS:
-        if isinstance(value, str) and len(value) >= 3 and name.startswith(value.lower()):
-            return name
-    raise ValueError(unknown("day", str(value), WEEKDAYS))
+def _weekdays(value: Any) -> list[str]:
+    """From a list, or from text such as "Mon, Wed" or "weekdays"."""
+    days: list[str] = []
+    for word in ",".join(map(str, _listed(value))).lower().replace(",", " ").split():
+        named = [day for day in WEEKDAYS if len(word) >= 3 and day.startswith(word)]
+        if not named and word not in _SEVERAL_DAYS:
+            raise ValueError(unknown("day", word, [*WEEKDAYS, *_SEVERAL_DAYS]))
+        days += named or _SEVERAL_DAYS[word]
+    return list(dict.fromkeys(days))
 
 
-_Weekdays = Annotated[
-    tuple[Annotated[str, BeforeValidator(_weekday)], ...], BeforeValidator(_listed)
-]
 _Times = Annotated[tuple[TimeOfDay, ...], BeforeValidator(_listed)]
 
 
@@ -52,7 +54,9 @@ class Visitor(Section):
     role: Literal["carer", "cleaner", "family"]
     name: str | None = Field(default=None, min_length=1, max_length=60)  # By default the role.
     at: _Times = Field(min_length=1, max_length=12)
-    days: _Weekdays = Field(default=tuple(WEEKDAYS), max_length=7)
+    days: Annotated[tuple[str, ...], BeforeValidator(_weekdays)] = Field(
+        default=tuple(WEEKDAYS), min_length=1
+    )
     minutes: float = Field(default=45, ge=5, le=720)
     resident: str | None = None  # Whom they come for. By default the first.
     does: Items | None = None  # In place of the role's list in day.yaml.
