@@ -27,8 +27,6 @@ for house in arguments.houses:
     contents = yaml.load(whole.read_text(), yaml.BaseLoader)
     for key in ("activities", "habits"):
         del contents["recognize"][key]
-    for person in contents["residents"]:
-        del person["likes"]
     with tempfile.TemporaryDirectory() as folder:
         (plain := Path(folder, "home.yaml")).write_text(yaml.dump(contents, sort_keys=False))
         for title, home, method in (

@@ -14,7 +14,11 @@ import numpy as np
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import MEGABYTE, note_read, write_file
+from dwellsim.har.recognizer.network import layer_sizes
+from dwellsim.har.recognizer.signals import HORIZONS
 
+# A saved model holds its networks, but not the code that makes their inputs. So a change to the
+# signals or the descriptors needs a new version, and a way to run the old one.
 FORMAT_VERSION = 1
 MAX_MEGABYTES = 100
 SHIPPED = Path(__file__).with_name("pretrained.npz")
@@ -61,4 +65,7 @@ def read_weights(path: Path) -> Weights:
         raise InputError(f"cannot be read: {reason}", path) from None
     if facts.get("format_version") != FORMAT_VERSION:
         raise InputError("was saved by a later version of dwellsim", path)
+    for layer, size in layer_sizes(len(facts.get("activities", ()))).items():
+        if any(np.shape(arrays.get(f"{mode}.{layer}", ())) != size for mode in HORIZONS):
+            raise InputError(f"is damaged: its layer {layer!r} is missing or of another size", path)
     return Weights(arrays, facts)
