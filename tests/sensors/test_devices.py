@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -105,3 +107,9 @@ def test_the_consumer_layout_has_six_to_ten_devices_that_differ_between_homes():
     assert {len(home.sensors) for home in homes} == {6, 7, 8, 9, 10}
     assert {s.model for home in homes for s in home.sensors} == devices().keys() - {"casas"}
     assert all(home.front_door.object in {s.object for s in home.sensors} for home in homes)
+
+
+def test_a_layout_knows_the_other_words_for_furniture():
+    objects = [replace(o, kind="couch") if o.kind == "sofa" else o for o in FLAT.objects]
+    older, usual = (SensorSettings().fit(h) for h in (replace(FLAT, objects=(*objects,)), FLAT))
+    assert older.sensors == usual.sensors

@@ -52,7 +52,7 @@ _SPOTS = (
 )
 _AREA_ROOMS = ("livingroom", "studio", "kitchen", "bedroom", "bathroom", "office", "diningroom")
 # VirtualHome gives these CAN_OPEN or HAS_SWITCH, but nobody would fit them with a sensor.
-_NO_CONTACT = {"curtains", "desk", "toilet", "coffeemaker", "window", "garbagecan"}
+_NO_CONTACT = {"curtains", "curtain", "desk", "toilet", "coffeemaker", "window", "garbagecan"}
 _USED_IN_PLACE = ("kitchentable", "stall")
 _NO_SWITCH = {"fridge"}
 _HAVE_MATS = {"bed", "sofa", "armchair", "chair", "bench"}
@@ -193,8 +193,8 @@ def _dense(home: Home, room: Room) -> list[Sensor]:
 def _candidate_spots(home: Home, room: Room) -> Iterator[Sensor]:
     if home.front_door.rooms[0] == room.name:
         yield spot_sensor(room, *home.front_door.beside(room.name, 0.6))
-    things = [thing for thing in home.contents[room.name] if thing.kind in _SPOTS]
-    for thing in sorted(things, key=lambda thing: _SPOTS.index(thing.kind)):
+    things = [thing for thing in home.contents[room.name] if _usual_kind(thing) in _SPOTS]
+    for thing in sorted(things, key=lambda thing: _SPOTS.index(_usual_kind(thing))):
         yield spot_over(home, thing)
     if room.kind not in _AREA_ROOMS:
         x0, z0, _, _ = bounds = room.bounds
@@ -209,7 +209,12 @@ def _candidate_spots(home: Home, room: Room) -> Iterator[Sensor]:
 
 def _is_fitted(kind: str, thing: HomeObject) -> bool:
     if kind == "pressure":
-        return thing.kind in _HAVE_MATS
+        return _usual_kind(thing) in _HAVE_MATS and "SITTABLE" in thing.properties
     needed, excluded = ("CAN_OPEN", _NO_CONTACT) if kind == "door" else ("HAS_SWITCH", _NO_SWITCH)
     is_portable = "GRABBABLE" in thing.properties
     return needed in thing.properties and thing.kind not in excluded and not is_portable
+
+
+def _usual_kind(thing: HomeObject) -> str:
+    """VirtualHome's older graphs have other words, such as "couch" for a sofa."""
+    return catalogue().also.get(thing.kind, thing.kind)
