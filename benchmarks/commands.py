@@ -40,7 +40,9 @@ class Row(NamedTuple):
 
 
 def python(name: str, size: int, unit: str, program: str) -> Row:
-    return Row(name, size, unit, f"from dwellsim import *\n{program}", is_python=True)
+    # Only what it uses, since importing everything would load PyTorch.
+    used = ", ".join(sorted({*re.findall(r"\w+", program)} & {*dwellsim.__all__}))
+    return Row(name, size, unit, f"from dwellsim import {used}\n{program}", is_python=True)
 
 
 def days(name: str, line: str) -> Row:
