@@ -38,7 +38,8 @@ def small(monkeypatch):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("evaluate")
     (folder / "classes.txt").write_text("\n".join(CLASSES))
-    dwellsim.generate(folder / "data", days=6, bedrooms=1, sensor_kinds=["motion"], seed=5)
+    keys = {"bedrooms": 1, "sensor_kinds": ["motion"], "residents": [{"typical": True, "age": 70}]}
+    dwellsim.generate(folder / "data", days=6, seed=5, **keys)
     export = ["export", folder / "data", "--labels", folder / "classes.txt", "--format"]
     run(*export, "csv", "--out", folder / "real.csv")
     return folder

@@ -24,7 +24,7 @@ _STEPS = (0.9,) * 8 + (0.6, 0.5, 0.4, 0.3)
 _HOUSEHOLDS = 2
 _FIRINGS_A_ROUND = 40_000
 _SLACK = 2  # Added to both counts, to steady a ratio of small ones.
-_MOVEMENTS = {"liveliness": (0.1, 4), "fidgeting": (0.05, 20), "restlessness": (0.05, 20)}
+_MOVEMENTS = {"liveliness": (0.4, 4), "fidgeting": (0.05, 20), "restlessness": (0.05, 20)}
 
 
 def fit(twin: Entry, rooms: list[PlannedRoom], firings: Firings) -> dict[str, float]:

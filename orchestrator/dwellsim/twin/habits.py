@@ -10,7 +10,7 @@ from dwellsim.twin.floor_plan import Entry
 
 _FEWEST = 3  # Observations that make a habit. With fewer, its key is left open.
 _MEALS = {"breakfast": (4, 11), "lunch": (11, 16), "dinner": (16, 23)}  # Between these hours.
-_EATEN = 0.92  # The share of days on which a `typical` resident has a given meal.
+_RARE = 0.4  # Of the days, on which a meal is cooked.
 
 
 def read_habits(timeline: Timeline) -> Entry:
@@ -79,8 +79,8 @@ def _meals(timeline: Timeline, days: float) -> Entry:
         if meal != "breakfast" and len(ends) >= _FEWEST:
             habits[meal] = _clock(_usual_hour(ends)[0])
         # Meals that fall while someone is out are skipped anyway, so only a rare one is made rarer.
-        if (share := max(ends.dt.date.nunique() / days, 0.1)) < 0.5:
-            habits["likes"][f"cook_{meal}"] = share / (1 - share) * (1 - _EATEN) / _EATEN * 2
+        if (share := ends.dt.date.nunique() / days) < _RARE:
+            habits["likes"][f"cook_{meal}"] = max(share / _RARE, 0.3)
     return habits
 
 

@@ -65,9 +65,9 @@ def habit_parameters(
     lounge = max(lounges, key=lambda room: real.get(("sitting", room.name), (0,))[0], default=None)
     for room in rooms:
         name = room.name
-        if room.motion and (has_times or room.kind not in PASSAGES):
+        if room.unaimed and (has_times or room.kind not in PASSAGES):
             yield add(("haunts", name), ("visits", name), 0.05, 4)
-        if room.motion and has_times and room.kind not in PASSAGES:
+        if room.unaimed and has_times and room.kind not in PASSAGES:
             yield add(("lingers", name), ("busy minutes", name), 0.4, 2.5)
         if ("sitting", name) in real and room.kind not in _NO_SEATS:
             most = 8 if room.kind in (*_LOUNGES, "office") else 1
@@ -78,10 +78,15 @@ def habit_parameters(
         yield add(("likes", name), ("sitting", "desks"), 0.3, 20)
     if real["exits",].amount:
         yield add(("likes", "step_out"), ("exits",), 0.1, 6)
-    if has_times and any(room.motion for room in rooms):
+    if has_times and any(room.unaimed for room in lounges):
         yield add(("likes", "potter"), ("visits",), 0.1, 4)
         yield add("patience", ("rests",), 0.5, 4, power=-1)
         yield add("pace", ("firings in passing",), 0.5, 1.3, power=-1)
+    elif has_times and real["sitting down",].amount:
+        yield add(("likes", "potter"), ("sitting down",), 0.1, 4)
+        yield add("patience", ("sitting down",), 0.5, 5, power=-1)
+    if has_times and real["lying down",].amount:
+        yield add("night_trips", ("lying down",), 0.05, 5, power=2)
     if not has_times:  # The sensors are fitted to each stay, so time away sets the events a day.
         habits |= {"outings": 1.5, "outing_minutes": 100.0}
         cells = [(habits, "outing_minutes"), (habits, "outings")]
@@ -100,7 +105,9 @@ def sensor_parameters(
         firings, is_motion = ("firings", entry["name"]), entry["kind"] == "motion"
         if has_times if is_motion else not KINDS[entry["kind"]].measures:
             entry["sensitivity"] = 1.0
-            limits, rounds = ((0.01, 3), LAST) if is_motion else ((0.01, 50), LATER)
+            # It is the last resort for a mat or a room's sensor, whose rates follow from habits.
+            is_last = entry["kind"] == "pressure" or (is_motion and "object" not in entry)
+            limits, rounds = (0.01, 3 if is_motion else 50), LAST if is_last else LATER
             yield Parameter([(entry, "sensitivity")], firings, limits, rounds)
         if times := entry.get("recoveries"):
             cells = [(times, knot) for knot in range(1, len(times))]
@@ -109,7 +116,7 @@ def sensor_parameters(
         if is_motion:
             if entry not in sharing:
                 yield from _own_views(entry, has_times)
-            if "at" in entry:
+            if "patchiness" in entry:
                 yield Parameter([(entry, "range")], (*firings, "walking"), (0.2, 4), power=0.4)
             for view in () if "object" in entry else room.outside_views:
                 if real[*firings, view].amount > 0.02 * real[firings].amount + 3:

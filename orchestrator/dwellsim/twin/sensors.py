@@ -121,10 +121,8 @@ def _motion_entries(home: Home, room: PlannedRoom, firings: Firings | None) -> I
             yield _entry(sensor, at=at, range=0.8, sees={"standing": 0.02})
         elif sensor.object:
             sees = {sensor.object: USUAL_CHANCE}
-            if firings and firings.has_times:  # Silences will tell what else it sees.
-                sees |= dict.fromkeys(
-                    ["walking", *["standing"] * (sensor.object in (*SEATS, "bed"))], 0.03
-                )
+            if firings and firings.has_times and sensor.object in (*SEATS, "bed"):
+                sees |= {"walking": 0.03, "standing": 0.03}  # Silences will tell these apart.
             yield _entry(sensor, object=sensor.object, range=0.1, sees=sees)
     if len(room.unaimed) == 1:
         has_seats = room.kind not in (*PASSAGES, *WASHROOMS, "storage", "laundry")
@@ -193,7 +191,7 @@ def _positions(home: Home, room: PlannedRoom, firings: Firings | None) -> list[l
 def _timers(on: Array, off: Array) -> Entry:
     """How long a sensor stays on, and how long it is then blind."""
     off = off[off < SHORT_PAUSE]
-    if len(on) < _ENOUGH_PULSES:
+    if len(on) < 3:
         return {}
     if np.median(on) > _LONGEST_PULSE or len(off) < _ENOUGH_PULSES:
         return {"hold": min(max(np.quantile(on, 0.1), 0.6 * np.median(on)), _LONGEST_HOLD)}

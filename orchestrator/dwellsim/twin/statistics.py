@@ -69,6 +69,10 @@ class _Measurement:
         for place, amount in sitting.items():
             yield ("sitting", place), Rate(amount, sitting.total())
         yield ("visits",), Rate(visits.total(), days)
+        for name, things in (("sitting down", SEATS), ("lying down", ("bed",))):
+            mats = [s for s in firings.sensors if s.kind == "pressure" and s.object in things]
+            pauses = (firings.seconds_on_and_off(firings.sensors.index(mat))[1] for mat in mats)
+            yield (name,), Rate(sum((off > 2 * SHORT_PAUSE).sum() for off in pauses), days)
         yield ("rests",), Rate(self._is_rest.sum(), days)
         yield ("firings",), Rate(len(firings.sensor), days)
         yield ("firings in passing",), Rate(causes.is_passing.sum(), causes.passes)

@@ -1,0 +1,86 @@
+"""How well twins match homes: python benchmarks/twins.py residents | real
+
+`residents` counts the people in simulated homes. `real` fits a twin to the first 15 days of each
+public home in ../shared/data/homes, and compares 30 simulated days with the days after those.
+"""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+
+import dwellsim
+from dwellsim.evaluation.report import statistics_table
+from dwellsim.recording import ACTIVE_VALUES, Recording
+from dwellsim.twin.firings import Firings
+from dwellsim.twin.residents import count_residents
+from dwellsim.twin.rooms import find_rooms
+from dwellsim.twin.table import usable_sensors
+
+_FITTED_DAYS, _SIMULATED_DAYS = 15, 30
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    logging.disable(logging.WARNING)
+
+
+@main.command()
+@click.option("--homes", default=100, show_default=True)
+def residents(homes: int) -> None:
+    """One or two residents for 14 days; a pet in a quarter; three layouts of sensors."""
+    rows = []
+    for number in range(homes):
+        keys: dict[str, Any] = {"layout": ("dense", "corners", "consumer")[number % 3]}
+        keys |= {"faults": {"pet": {}}} if number % 8 < 2 else {}
+        people = 1 + number % 2
+        dataset = dwellsim.simulate(residents=people, days=14, seed=5000 + number, **keys)
+        timed = next(dataset.recordings()).unlabelled()
+        untimed = replace(timed, events=timed.events.assign(time=pd.NaT))
+        for times, recording in (("with times", timed), ("without", untimed)):
+            checked = dwellsim.check(recording)
+            sensors = usable_sensors(checked.mended.sensors, checked.mended.events)[0]
+            firings = Firings.of(checked, sensors)
+            count, is_clear = count_residents(find_rooms(sensors, firings), firings, checked.mended)
+            rows.append(
+                (times, keys["layout"], count == people, not is_clear, is_clear and count != people)
+            )
+    table = pd.DataFrame(rows, columns=["times", "layout", "right", "asks", "wrong, not asking"])
+    for groups in (["times"], ["times", "layout"]):
+        click.echo((100 * table.groupby(groups).mean(numeric_only=True)).round())
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+@click.option("--data", type=Path, default=Path(__file__).parents[2] / "shared/data/homes")
+def real(names: tuple[str, ...], data: Path) -> None:
+    for name in names or ("casas_al", "aras_b", "kasteren_a"):
+        recording = dwellsim.read_recording(data / name)
+        time = recording.events["time"]
+        is_early = (time < time.min().normalize() + pd.Timedelta(days=_FITTED_DAYS)).to_numpy()
+        early, late = recording.select(is_early), recording.select(~is_early)
+        twin = dwellsim.fit_twin(early, residents=recording.activities["resident"].nunique())
+        dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, days=_SIMULATED_DAYS)
+        comparison = dwellsim.compare(late, dataset, labels="adl")
+        ratios = (
+            (_rates(next(dataset.recordings())) / _rates(early))
+            .reindex(_rates(early).index)
+            .fillna(0)
+        )
+        click.echo(
+            f"## {name}: AUC {comparison.auc}\n\n{statistics_table(comparison.statistics)}\n"
+        )
+        click.echo(f"Firings a day, twin over real: {ratios.round(2).to_dict()}\n")
+
+
+def _rates(recording: Recording) -> pd.Series:
+    events = recording.events
+    fired = events["sensor"][events["value"].isin(ACTIVE_VALUES)].astype(str)
+    return fired.value_counts() / events["time"].dt.normalize().nunique()
+
+
+if __name__ == "__main__":
+    main()
