@@ -1,5 +1,6 @@
 """Files in the forms that people have. Each stands for a kind."""
 
+import json
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dwellsim import InputError, read_recording
+from dwellsim import InputError, check, read_recording
 
 CASES = Path(__file__).parents[1] / "data/recordings"
 BERLIN = "Europe/Berlin"
@@ -76,6 +77,11 @@ def test_kinds(name, expected):
 )
 def test_labels(name, expected):
     assert case(name).events["label"].tolist() == expected
+
+
+@pytest.mark.parametrize("name", ["ha_kinds.csv", "side_tables", "wide_readings.csv"])
+def test_check_describes_them_in_json(name):
+    assert json.loads(json.dumps(check(case(name, "UTC")).to_dict()))["findings"] == []
 
 
 def test_words_are_states():
@@ -161,6 +167,20 @@ def test_local_times_keep_their_order_through_the_autumn_change(saved):
     rows = ["01:50:00 M1 OFF", "02:55:00 M1 ON", "02:05:00 M1 OFF", "07:00:00 M1 ON"]
     recording = read_recording(saved("".join(f"2024-10-27 {row}\n" for row in rows)))
     assert said(recording) == "01:50:00 OFF, 02:27:30 ON, 02:32:30 OFF, 07:00:00 ON"
+
+
+def test_a_log_without_a_header_may_have_a_zone_and_names_that_tell_nothing(saved):
+    log = saved("2024-03-04 07:00:00 GMT+0100 Widget ON\n2024-03-04 06:00:05 UTC Kitchen ON\n")
+    recording = read_recording(log, timezone=BERLIN)
+    assert said(recording) == "07:00:00 ON, 07:00:05 ON"
+    assert kinds(recording) == {"Kitchen": "motion", "Widget": "unknown"}
+
+
+def test_a_sensor_whose_states_are_unknown_is_listed(saved):
+    log = saved(
+        "time,sensor,type,value\n2024-03-04 07:00,M1,pir,bewegung\n2024-03-04 07:01,M2,pir,1"
+    )
+    assert check(log).left_out == {"M1": "motion"}
 
 
 def test_a_zone_is_never_ignored():

@@ -80,6 +80,7 @@ def read_casas(
 def kind_of_id(name: str, values: set[str]) -> str:
     """In the CASAS homes, an on-off sensor that is named only for a place senses motion there."""
     is_place = re.fullmatch(r"[A-Z][a-z]\D*\d?", name) and kind_in(name) != "device"
+    is_place = is_place and (room_and_place(name)[0] or "Room" in name)
     if values & {"ON", "OFF"} and is_place and not kind_in(name.removeprefix("OutsideDoor"), False):
         return "motion"
     return kind_by_values(name, values)
@@ -123,7 +124,7 @@ def _rejoined(events: pd.DataFrame) -> pd.DataFrame:
 def _split_off_times(text: str, separator: str | None) -> tuple[pd.Series, Codes, list[str]]:
     """Each line's time or "", and which of the distinct rests of a line it has."""
     fraction = "" if separator == "," else r"(?:,\d+)?"
-    zone = r"[AaPp][Mm]|UTC|GMT|[CEW]ES?T|[BCEMP][DS]T|[+-]\d\d:?\d\d"
+    zone = r"[AaPp][Mm]|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|[CEW]ES?T|(?:A[CEW]|NZ|[A-Z])[SD]T"
     clock = rf'\d\d?:[^\s,;"]*{fraction}(?: (?:{zone})\b)*'
     pattern = rf'^[\s"]*(?:(?P<date>{_DATE})[\s,;T"]+(?P<clock>{clock})"?\s*[,;]?)?(?P<rest>.*)'
     gap = separator or r"[ \t]"

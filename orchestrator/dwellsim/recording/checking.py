@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.cleaning import NUMBER
+from dwellsim.recording.cleaning import NUMBER, is_value
 from dwellsim.recording.columns import readings
 from dwellsim.recording.inspection import Finding, Inspection
 from dwellsim.recording.model import Recording, run_numbers
@@ -41,8 +41,8 @@ class Check:
         mended: The recording without duplicates, chatter and stuck spells, with reversed sensors
             turned round, and with appliances' watts as ON and OFF. It lacks the sensors in
             `left_out`, and those that never worked.
-        left_out: The kind of each sensor that says nothing of what people do, or whose kind is
-            unknown.
+        left_out: The kind of each sensor that says nothing of what people do, or whose kind or
+            states are unknown.
     """
 
     findings: list[Finding]
@@ -123,6 +123,7 @@ def check(
         return Check([], read, read, {})
     events, listed = _watts_as_switches(read.events, read.sensors)
     is_useful = listed["kind"].isin(_USEFUL_KINDS)
+    is_useful &= ~(listed["kind"].isin(ACTIVITY_KINDS) & listed["sensor"].isin(_wordy(events)))
     left_out = dict(zip(listed["sensor"][~is_useful], listed["kind"][~is_useful], strict=True))
     listed = listed[is_useful]
     episodes = (
@@ -191,6 +192,12 @@ def _watts_as_switches(
     return events.drop(is_on.index[is_same]), sensors.assign(
         kind=sensors["kind"].mask(switched, "device")
     )
+
+
+def _wordy(events: pd.DataFrame) -> set[str]:
+    """The sensors that say neither a state that we know nor a number."""
+    pairs = readings(events)[1]
+    return {name for name, _ in pairs} - {name for name, value in pairs if is_value(value)}
 
 
 def _a_few(names: list[str]) -> str:

@@ -29,7 +29,7 @@ _WORDS = {
     "": "unavailable unknown none null nan na n/a online offline",
 }
 _SYNONYMS = {word.upper(): state for state, own in _WORDS.items() for word in own.split()}
-_SYNONYMS |= {state: state for state in STATES}
+_SYNONYMS |= {state: state for state in STATES} | {"IN BED": "ON", "OUT OF BED": "OFF"}
 _NOT_SLIPS = ("OPENING", "CLOSING", "OK")  # A cover on its way, and a CASAS radio's sign of life.
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 

@@ -17,8 +17,8 @@ _SENSOR = "sensor,sensor id,entity id,entity,sensor name,item name,device,device
 _TITLES = {
     "time": ("timestamp", "datetime", "date time", "time", "time stamp", "ts"),
     "date": ("date",),
-    "start": ("start", "start time", "begin"),
-    "end": ("end", "end time", "stop"),
+    "start": ("start", "start time", "start date", "begin", "date begin"),
+    "end": ("end", "end time", "end date", "stop", "date end"),
     "sensor": tuple(_SENSOR.split(",")),
     "value": ("value", "state", "message", "status", "reading", "val"),
     "label": ("label", "activity", "annotation"),

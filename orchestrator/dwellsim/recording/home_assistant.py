@@ -65,6 +65,7 @@ def from_table(
             rows[name] = (
                 rows["sensor"]
                 .map(known.map(lambda text, key=key: _attribute(text, key)))
+                .astype("str")
                 .fillna("")
             )
     if "kind" in rows:
@@ -75,7 +76,7 @@ def from_table(
             )
             for row in stated.itertuples()
         }
-        rows["kind"] = rows["sensor"].map(kinds).fillna("")
+        rows["kind"] = rows["sensor"].map(kinds).astype("str").fillna("")
     # The history gives every entity's earlier state the time at which the export starts.
     at_start = rows["time"] == rows["time"].min()
     return rows.assign(is_snapshot=at_start & (rows["sensor"][at_start].nunique() > 1))

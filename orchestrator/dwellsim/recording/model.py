@@ -31,7 +31,7 @@ class Repairs:
 
     def add(self, what: str, where: str, count: int = 1) -> None:
         if count:
-            self.counts[what] += count
+            self.counts[what] += int(count)
             self.first.setdefault(what, where)
 
     def add_lines(self, what: str, path: Path, lines: pd.Index) -> None:

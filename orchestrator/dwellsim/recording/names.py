@@ -15,7 +15,7 @@ _KIND_WORDS = {
     "battery": "battery",
     # These tell nothing of what people do, whatever they are part of.
     "alarm": "smoke leak moisture flood gas co tamper tampered alarm problem fault safety",
-    "status": "connectivity connected connection online status update charging calendar enabled",
+    "status": "connectivity connected connection online update charging calendar enabled",
     "motion": "motion pir occupancy presence movement sonar distance radar infrared mmwave",
     "temperature": "temperature temp thermometer thermostat",
     "humidity": "humidity rh",

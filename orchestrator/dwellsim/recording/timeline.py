@@ -32,10 +32,20 @@ MAX_MEGABYTES = 200
 TIMELINE_COLUMNS = ["episode", "resident", "activity", "start", "end", "reason", "confidence"]
 TITLES: Titles = {
     "episode": ("episode",),
-    "resident": ("resident", "person", "subject"),
+    "resident": ("resident", "person", "subject", "habitant"),
     "activity": ("activity", "prediction", "predicted", "class", "label"),
-    "start": ("start", "start time", "begin", "time", "timestamp", "datetime", "date time"),
-    "end": ("end", "end time", "stop"),
+    "start": (
+        "start",
+        "start time",
+        "start date",
+        "begin",
+        "date begin",
+        "time",
+        "timestamp",
+        "datetime",
+        "date time",
+    ),
+    "end": ("end", "end time", "end date", "stop", "date end"),
     "date": ("date",),
     "reason": ("reason",),
     "confidence": ("confidence",),
