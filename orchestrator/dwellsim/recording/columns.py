@@ -7,6 +7,7 @@ distinct value, and the columns are categorical until a reader hands them over.
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -60,12 +61,13 @@ def categorical(
 ) -> "pd.Categorical[str]":
     """From distinct texts. A negative code is a missing value."""
     kind = _categories(tuple(texts.to_pylist() if isinstance(texts, pa.Array) else texts))
-    return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    column: Any = pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    return cast("pd.Categorical[str]", column)
 
 
 @lru_cache(32)  # Home after home has the same kinds, values and classes.
-def _categories(texts: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(np.array(texts, object), object))
+def _categories(texts: tuple[str, ...]) -> Any:
+    return pd.CategoricalDtype(pd.Index(np.array(texts, object), dtype=object))
 
 
 def coded(column: pd.Series) -> tuple[NDArray[np.signedinteger], list[str]]:
