@@ -19,7 +19,7 @@ _NOT_DRAWN = {"door", "doorjamb", "lightswitch", "ceilinglamp", "curtains", "wal
 def is_drawn(thing: HomeObject) -> bool:
     # VirtualHome's chairs can be picked up, too.
     is_small = "GRABBABLE" in thing.properties and "SITTABLE" not in thing.properties
-    return not (thing.inside or is_small or thing.kind in _NOT_DRAWN)
+    return any(thing.size) and not (thing.inside or is_small or thing.kind in _NOT_DRAWN)
 
 
 def draw_furniture(parent: Element, thing: HomeObject, floor: float) -> None:
