@@ -51,7 +51,8 @@ AROUND = {
         examples > said
         [ $(grep -Ec 'fall: detected .* \\(([7-9].|100)%' said) = 2 ]
         grep -E ' [0-9]\\.[0-9]+ a week' said
-        [ "$(cat out/cat.csv)" != "$(cat out/alarms.csv)" ]""",
+        [ "$(cat out/cat.csv)" != "$(cat out/alarms.csv)" ]
+        head -1 out/days.csv | grep sleep_minutes""",
     "evaluation.md": RECORDING
     + """
         cp recording.txt home.txt; cp recording.txt next-week.txt

@@ -16,16 +16,8 @@ from dwellsim._base.version import __version__
 _BY_JOB = {
     "Make data": ("generate", "sense", "run", "ground", "imu"),
     "Look at data and pass it on": ("view", "export", "replay"),
-    "Work with a real home": (
-        "check",
-        "recognize",
-        "summarize",
-        "pretrain",
-        "twin",
-        "compare",
-        "evaluate",
-        "apply",
-    ),
+    "Find out what happens in a real home": ("check", "recognize", "summarize"),
+    "Train and evaluate models": ("twin", "compare", "evaluate", "apply", "pretrain"),
     "Plan and test a deployment": ("place", "score"),
     "Use VirtualHome and Unity": ("plugin", "conformance", "serve"),
 }

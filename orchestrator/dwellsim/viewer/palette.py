@@ -20,21 +20,26 @@ class Family(NamedTuple):
 
 # The first that matches wins.
 FAMILIES = (
-    Family("sleep", "#332288", r"sleep|\bnap|wake"),
+    Family("sleep", "#332288", r"sleep|\bnap|wake|\bcot\b"),
     Family("away", "#dddddd", r"away|leav|\bout\b|\benter|outing"),
-    Family("chores", "#117733", r"dish|clean|laundry|hang up|housekeep|chore|plant|furniture"),
+    Family(
+        "chores",
+        "#117733",
+        r"dish|clean|laundry|hang up|housekeep|chore|plant|furniture|tidy|odd jobs|garden",
+    ),
     Family(
         "self-care",
         "#88ccee",
         r"toilet|bath|shower|wash|groom|teeth|shav|dress|clothes|hygiene|medic|\bmeds?\b|\bpill",
     ),
-    Family("cooking", "#ee7733", r"cook|prepar|set table|make drink|kitchen|picnic"),
+    Family("cooking", "#ee7733", r"cook|prepar|serve|set table|make drink|kitchen|picnic"),
     Family("eating", "#eedd66", r"\beat|breakfast|lunch|dinner|snack|drink|dining"),
     Family("work", "#aa4499", r"work\b|desk|study|comput|bills|office|internet"),
     Family(
         "leisure",
         "#44aa99",
-        r"leisure|tv|relax|\bread|music|phone|conversation|guest|game|exercis|meditat|spare time",
+        r"leisure|tv|relax|\bread|music|phone|conversation|guest|game|exercis|meditat|spare time"
+        r"|\bplay|visiting|take air",
     ),
     Family("other", "#666666", ""),
 )

@@ -27,7 +27,9 @@ const DATE_WIDTH = 74;
 /** `open(time)` shows a time in the replay. */
 export function showDays(tracks, open) {
   const choices = tracks.flatMap((track) => [
-    ...track.bands.map((band) => ({ track, band, name: band.name })),
+    ...track.bands
+      .filter(({ resident }) => !track.isVisitor(resident))
+      .map((band) => ({ track, band, name: band.name })),
     { track, name: "Sensor events" },
   ]);
   const show = ({ track, band }) => {

@@ -32,7 +32,6 @@ export function addPerson(svg, track, name, walk) {
   group.append("circle").attr("r", 27);
   group.append("text").attr("class", "initials").attr("y", 9).text(track.initials.get(name));
   const caption = addCaption(group, 0);
-  const isResident = track.people.some((person) => person.name === name);
   const isOnStorey = ({ y }) => Math.round(y / track.plan.storeyHeight) === +svg.dataset.storey;
 
   return (time, trailLength) => {
@@ -48,7 +47,7 @@ export function addPerson(svg, track, name, walk) {
       .attr("d", BODIES[posture] ?? BODIES.upright)
       .attr("transform", `rotate(${walk.number("heading", at)})`);
     caption
-      .text(hasFallen ? "on the floor" : isResident ? "" : name)
+      .text(hasFallen ? "on the floor" : track.isVisitor(name) ? name : "")
       .attr("y", hasFallen ? 90 : 58);
     const from = Math.max(time - trailLength, walk.times[Math.max(at - LONGEST_TRAIL, 0)]);
     const passed = [from, ...walk.times.subarray(walk.at(from) + 1, at + 1), time].map((then) =>

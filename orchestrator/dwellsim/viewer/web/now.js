@@ -36,8 +36,8 @@ function entriesOf(track) {
     initials: track.initials.get(name),
     describe: (time) => {
       const walk = band?.source ? undefined : track.walks.get(name);
-      const isResident = !walk || track.people.some((resident) => resident.name === name);
-      if (!isResident && !(isOn(time) && walk.number("at_home", walk.at(time)))) return null;
+      const isIndoors = isOn(time) && walk?.number("at_home", walk.at(time));
+      if (walk && track.isVisitor(name) && !isIndoors) return null;
       const origin = joined(track.isBeside && "real home", band?.source);
       if (!isOn(time)) return [name, joined(origin, time < track.start ? "not begun" : "ended")];
       const doing = band ? band.series.text("activity", activityAt(band, time)) : "in the home";

@@ -113,7 +113,7 @@ function buildBands(track, spans, source) {
   const order = track.people.map((person) => person.name);
   const residents = d3.sort(
     splitBy(spans, "resident"),
-    ([name]) => order.indexOf(name),
+    ([name]) => (order.includes(name) ? order.indexOf(name) : order.length),
     ([name]) => name,
   );
   return residents.map(([resident, series]) => ({
@@ -184,6 +184,8 @@ export async function openTrack(packed, shift = 0) {
     ...track.walks.keys(),
   ]);
   track.colourOf = d3.scaleOrdinal([...names], palette.residents);
+  track.isVisitor = (name) =>
+    track.walks.has(name) && track.people.every((person) => person.name !== name);
   track.initials = initialsOf([...names]);
   return track;
 }
