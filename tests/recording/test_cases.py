@@ -118,6 +118,13 @@ def test_the_user_can_name_the_columns():
         case("pipe_table.txt", columns={"sensor": "unti"})
 
 
+def test_a_rows_label_holds_until_the_next_event_but_not_through_a_day_of_silence(saved):
+    rows = ["04 23:00,bed,on,sleep", "05 07:00,bed,off,wash", "09 07:00,bed,on,sleep"]
+    text = "time,sensor,value,label" + "".join(f"\n2024-03-{row}" for row in rows)
+    spans = read_recording(saved(text)).activities
+    assert ((spans["end"] - spans["start"]) / timedelta(hours=1)).tolist() == [8, 0, 0]
+
+
 def test_labels_beside_the_events_are_read_only_from_a_folder():
     assert case("side_tables").events["sensor"][0] == "binary_sensor.pantry_door"
     assert case("side_tables/devices.csv").classes == ["Other"]

@@ -82,7 +82,9 @@ def _timelines(
         yield read_timeline(source, timezone)
     else:
         dataset = Dataset.of(source)
-        yield from (read_timeline(dataset.table("activities", n)) for n in dataset.episodes)
+        for number in dataset.episodes:  # Without the visitors.
+            spans, people = dataset.table("activities", number), dataset.episode(number).people
+            yield read_timeline(spans[spans["resident"].isin([person.name for person in people])])
 
 
 @cache

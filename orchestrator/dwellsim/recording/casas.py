@@ -79,8 +79,8 @@ def read_casas(
 
 def kind_of_id(name: str, values: set[str]) -> str:
     """In the CASAS homes, an on-off sensor that is named only for a place senses motion there."""
-    is_place = re.fullmatch(r"[A-Z][a-z]\D*\d?", name) and kind_in(name) != "device"
-    is_place = is_place and (room_and_place(name)[0] or "Room" in name)
+    is_word = re.fullmatch(r"[A-Z][a-z]\D*\d?", name) and kind_in(name) != "device"
+    is_place = is_word and (room_and_place(name)[0] or "Room" in name)
     if values & {"ON", "OFF"} and is_place and not kind_in(name.removeprefix("OutsideDoor"), False):
         return "motion"
     return kind_by_values(name, values)

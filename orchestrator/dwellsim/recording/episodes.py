@@ -92,9 +92,11 @@ def _with_marks(events: pd.DataFrame) -> pd.DataFrame:
 
 
 def _spans_by_resident(events: pd.DataFrame) -> pd.DataFrame:
-    if "resident" not in events or (events["resident"] == "").all():
+    # A late OFF may carry the label of what set the sensor off, and so starts no run.
+    is_own = (events.get("resident", "") != "") & (events["value"] != "OFF")
+    if not is_own.any():
         return spans_of_runs(events)
-    people = events[events["resident"] != ""].groupby("resident")
+    people = events[is_own].groupby("resident")
     return pd.concat(spans_of_runs(own).assign(resident=name) for name, own in people)
 
 

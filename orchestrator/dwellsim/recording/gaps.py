@@ -51,7 +51,8 @@ def _trips(switches: list[Switch], starts: Array, ends: Array) -> tuple[Array, A
     by_others = _used(halls, left, back, _NEAR_HALL) | _used(unnamed, left, back, _NEAR_HALL)
     # These stand in for a door that is silent for a day on either side, or that missed one use.
     may_stand_in = ~has_door | (by_door.any(axis=0) & (back - left < _LONGEST_REST))
-    return (by_door | (by_others & may_stand_in)).all(axis=0), has_door | has_hall
+    is_trip = (by_door | (by_others & may_stand_in)).all(axis=0)
+    return np.asarray(is_trip), np.asarray(has_door | has_hall)
 
 
 def _signs_of_life(switches: list[Switch]) -> Array:

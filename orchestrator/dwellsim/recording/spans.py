@@ -20,17 +20,23 @@ def resident_in(label: str) -> str:
 
 
 def spans_of_runs(events: pd.DataFrame) -> pd.DataFrame:
-    """One span for each run of a label in an episode, from its first event to its last."""
+    """One span for each run of a label in an episode. It holds until the next event.
+
+    Someone who sleeps or is out sets nothing off. Only after a day of silence is the label taken to
+    have ended with its last event.
+    """
     firsts = np.flatnonzero(np.diff(run_numbers(events["label"]), prepend=-1))
     times = events["time"].to_numpy()
     activity = events["label"].iloc[firsts].astype("str").reset_index(drop=True)
+    starts, lasts = np.minimum.reduceat(times, firsts), np.maximum.reduceat(times, firsts)
+    following = np.maximum(np.append(starts[1:], lasts[-1:]), lasts)
     spans = pd.DataFrame(
         {
             "episode": 0,
             "resident": activity.map(resident_in),
             "activity": activity,
-            "start": np.minimum.reduceat(times, firsts),
-            "end": np.maximum.reduceat(times, firsts),
+            "start": starts,
+            "end": np.where(following - lasts > np.timedelta64(1, "D"), lasts, following),
         }
     )
     return spans[activity != OTHER].reset_index(drop=True)
