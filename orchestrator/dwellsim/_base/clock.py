@@ -29,3 +29,8 @@ def time_of_day(text: str) -> int:
 def clock_text(time: float) -> str:
     minutes = round(time / MINUTE)
     return f"{minutes // 60 % 24:02}:{minutes % 60:02}"
+
+
+def length_of(hours: tuple[int, int]) -> int:
+    """From one time of day to another, past midnight if need be. Equal times make a whole day."""
+    return (hours[1] - hours[0]) % DAY or DAY

@@ -1,6 +1,8 @@
 """Keyed random streams: what one part draws never depends on what another part drew."""
 
 import hashlib
+import math
+from collections.abc import Mapping
 from random import Random
 
 import numpy as np
@@ -16,6 +18,17 @@ def key(*names: object) -> int:
 
 def stream(*names: object) -> Random:
     return Random(key(*names))
+
+
+def poisson(random: Random, mean: float) -> int:
+    count, product, limit = 0, random.random(), math.exp(-mean)
+    while product > limit:
+        count, product = count + 1, product * random.random()
+    return count
+
+
+def weighted(random: Random, weights: Mapping[str, float]) -> str | None:
+    return random.choices(list(weights), list(weights.values()))[0] if weights else None
 
 
 @kernel

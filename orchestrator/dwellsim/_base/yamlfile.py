@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import pydantic
 import yaml
@@ -18,6 +18,8 @@ MAX_DEPTH = 20
 MAX_VALUES = 200_000  # Counted with aliases expanded.
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)
+Share = Annotated[float, pydantic.Field(ge=0, le=1)]
+Seed = Annotated[int, pydantic.Field(ge=0, lt=2**63)]
 
 # In place of pydantic's words, by how the type of its error begins.
 _WANTED = {

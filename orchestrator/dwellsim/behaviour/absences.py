@@ -5,6 +5,7 @@ from functools import reduce
 from random import Random
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
+from dwellsim._base.randomness import poisson
 from dwellsim.behaviour.diary import Diary
 from dwellsim.behaviour.persona import ADULT, Persona
 from dwellsim.behaviour.time_use import quantile
@@ -50,7 +51,7 @@ def draw_outings(diary: Diary, bedtime: float, work: Span | None, is_free: bool)
     earliest = diary.now + 25 * MINUTE
     latest = bedtime - (HOUR if person.age < ADULT else 20 * MINUTE)
     spans = [work] if work else []
-    for _ in range(diary.count(rate)):
+    for _ in range(poisson(random, rate)):
         length = person.outing_minutes * MINUTE * random.lognormvariate(0, spread)
         for _ in range(6):
             middle = diary.now + quantile(usual.outing_middle, random.random()) * (

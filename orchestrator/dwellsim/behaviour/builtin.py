@@ -6,7 +6,7 @@ from datetime import date
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.errors import InputError
-from dwellsim._base.randomness import stream
+from dwellsim._base.randomness import stream, weighted
 from dwellsim.behaviour.absences import (
     NIGHTS_A_TRIP,
     Span,
@@ -18,7 +18,7 @@ from dwellsim.behaviour.absences import (
     usual_shift,
 )
 from dwellsim.behaviour.day import DayPlan, waking_time
-from dwellsim.behaviour.diary import Appointment, Diary, total, weighted
+from dwellsim.behaviour.diary import Appointment, Diary, total
 from dwellsim.behaviour.persona import ADULT, LEFT_ALONE, Persona
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.recipes import Recipe

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim.behaviour.absences import Span, is_free_day, merged, overlaps
 from dwellsim.behaviour.diary import Appointment, Diary, Item, squeezed, total
+from dwellsim.behaviour.persona import time_awake
 from dwellsim.behaviour.time_use import quantile
 
 _PATIENCE = {"lunch": 1.5 * HOUR, "dinner": 4 * HOUR}  # For a meal, after its usual time.
@@ -22,9 +23,8 @@ class DayPlan:
         self.is_free_day = is_free_day(person, weekday)
         self._tomorrow_is_free = is_free_day(person, (weekday + 1) % 7)
         late_night = 0.5 * person.weekend_lie_in * MINUTE * self._tomorrow_is_free
-        awake = (person.bedtime - person.wakes) % DAY
-        self._usual_bedtime = self.midnight + person.wakes + awake
-        self.bedtime = diary.around(self._usual_bedtime + late_night, 1.1)
+        usual_bedtime = self.midnight + person.wakes + time_awake(person)
+        self.bedtime = diary.around(usual_bedtime + late_night, 1.1)
         self.absences: list[Span] = []
         self.returns_awake = False  # From a last absence that takes in the night.
         self.appointments: list[Appointment] = []
@@ -77,7 +77,7 @@ class DayPlan:
                 opening = diary.part("after_returning")
         if self.returns_awake:
             return False
-        night = DAY - (person.bedtime - person.wakes) % DAY
+        night = DAY - time_awake(person)
         bedtime = min(self.bedtime, leaves_tomorrow - HOUR - 0.8 * night)
         bedtime = max(bedtime, diary.now + diary.random.uniform(15, 50) * MINUTE)
         self._stay(opening, diary.part("evening"), bedtime, appointments)
@@ -151,7 +151,7 @@ def waking_time(diary: Diary, midnight: float, is_free: bool, leaves: float) -> 
     has_alarm = usual > leaves - 3 * HOUR
     wake = diary.around(usual, 0.3 if has_alarm else 1.0)
     if diary.now > 0:  # An episode begins in the middle of a night.
-        night = DAY - (person.bedtime - person.wakes) % DAY
+        night = DAY - time_awake(person)
         # After a night shift, they sleep by day. After a late evening, they only sleep in a little.
         share = _CATCHING_UP if diary.now > usual - 3 * HOUR else 0.65
         wake = max(wake, diary.around(diary.now + share * night, 0.5))

@@ -7,17 +7,16 @@ from random import Random
 
 from pydantic import RootModel
 
-from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim._base.randomness import stream
+from dwellsim._base.clock import DAY, HOUR
+from dwellsim._base.randomness import poisson, stream
 from dwellsim._base.yamlfile import Section, YamlFile
-from dwellsim.behaviour.diary import poisson
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.rare.settings import Decline
 from dwellsim.behaviour.schedule import Day, Insert
 
 _SEVERITY = {"none": 0.0, "mild": 0.25, "moderate": 0.6, "severe": 1.0}
 _EVENING = (16 * HOUR, 21 * HOUR)
-_SWAPPED = 0.75  # The chance, at the worst.
+_SWAPPED = 0.75  # The chance of each of the `swaps` at the highest severity.
 
 
 class _Signs(Section):
@@ -69,5 +68,4 @@ class DeclineStage:
                 day.break_sleep(random, [self._insert(name, random) for _ in range(rounds)])
 
     def _insert(self, name: str, random: Random) -> Insert:
-        recipe = self._planner.household.recipes[name]
-        return name, recipe.minutes * MINUTE * random.lognormvariate(0, recipe.spread), None
+        return name, self._planner.household.recipes[name].draw_length(random), None

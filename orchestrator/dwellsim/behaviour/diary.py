@@ -2,16 +2,15 @@
 
 import math
 from bisect import bisect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from random import Random
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim._base.randomness import key, stream
+from dwellsim._base.clock import DAY, HOUR, MINUTE, length_of
+from dwellsim._base.randomness import key, poisson, stream
 from dwellsim.behaviour.persona import ADULT
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.schedule import Schedule
@@ -155,10 +154,6 @@ class Diary:
                     break
         return drawn
 
-    def count(self, mean: float) -> int:
-        """A Poisson draw."""
-        return poisson(self.random, mean)
-
     def sleep_until(self, wake: float, nursery: str | None = None) -> None:
         """Go to sleep now, with this resident's breaks in the night, and then get up.
 
@@ -168,7 +163,7 @@ class Diary:
         lying_in = squeezed(self.part("lying_in"), (wake - self.now) / 6)
         self.do(*squeezed(self.part("falling_asleep"), (wake - self.now) / 6))
         wake -= total(lying_in)
-        trips = self.count(person.night_trips * min((wake - self.now) / (8 * HOUR), 1))
+        trips = poisson(random, person.night_trips * min((wake - self.now) / (8 * HOUR), 1))
         breaks = ["night_trip"] * trips + ["feed"] * (random.randint(1, 2) if nursery else 0)
         breaks += ["bad_night"] * (random.random() < person.bad_nights) * random.randint(1, 2)
         random.shuffle(breaks)
@@ -192,13 +187,12 @@ class Diary:
     def chores(self, midnight: float) -> list[Appointment]:
         """Today's share of the activities that are done so many times a day."""
         found, random, totals = [], self.random.random, self._chores[1]
-        for _ in range(self.count(min(totals[-1], 200)) if totals else 0):
+        for _ in range(poisson(self.random, min(totals[-1], 200)) if totals else 0):
             name = self._pick(self._chores) or ""
             recipe = self.recipes[name]
-            opens, closes = recipe.hours
             is_usual_time = not self.person.typical and random() < 0.6 - 0.3 * (recipe.per_day or 0)
             share = self._usual_time[name] if is_usual_time else random()
-            time = self.around(midnight + opens + share * ((closes - opens) % DAY or DAY), 0.5)
+            time = self.around(midnight + recipe.hours[0] + share * length_of(recipe.hours), 0.5)
             found.append(Appointment(time, [self.item(name) for _ in range(recipe.repeats)]))
         return found
 
@@ -309,19 +303,7 @@ def squeezed(items: Sequence[Item], time: float) -> list[Item]:
     return kept
 
 
-def poisson(random: Random, mean: float) -> int:
-    count, product, limit = 0, random.random(), math.exp(-mean)
-    while product > limit:
-        count, product = count + 1, product * random.random()
-    return count
-
-
-def weighted(random: Random, weights: Mapping[str, float]) -> str | None:
-    return random.choices(list(weights), list(weights.values()))[0] if weights else None
-
-
 def _is_open(recipe: Recipe, hour: int) -> bool:
     """A pastime that names no hours is for any time at which someone is up."""
-    opens, closes = recipe.hours
-    is_within = (hour * HOUR - opens) % DAY < ((closes - opens) % DAY or DAY)
+    is_within = (hour * HOUR - recipe.hours[0]) % DAY < length_of(recipe.hours)
     return is_within or "hours" not in recipe.model_fields_set

@@ -1,21 +1,18 @@
 """Residents' own habits: where they sit, what they do together, what goes before and after what."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Annotated
 
 from pydantic import Field
 
 from dwellsim._base.clock import MINUTE
 from dwellsim._base.errors import InputError, at_key, unknown
 from dwellsim._base.randomness import stream
-from dwellsim._base.yamlfile import Section
-from dwellsim.behaviour.recipes import MOST_ACTIVITIES, Recipe, built_in_recipes
+from dwellsim._base.yamlfile import Section, Share
+from dwellsim.behaviour.recipes import MOST_ACTIVITIES, Recipe, Weight, built_in_recipes
 from dwellsim.behaviour.schedule import Day
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import Home, plain
 
-_Chance = Annotated[float, Field(ge=0, le=1)]
-_Weight = Annotated[float, Field(gt=0, le=1000)]
 _MIXING = 30  # Each household keeps nearly to the weights that a habit gives.
 _PAUSE = 2 * MINUTE  # On average, between an activity and one that is tied to it.
 
@@ -24,10 +21,10 @@ class Habit(Recipe):
     """With `seats` or any key of a recipe, it is one way in which the activity is done."""
 
     activity: str
-    seats: dict[str, _Weight] = Field({}, max_length=20)  # By the sensor on each, or its kind.
-    joined: _Chance = 0  # By a housemate who is up and at home.
-    before: dict[str, _Chance] = Field({})
-    after: dict[str, _Chance] = Field({})
+    seats: dict[str, Weight] = Field({}, max_length=20)  # By the sensor on each, or its kind.
+    joined: Share = 0  # By a housemate who is up and at home.
+    before: dict[str, Share] = Field({})
+    after: dict[str, Share] = Field({})
 
     def as_ways(self, usual: Recipe) -> list[Recipe]:
         given = {key: getattr(self, key) for key in self.model_fields_set & {*Recipe.model_fields}}
@@ -113,7 +110,7 @@ class HabitStage:
         recipe, random = self._recipes[habit.activity], self._random
         for name, start, end, _ in list(day.planned):
             if name in habit.before or name in habit.after:
-                length = recipe.minutes * MINUTE * random.lognormvariate(0, recipe.spread)
+                length = recipe.draw_length(random)
                 pause = random.expovariate(1 / _PAUSE)
                 for chances, begins in (
                     (habit.before, start - pause - length),

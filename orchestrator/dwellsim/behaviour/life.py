@@ -72,12 +72,8 @@ class Life:
             return self._planner.schedules(days)
         schedules: list[Schedule] = [[] for _ in self.people]
         for number in range(first, first + days):
-            today = [
-                Day(planned, writer.territory.can_do)
-                for writer, planned in zip(
-                    self._planner.writers, self._planner.schedules(1), strict=True
-                )
-            ]
+            planned = zip(self._planner.schedules(1), self._planner.writers, strict=True)
+            today = [Day(schedule, writer.territory.can_do) for schedule, writer in planned]
             for stage in self._stages:
                 stage.edit(number, today)
             for schedule, day in zip(schedules, today, strict=True):

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, clock_text, time_of_day
 from dwellsim._base.errors import unknown
-from dwellsim._base.yamlfile import Section
+from dwellsim._base.yamlfile import Section, Share
 from dwellsim.home.catalogue import catalogue
 
 ADULT = 18
@@ -23,7 +23,6 @@ Health = Literal["good", "fair", "frail"]
 Lifestyle = Literal["homebody", "active", "sociable", "tidy"]
 _TimeFactor = Annotated[float, Field(ge=0.1, le=5)]
 _Factor = Annotated[float, Field(ge=0, le=100)]
-_Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def _room_type(word: str) -> str:
@@ -55,7 +54,7 @@ class Persona(Section):
 
     works: Literal["no", "home", "away"] = "no"
     work_hours: Shift = (9 * HOUR, 17 * HOUR)
-    shifts: tuple[Shift, ...] = Field(default=(), max_length=12)  # In its place: a week of each.
+    shifts: tuple[Shift, ...] = Field(default=(), max_length=12)  # Worked in turn, a week each.
     work_days: int = Field(default=5, ge=0, le=7)  # Counted from Monday.
     wakes: TimeOfDay = 7 * HOUR
     bedtime: TimeOfDay = 23 * HOUR
@@ -66,33 +65,39 @@ class Persona(Section):
     outings: float = Field(default=1.2, ge=0, le=10)  # A day, apart from work.
     outing_minutes: float = Field(default=80, ge=5, le=720)
     night_trips: float = Field(default=0.7, ge=0, le=10)
-    nights_away: float = Field(default=0, ge=0, le=0.7)  # Each is a share of all nights or days.
-    evenings_out: _Share = 0
-    bad_nights: _Share = 0
-    ill_days: _Share = 0
+    # These four are shares of all nights or days.
+    nights_away: float = Field(default=0, ge=0, le=0.7)
+    evenings_out: Share = 0
+    bad_nights: Share = 0
+    ill_days: Share = 0
     cooks: _Factor = 1  # Scales the odds that a meal is cooked.
     housework: float = Field(default=0.3, ge=0, le=5)  # Scales the time that diaries give to it.
     takes_medicine: bool = False
     pace: float = Field(default=1.0, ge=0.2, le=2.5)  # Metres a second, indoors.
     liveliness: float = Field(default=1.0, ge=0.05, le=10)  # Scales the small movements.
     restlessness: float = Field(default=1.0, ge=0.05, le=20)  # Scales them further in sleep.
-    fidgeting: float = Field(default=1.0, ge=0.05, le=20)  # And on a seat.
+    fidgeting: float = Field(default=1.0, ge=0.05, le=20)  # Scales them further on a seat.
     patience: float = Field(default=1.0, ge=0.1, le=10)  # Scales how long pastimes last.
     shuts_doors: bool | Literal["bathroom"] = False  # True is also the bedroom's at night.
     # Types of room whose door they shut even when it is empty.
     keeps_shut: tuple[Annotated[str, AfterValidator(_room_type)], ...] = Field(
         default=(), max_length=20
     )
-    leaves_open: _Share = 0  # Of the cupboards: those that they often do not shut.
+    leaves_open: Share = 0  # Of the cupboards: those that they often do not shut.
     sleeps_on_sofa: bool = False
     # For someone of whom little is known: average habits, and every activity now and then.
     typical: bool = False
     bedroom: str | None = None
     likes: dict[str, _Factor] = Field(default={})  # Scales how often each activity is done.
     haunts: dict[str, _Factor] = Field(default={})  # Scales how often each room is chosen.
-    seats: dict[str, _Factor] = Field(default={})  # Takes the place of that for pastimes.
+    seats: dict[str, _Factor] = Field(default={})  # As `haunts`, but for pastimes.
     lingers: dict[str, _TimeFactor] = Field(default={})  # Scales how long tasks in each room take.
     places: dict[str, str] = Field(default={})  # The room in which an activity is always done.
+
+
+def time_awake(person: Persona) -> int:
+    """From their usual getting up to their usual bedtime."""
+    return (person.bedtime - person.wakes) % DAY
 
 
 def check_times(person: Persona) -> Persona:
@@ -101,7 +106,7 @@ def check_times(person: Persona) -> Persona:
     if person.typical:  # A twin's times are measured one by one, and need not agree.
         return person
     if {"bedtime", "wakes"} <= given:
-        if not 7 * HOUR <= (awake := (person.bedtime - person.wakes) % DAY) <= 23 * HOUR:
+        if not 7 * HOUR <= (awake := time_awake(person)) <= 23 * HOUR:
             raise ValueError(f"`wakes` to `bedtime` is a day of {awake / HOUR:.3g} hours; {hint}")
     elif 5 * HOUR <= person.bedtime < 16 * HOUR:
         raise ValueError(f"a `bedtime` of {clock_text(person.bedtime)} needs `wakes` too; {hint}")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from dwellsim._base import yamlfile
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import stream
@@ -39,7 +40,7 @@ def invent_household(seed: int, given: int | Sequence[Persona]) -> tuple[Persona
     ages = [outline.age for outline in outlines if "age" in outline.model_fields_set]
     people: list[Persona] = []
     for number, outline in enumerate(outlines):
-        facts = {key: getattr(outline, key) for key in outline.model_fields_set}
+        facts = yamlfile.given(outline)
         facts.setdefault("name", f"R{number + 1}")
         if any(person.name == facts["name"] for person in people):
             cause = f"two residents are named {facts['name']!r}"
@@ -213,17 +214,8 @@ def _fill_in_variety(random: Random, facts: Facts, usual: Group, is_described: b
     fill("bad_nights", share(0.07 + 0.1 * _oldness(age) + 0.08 * frailty, 0.7) * (age >= 12))
     fill("ill_days", share(0.015 + 0.04 * frailty, 0.2) * (age >= 12))
     fill("cooks", factor(1.3, 0, 30, _COOKS * (1 - 0.6 * frailty)))
-    fill(
-        "housework",
-        factor(
-            0.5,
-            0,
-            3,
-            _HOUSEWORK
-            * (1 - 0.6 * frailty - 0.25 * min(_oldness(age), 1))
-            * (1 if age >= ADULT else 0.2),
-        ),
-    )
+    fitness = 1 - 0.6 * frailty - 0.25 * min(_oldness(age), 1)
+    fill("housework", factor(0.5, 0, 3, _HOUSEWORK * fitness * (1 if age >= ADULT else 0.2)))
     fill("liveliness", factor(0.45, 0.2, 3, 1 - 0.25 * frailty))
     fill("fidgeting", factor(0.8, 0.1, 8))
     fill("restlessness", factor(0.7, 0.1, 8))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
+from random import Random
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, PlainValidator, RootModel, field_validator
 
-from dwellsim._base.clock import HOUR, SECOND
+from dwellsim._base.clock import HOUR, MINUTE, SECOND
 from dwellsim._base.errors import unknown
-from dwellsim._base.yamlfile import Section, YamlFile, plain_key
+from dwellsim._base.yamlfile import Section, YamlFile, given, plain_key
 from dwellsim.behaviour.persona import Lifestyle, TimeOfDay
 from dwellsim.behaviour.time_use import time_use
 from dwellsim.engine.script import VERBS, object_counts
@@ -67,12 +68,12 @@ def parse_task(text: Any) -> Task:
 
 
 _Task = Annotated[Task, PlainValidator(parse_task)]
-_Weight = Annotated[float, Field(gt=0, le=1000)]
+Weight = Annotated[float, Field(gt=0, le=1000)]
 
 
 class Recipe(Section):
     # Where
-    rooms: dict[str, _Weight] = Field({"any": 1.0}, min_length=1)
+    rooms: dict[str, Weight] = Field({"any": 1.0}, min_length=1)
     needs: dict[str, str] = Field({})
     nearby: bool = False
     steady: bool = False
@@ -84,7 +85,7 @@ class Recipe(Section):
     interrupts: float = Field(0, ge=0, le=1000)
     housework: float = Field(0, ge=0, le=1000)
     hours: tuple[TimeOfDay, TimeOfDay] = (7 * HOUR, 23 * HOUR)
-    not_within: float = Field(0, ge=0, le=100_000)  # Minutes of the last time, in a day's lists.
+    not_within: float = Field(0, ge=0, le=100_000)  # Minutes. A day's lists skip it sooner.
     repeats: int = Field(1, ge=1, le=20)
     share: float = Field(1, ge=0, le=1)
     suits: tuple[Lifestyle, ...] = ()
@@ -102,7 +103,7 @@ class Recipe(Section):
     includes_walk: bool = False
     includes_walk_away: bool = False
     begin: tuple[_Task, ...] = ()
-    during: dict[_Task, _Weight] = Field({})
+    during: dict[_Task, Weight] = Field({})
     every: float = Field(30, ge=5)
     end: tuple[_Task, ...] = ()
     # Other ways to do it, each with only the keys that differ. Each person has their own shares.
@@ -133,8 +134,11 @@ class Recipe(Section):
 
     def changed_by(self, changes: "Recipe") -> "Recipe":
         """This recipe, with the keys that the other one gives."""
-        given = {key: getattr(changes, key) for key in changes.model_fields_set}
-        return self.model_copy(update={"ways": ()} | given if _HOW & given.keys() else given)
+        keys = given(changes)
+        return self.model_copy(update={"ways": ()} | keys if _HOW & keys.keys() else keys)
+
+    def draw_length(self, random: Random) -> float:
+        return self.minutes * MINUTE * random.lognormvariate(0, self.spread)
 
     def words(self) -> set[str]:
         """Every name of an object that it uses, other than those that `needs` defines."""
@@ -174,11 +178,11 @@ def load_recipes(
     known = {*catalogue().kinds, *other_kinds}.union(*(r.words() for r in recipes.values()))
     for written, recipe in source.read(_Recipes).root.items():
         name = plain_key(written) if plain_key(written) in built_in_recipes() else written
-        given = recipe.model_fields_set
-        if name not in (*recipes, *listed) and not _WHEN & given:
+        keys = recipe.model_fields_set
+        if name not in (*recipes, *listed) and not _WHEN & keys:
             cause = "a new activity is never done without `per_day`, `pastime` or `interrupts`"
             raise source.error(f"{cause} ({unknown('activity', name, recipes)})", name)
-        if name == "sleep" and "minutes" in given:
+        if name == "sleep" and "minutes" in keys:
             cause = "sleep.minutes: each resident's `bedtime` and `wakes` set this"
             raise source.error(cause, name, "minutes")
         recipes[name] = recipes.get(name, recipe).changed_by(recipe)

@@ -14,12 +14,12 @@ Schedule = list[Planned]  # One resident's, in order and without gaps.
 # An activity's name, its length, and its room or None.
 Insert = tuple[str, float, str | None]
 
-_OUTING = ("leave_home", "away", "enter_home")
+OUTING = ("leave_home", "away", "enter_home")
 _IN_BED = ("go_to_sleep", "sleep", "sleepless", "wake_up")
 _NIGHT = (*_IN_BED, "bed_to_toilet", "night_wandering", "wander")
 _PASTIMES = ("watch_tv", "relax", "read", "lie_in_cot")
 _WITH_OTHERS = ("conversation", "receive_care")
-_UNINTERRUPTED = (*_OUTING, *_NIGHT, *_WITH_OTHERS, "step_out", "fall")
+_UNINTERRUPTED = (*OUTING, *_NIGHT, *_WITH_OTHERS, "step_out", "fall")
 _MOMENT = 6_000.0  # For getting into or out of bed.
 _LONGEST_OUTING = 16 * HOUR  # A longer absence takes in a night, and is never called off.
 
@@ -52,7 +52,7 @@ class Day:
         stop = bisect_left(self.planned, end, key=lambda planned: planned[1])
         replaced = self.planned[first:stop]
         is_within = replaced and replaced[0][1] <= start < end <= replaced[-1][2]
-        is_busy = any(own in (*_OUTING, *_IN_BED, "shower", "bathe") for own, *_ in replaced)
+        is_busy = any(own in (*OUTING, *_IN_BED, "shower", "bathe") for own, *_ in replaced)
         if not is_within or is_busy or not self.can_do(name):
             return False
         head, tail = replaced[0], replaced[-1]
@@ -107,7 +107,7 @@ class Day:
 
     def leave_out(self, random: Random, names: Collection[str]) -> tuple[float, float] | None:
         """Pass the time in place of these activities. Return when they would have been."""
-        dropped = {entry for entry in self.planned if entry[0] in names and entry[0] not in _OUTING}
+        dropped = {entry for entry in self.planned if entry[0] in names and entry[0] not in OUTING}
         if "away" in names:
             dropped |= self._outings(0, self.end, _LONGEST_OUTING)
         return self._drop(random, dropped)
@@ -131,7 +131,7 @@ class Day:
             planned.append((name, time, time + length, room))
             time += length
         rest = [(name, max(s, time), e, room) for name, s, e, room in self.planned if e > time]
-        while rest and rest[0][0] in (*_OUTING[1:], "step_out"):
+        while rest and rest[0][0] in (*OUTING[1:], "step_out"):
             del rest[0]
         resumed = rest[0][1] if rest else self.end
         self.planned = planned + self._pastimes(time, resumed, random) + rest
@@ -145,7 +145,7 @@ class Day:
         return {
             entry
             for entry in self.planned
-            if entry[0] in _OUTING and any(entry[1] <= e and s <= entry[2] for s, e in spans)
+            if entry[0] in OUTING and any(entry[1] <= e and s <= entry[2] for s, e in spans)
         }
 
     def _drop(self, random: Random, entries: Collection[Planned]) -> tuple[float, float] | None:

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.yamlfile import Section, YamlFile
+from dwellsim.behaviour.schedule import OUTING
 
 _OPTION = re.compile(r"\s*(?:(\d{1,3})%\s*:)?\s*([^\s:%|][^:%|]*?)\s*")
 
@@ -72,7 +73,7 @@ def check_items(items: tuple[str, ...], activities: Collection[str], *key: str |
         for name, _ in options_of(item):
             if name not in activities:
                 raise InputError(unknown("activity", name, activities), key=(*key, number))
-            if name in ("leave_home", "away", "enter_home"):
+            if name in OUTING:
                 cause = f"{name} cannot be listed: `outings` and `work_hours` take people out"
                 raise InputError(cause, key=(*key, number))
 

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, MINUTE
+from dwellsim._base.clock import DAY, MINUTE, length_of
 from dwellsim._base.compiled import Array
 from dwellsim.home.catalogue import catalogue
 from dwellsim.recording.labels import LabelSet, Rule, activity_like
@@ -92,8 +92,7 @@ class _Conditions:
         if rule.main_room is not None:
             taken &= self._in_main_room == rule.main_room
         if rule.hours:
-            opens, closes = rule.hours
-            taken &= (self._start - opens) % DAY < ((closes - opens) % DAY or DAY)
+            taken &= (self._start - rule.hours[0]) % DAY < length_of(rule.hours)
         if rule.resident:
             taken &= self._resident == rule.resident
         if rule.near:

@@ -8,8 +8,7 @@ import numpy as np
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.randomness import stream
-from dwellsim.behaviour.diary import weighted
+from dwellsim._base.randomness import stream, weighted
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.population import invent_household
@@ -29,7 +28,7 @@ from dwellsim.behaviour.schedule import Day
 from dwellsim.behaviour.visitors import VISITOR, Guest
 from dwellsim.engine.script import NONE, Script
 
-# Spells first, and last what nothing may then displace.
+# A later edit can overwrite an earlier one, so spells and omissions come first.
 _ORDER = (
     *("staying_indoors", "missed_meal", "missed_medicine", "frequent_toilet"),
     *("night_wandering", "fall", "visitor", *LEFT_ON),
@@ -102,13 +101,12 @@ class RareEventStage:
 
     def incidents(self) -> list[Incident]:
         """Those that no trace can show, since they are omissions or last for days."""
-        return self._planned + [
-            Incident(
-                name, self.who[name], start := (event.from_day - 1) * DAY, start + event.days * DAY
-            )
-            for name, event in self._rare
-            if isinstance(event, Gradual)
-        ]
+        gradual = []
+        for name, event in self._rare:
+            if isinstance(event, Gradual):
+                start = (event.from_day - 1) * DAY
+                gradual.append(Incident(name, self.who[name], start, start + event.days * DAY))
+        return self._planned + gradual
 
     def _consider(self, name: str, event: Occasion, day: Day) -> None:
         random = stream(self._seed, name, self._day)
