@@ -111,13 +111,11 @@ class BehaviourSettings(Section):
         first_day: date,
         days: int,
         out: Path,
-    ) -> str | None:
+    ) -> str:
         """Make every LLM call of a run, so that `open_planner` finds them in the cache.
 
         Call it once, before any worker starts. It returns a summary for the user.
         """
-        if self.planner != "llm":
-            return None
         with needs_extra("llm"):
             from dwellsim.behaviour.llm.planning.prefetch import prefetch_answers
         llm = self.open_llm()

@@ -10,7 +10,7 @@ from pydantic import Field, InstanceOf, field_serializer, model_validator
 
 from dwellsim._base import randomness
 from dwellsim._base.clock import DEFAULT_START
-from dwellsim._base.yamlfile import Model, Section, YamlFile, overlay, validated
+from dwellsim._base.yamlfile import Model, Section, Seed, YamlFile, overlay, validated
 from dwellsim.behaviour.settings import BehaviourSettings
 from dwellsim.home.generator import MOST_BEDROOMS
 from dwellsim.home.model import Home
@@ -21,15 +21,14 @@ from dwellsim.unity.settings import EngineSettings, scene_index
 
 
 class Config(SensorSettings, BehaviourSettings, EngineSettings):
-    homes: int = Field(
-        default=1, ge=1, le=10_000_000
-    )  # With `home`: households that live there in turn.
+    # With `home`, this is how many households live there in turn.
+    homes: int = Field(default=1, ge=1, le=10_000_000)
     home: Path | InstanceOf[Home] | None = None
     bedrooms: int | None = Field(default=None, ge=0, le=MOST_BEDROOMS)
     residents: Residents | None = None  # By default the home file's, or one.
     days: int = Field(default=7, ge=1, le=36_600)
     start: date = Field(default=DEFAULT_START, ge=date(1900, 1, 1), le=date(2150, 1, 1))
-    seed: int = Field(default=0, ge=0, lt=2**63)
+    seed: Seed = 0
     activities: Path | None = None
     programs: Path | None = None  # A folder of VirtualHome's, as further ways to do activities.
     sweep: Sweep = Sweep()

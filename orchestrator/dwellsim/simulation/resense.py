@@ -6,11 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
-
 from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import key
-from dwellsim._base.yamlfile import YamlFile, given, overlay, validated
+from dwellsim._base.yamlfile import Seed, YamlFile, given, overlay, validated
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import Tables, closing_tables, sensed_tables
@@ -23,7 +21,7 @@ _REWRITTEN = {"events", "faults", "sensors", "episodes"}
 
 
 class _Sensors(SensorSettings):
-    seed: int | None = Field(default=None, ge=0, lt=2**63)  # For the sensors' own randomness.
+    seed: Seed | None = None  # For the sensors' own randomness.
 
 
 def sense(

@@ -142,12 +142,7 @@ def _scenario(
 ) -> Scenario:
     if llm_labels:
         keys = keys | {"grounding": {**(keys.get("grounding") or {}), "labels": "llm"}}
-    path = None if isinstance(home, Home) else home
-    scenario = Scenario(load_config(Path(config) if config else None, home=path, **keys))
-    if isinstance(home, Home):
-        scenario.config.check_home("a Home")
-        scenario.home = scenario.config.fit(home)
-    return scenario
+    return Scenario(load_config(config, home=home, **keys))
 
 
 def _read(routine: Routine) -> tuple[str, str | None]:

@@ -16,7 +16,7 @@ from dwellsim.simulation.scenario import Scenario
 
 _log = logging.getLogger(__name__)
 _HOUSEHOLDS, _DAYS = 8, 14  # The trial stops as soon as every sensor has fired.
-_MOST_HOMES = 20  # Of a sweep.
+_MOST_HOMES = 20  # No more of a sweep's homes are tried.
 
 
 def warn_of_silent_sensors(scenarios: Iterable[Scenario]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from dwellsim._base.yamlfile import Section
+from dwellsim._base.yamlfile import Section, Seed
 from dwellsim.home.generator import MOST_BEDROOMS
 from dwellsim.sensors.layouts import Layout
 from dwellsim.sensors.sensing import MotionModel
@@ -26,7 +26,7 @@ class Sweep(Section):
     motion: tuple[MotionModel, ...] = ()
     layout: tuple[Layout, ...] = ()
     sensors: tuple[Annotated[tuple[SensorEntry, ...], Field(max_length=MOST_SENSORS)], ...] = ()
-    seed: tuple[Annotated[int, Field(ge=0, lt=2**63)], ...] = ()
+    seed: tuple[Seed, ...] = ()
 
     @property
     def axes(self) -> dict[str, tuple[Any, ...]]:

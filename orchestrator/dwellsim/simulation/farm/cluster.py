@@ -1,4 +1,4 @@
-"""Running tasks on an existing Ray cluster, which decides where each one goes."""
+"""Running jobs on an existing Ray cluster, which decides where each one goes."""
 
 import logging
 import os
@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from dwellsim._base.errors import DwellsimError, InputError, needs_extra
-from dwellsim.simulation.farm.work import Result, Task, make
+from dwellsim.simulation.farm.work import Job, Result, make
 
 with needs_extra("farm"):
     import ray
 
 _log = logging.getLogger(__name__)
 _CONNECT_SECONDS = 10
-# Tasks that wait in Ray's queue keep workers busy, and tell its autoscaler to add nodes.
-_TASKS_FOR_A_CPU = 2
+# Jobs that wait in Ray's queue keep workers busy, and tell its autoscaler to add nodes.
+_JOBS_FOR_A_CPU = 2
 
 
 class Cluster:
@@ -34,10 +34,10 @@ class Cluster:
         self._make = ray.remote(num_cpus=1, max_retries=0)(make)
 
     def room(self) -> int:
-        return self._workers or _TASKS_FOR_A_CPU * max(self._cpus(), 1)
+        return self._workers or _JOBS_FOR_A_CPU * max(self._cpus(), 1)
 
-    def submit(self, task: Task) -> Future[Result]:
-        reference = self._make.remote(task)
+    def submit(self, job: Job) -> Future[Result]:
+        reference = self._make.remote(job)
         future: Future[Result] = reference.future()
         self._running[future] = reference
         future.add_done_callback(self._running.pop)

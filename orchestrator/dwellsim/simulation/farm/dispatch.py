@@ -13,7 +13,7 @@ from dwellsim.dataset.store import Store
 from dwellsim.simulation.farm.manifest import generator_version
 from dwellsim.simulation.farm.plan import Part, Plan
 from dwellsim.simulation.farm.pools import Pool
-from dwellsim.simulation.farm.work import Failure, Result, Task, Written
+from dwellsim.simulation.farm.work import Failure, Job, Result, Written
 
 TRIES = 3
 GIVE_UP_AFTER = 20  # When this many episodes fail before any is made, the fault is not theirs.
@@ -52,24 +52,22 @@ class Dispatcher:
                 room = pool.room() if len(self._committing) <= _COMMITS_AT_ONCE else 0
                 while self._waiting and len(self._making) < room:
                     part = self._waiting.popleft()
-                    self._making[pool.submit(self._task(part))] = part
+                    self._making[pool.submit(self._job(part))] = part
                 for future in wait([*self._making, *self._committing], 1, FIRST_COMPLETED).done:
                     if future in self._committing:
                         future.result()
                         self._advance(*self._committing.pop(future))
                     elif written := self._review(part := self._making.pop(future), future):
-                        self._committing[committer.submit(self._commit, part, written)] = (
-                            part,
-                            written,
-                        )
+                        commit = committer.submit(self._commit, part, written)
+                        self._committing[commit] = part, written
 
     def _days(self, part: Part) -> range:
         return range(*map(self._plan.days_after, (len(part.earlier), len(part.earlier) + 1)))
 
-    def _task(self, part: Part) -> Task:
+    def _job(self, part: Part) -> Job:
         variants = [self._plan.variant(episode) for episode in part.episodes]
         dataset, days = self._store.dataset, self._days(part)
-        return Task(dataset, generator_version(), part, variants, days, self._key)
+        return Job(dataset, generator_version(), part, variants, days, self._key)
 
     def _review(self, part: Part, future: Future[Result]) -> Written | None:
         first, count = part.episodes.start, len(part.episodes)

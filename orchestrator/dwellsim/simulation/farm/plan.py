@@ -32,7 +32,7 @@ _SET_UP_DAYS = 10  # Starting an episode takes about as long as this many of its
 
 @dataclass(frozen=True)
 class Part:
-    """One task for a worker: several whole episodes, or the next days of a long one."""
+    """One job for a worker: several whole episodes, or the next days of a long one."""
 
     episodes: range
     earlier: tuple[StagedPart, ...] = ()  # Those of the same long episode.
@@ -81,7 +81,7 @@ class Plan:
     def variant(self, episode: int) -> Variant:
         return self.variants[episode // self.config.homes]
 
-    def prefetch_answers(self, folder: Path) -> str | None:
+    def prefetch_answers(self, folder: Path) -> str:
         """Make all of the run's LLM calls, under one budget. Episodes then find them cached."""
         config, recipes = self.config, self.variants[0].scenario.recipes
         households = (self.variant(n).scenario.household(n) for n in range(self.episodes))

@@ -1,31 +1,31 @@
-"""Where tasks run on this machine: in this process, or in one process for each core."""
+"""Where jobs run on this machine: in this process, or in one process for each core."""
 
 import os
 from concurrent.futures import Future
 from typing import Any, Protocol
 
 from dwellsim.simulation.farm.watchdog import exit_with_driver
-from dwellsim.simulation.farm.work import Result, Task, make
+from dwellsim.simulation.farm.work import Job, Result, make
 
 
 class Pool(Protocol):
     def room(self) -> int:
-        """How many tasks to keep submitted."""
+        """How many jobs to keep submitted."""
 
-    def submit(self, task: Task) -> Future[Result]:
+    def submit(self, job: Job) -> Future[Result]:
         """The future raises if the worker is lost."""
 
     def close(self) -> None:
-        """Stop the tasks that are still running."""
+        """Stop the jobs that are still running."""
 
 
 class ThisProcess:
     def room(self) -> int:
         return 1
 
-    def submit(self, task: Task) -> Future[Result]:
+    def submit(self, job: Job) -> Future[Result]:
         future: Future[Result] = Future()
-        future.set_result(make(task))
+        future.set_result(make(job))
         return future
 
     def close(self) -> None:
@@ -33,7 +33,7 @@ class ThisProcess:
 
 
 class Processes:
-    """An executor for each worker, because one that loses a process fails all its tasks.
+    """An executor for each worker, because one that loses a process fails all its jobs.
 
     Loky's, unlike the standard library's, need no `if __name__` guard in the user's script.
     """
@@ -45,24 +45,24 @@ class Processes:
     def room(self) -> int:
         return self._workers
 
-    def submit(self, task: Task) -> Future[Result]:
+    def submit(self, job: Job) -> Future[Result]:
         import loky
 
         for executor in [executor for executor, last in self._latest.items() if last.done()]:
             try:
-                return self._give(executor, task)
+                return self._give(executor, job)
             except loky.BrokenProcessPool:
                 del self._latest[executor]
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         executor = loky.ProcessPoolExecutor(
             1, initializer=exit_with_driver, initargs=(os.getpid(),), env=one_thread
         )
-        return self._give(executor, task)
+        return self._give(executor, job)
 
     def close(self) -> None:
         for executor in self._latest:
             executor.shutdown(kill_workers=True)
 
-    def _give(self, executor: Any, task: Task) -> Future[Result]:
-        self._latest[executor] = executor.submit(make, task)
+    def _give(self, executor: Any, job: Job) -> Future[Result]:
+        self._latest[executor] = executor.submit(make, job)
         return self._latest[executor]

@@ -168,7 +168,7 @@ def _prefetch_answers(plan: Plan, dataset: Location, say: Callable[[str], object
         account = plan.prefetch_answers(folder)
         if dataset.is_s3:
             fs.copy_files(scratch, dataset.path, destination_filesystem=dataset.filesystem)
-    say(str(account).replace(scratch, str(dataset)))
+    say(account.replace(scratch, str(dataset)))
 
 
 def _open_pool(
@@ -197,7 +197,6 @@ def _raise_failures(plan: Plan, tally: Tally) -> None:
     all_failed = len(tally.failures) >= min(plan.episodes, GIVE_UP_AFTER)
     if all_failed and first.exit_code and not tally.days_found + tally.days_made:
         # The settings are at fault, and the first message says how.
-        raise (InputError if first.exit_code == InputError.exit_code else DwellsimError)(
-            first.cause
-        )
+        kind = InputError if first.exit_code == InputError.exit_code else DwellsimError
+        raise kind(first.cause)
     raise EpisodesFailed(tally)

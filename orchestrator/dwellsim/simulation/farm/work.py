@@ -17,7 +17,7 @@ from dwellsim.simulation.farm.plan import Part, Variant
 
 
 @dataclass(frozen=True)
-class Task:
+class Job:
     """All that a worker needs. The home and the activities have been read already."""
 
     dataset: Location
@@ -50,42 +50,42 @@ class _EpisodeError(Exception):
         self.failure = failure
 
 
-def make(task: Task) -> Result:
+def make(job: Job) -> Result:
     """An error is the fault of the storage or the set-up, and not of an episode.
 
     It is returned, so that whatever a pool raises means that the worker was lost.
     """
     try:
-        _check_worker(task)
-        return _write(task)
+        _check_worker(job)
+        return _write(job)
     except _EpisodeError as error:
         return error.failure
     except (OSError, DwellsimError) as error:
         return error
 
 
-def _check_worker(task: Task) -> None:
-    if generator_version() != task.generator:
+def _check_worker(job: Job) -> None:
+    if generator_version() != job.generator:
         raise DwellsimError(
-            f"a worker has generator {generator_version()} and this command {task.generator}; "
+            f"a worker has generator {generator_version()} and this command {job.generator}; "
             "install the same dwellsim on every machine"
         )
-    if not (task.dataset / MANIFEST).exists():
+    if not (job.dataset / MANIFEST).exists():
         raise DwellsimError(
-            f"a worker cannot see {task.dataset}; --out must be on S3, or a folder that has "
+            f"a worker cannot see {job.dataset}; --out must be on S3, or a folder that has "
             "the same path on every machine"
         )
 
 
-def _write(task: Task) -> Written:
-    saved = checkpoint.read(earlier, task.key) if (earlier := task.part.earlier) else None
-    writer = PartWriter(StagedPart.new(task.dataset, task.part.episodes.start, task.days.start))
+def _write(job: Job) -> Written:
+    saved = checkpoint.read(earlier, job.key) if (earlier := job.part.earlier) else None
+    writer = PartWriter(StagedPart.new(job.dataset, job.part.episodes.start, job.days.start))
     try:
-        for number, variant in zip(task.part.episodes, task.variants, strict=True):
-            with closing(_simulate(variant, number, saved, task.days.stop)) as pieces:
+        for number, variant in zip(job.part.episodes, job.variants, strict=True):
+            with closing(_simulate(variant, number, saved, job.days.stop)) as pieces:
                 for piece in pieces:
                     if isinstance(piece, bytes):
-                        checkpoint.write(piece, [*earlier, writer.part], task.key)
+                        checkpoint.write(piece, [*earlier, writer.part], job.key)
                     else:
                         writer.add(piece)
         writer.close(earlier)
