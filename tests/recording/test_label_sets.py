@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 
 from dwellsim._base.errors import InputError
 from dwellsim.behaviour.recipes import built_in_recipes
-from dwellsim.recording import Recording
-from dwellsim.recording.labelling import labelled
+from dwellsim.recording.labelling import Annotation
 from dwellsim.recording.labels import activity_like, built_in_sets, label_set_for, load_label_set
 
 MIDNIGHT = pd.Timestamp("2024-01-01")
+
+
+def labels_of(events, spans, label_set):
+    return list(Annotation(spans, label_set, lambda: [events]).shared(events))
 
 
 def labels_at(minutes, spans, label_set):
@@ -20,9 +23,7 @@ def labels_at(minutes, spans, label_set):
     for edge in ("start", "end"):
         table[edge] = MIDNIGHT + pd.to_timedelta(table[edge], "min")
     events = pd.DataFrame({"episode": 0, "time": MIDNIGHT + pd.to_timedelta(minutes, "min")})
-    sensors = pd.DataFrame({"sensor": ["M1"], "room": ["attic"]})
-    episode = Recording(events.assign(sensor="M1", value="ON"), sensors, table.assign(episode=0))
-    return labelled(episode, label_set).events["label"].tolist()
+    return labels_of(events.assign(room="attic", value="ON"), table.assign(episode=0), label_set)
 
 
 @pytest.mark.parametrize("name", built_in_sets())
@@ -136,13 +137,11 @@ def test_snapping_moves_marks_to_the_events_in_the_activitys_room():
     spans = pd.DataFrame(
         [span], columns=["episode", "resident", "activity", "room", "start", "end"]
     )
-    sensors = pd.DataFrame({"sensor": ["hall", "bath"], "room": ["hall", "bath"]})
+    events["room"] = sensor
 
     def marked(**conventions):
         labels = label_set_for(["Toilet"]).model_copy(update=conventions)
-        return (
-            labelled(Recording(events, sensors, spans), labels).events["label"] == "Toilet"
-        ).tolist()
+        return [label == "Toilet" for label in labels_of(events, spans, labels)]
 
     assert marked() == [False, False, True, True, False, False]
     assert marked(snap=True) == [False, True, True, True, True, True]

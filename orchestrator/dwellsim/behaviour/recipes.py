@@ -85,7 +85,7 @@ class Recipe(Section):
     interrupts: float = Field(0, ge=0, le=1000)
     housework: float = Field(0, ge=0, le=1000)
     hours: tuple[TimeOfDay, TimeOfDay] = (7 * HOUR, 23 * HOUR)
-    not_within: float = Field(0, ge=0, le=100_000)  # Minutes. A day's lists skip it sooner.
+    not_within: float = Field(0, ge=0, le=100_000)  # Minutes before day.yaml repeats it.
     repeats: int = Field(1, ge=1, le=20)
     share: float = Field(1, ge=0, le=1)
     suits: tuple[Lifestyle, ...] = ()

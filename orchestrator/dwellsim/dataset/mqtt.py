@@ -17,7 +17,7 @@ from dwellsim.dataset.playback import Messages
 PASSWORD_VARIABLE = "DWELLSIM_MQTT_PASSWORD"
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
-_PATIENCE = 30.0  # Seconds for the broker to answer.
+_TIMEOUT = 30.0  # Seconds for the broker to answer.
 _MOST_UNANSWERED = 20  # Mosquitto's default limit, or the broker's if it states a lower one.
 
 
@@ -62,10 +62,10 @@ class Broker:
         self._serve(min(seconds, 1.0))
 
     def _until(self, is_done: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while not is_done():
             if time.monotonic() > deadline:
-                raise DwellsimError(f"{self._name} has not answered for {_PATIENCE:.0f} s")
+                raise DwellsimError(f"{self._name} has not answered for {_TIMEOUT:.0f} s")
             self._serve(1.0)
 
     def _serve(self, seconds: float) -> None:

@@ -68,11 +68,10 @@ def _damage(dataset: Location, first: int, group: FileGroup, tables: set[str]) -
         for name, (rows, size) in listed.items():
             if name not in group.sizes:
                 return f"{name} is missing"
-            if group.sizes[name] != size and rows not in (
-                found := count_rows(dataset / name),
-                None,
-            ):
-                return f"{name} has {found:,} of its {rows:,} rows"
+            if group.sizes[name] != size:
+                found = count_rows(dataset / name)
+                if rows not in (found, None):
+                    return f"{name} has {found:,} of its {rows:,} rows"
     except (pa.ArrowInvalid, ValueError, KeyError):
         return f"{name} is cut short or damaged"
     return None

@@ -239,8 +239,7 @@ class Dataset:
 
     def trace_chunks(self, number: int) -> Iterator[Trace]:
         """Read an episode's positions and object states, which sensors need, in bounded chunks."""
-        found = (rows["activity"].unique() for rows in self.batches("steps", number, ["activity"]))
-        names = sorted({UNLABELLED, *(name for some in found for name in some.to_pylist())})
+        names = sorted({UNLABELLED, *self._names("steps", "activity", number)})
         states, positions = self.arrow("states", number), self.batches("positions", number)
         return trace_chunks(self.episode(number), self.times(number), names, states, positions)
 
@@ -411,8 +410,8 @@ class Dataset:
     def _numbers(self) -> set[int]:
         return set(self.episodes)
 
-    def _names(self, table: str, column: str) -> list[str]:
-        found = (rows[column].unique() for rows in self.batches(table, columns=[column]))
+    def _names(self, table: str, column: str, episode: int | None = None) -> list[str]:
+        found = (rows[column].unique() for rows in self.batches(table, episode, [column]))
         return sorted({name for some in found for name in some.to_pylist()})
 
     def _index(self, name: str) -> _Index:

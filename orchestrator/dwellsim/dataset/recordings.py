@@ -139,7 +139,10 @@ class _Households:
 def _annotated(
     dataset: "Dataset", episodes: range, labels: LabelSet | None, columns: list[str]
 ) -> tuple[Callable[[], Iterable[pd.DataFrame]], _Households, Annotation]:
-    """First comes a function that gives the events. A long episode's are read again each time."""
+    """A function that gives the episodes' events, their households, and their labelled spans.
+
+    Short episodes' events are kept in memory. A long one's are read again at each call.
+    """
     read = partial(_event_chunks, dataset, episodes, columns)
     is_short = dataset.count("events") <= _EVENTS_AT_ONCE * len(dataset.episodes)
     events = cache(lambda: list(read())) if is_short else read

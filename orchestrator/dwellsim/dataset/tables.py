@@ -37,7 +37,7 @@ class Episode:
     people: tuple[Persona, ...]
     seed: int
     first_day: date
-    visitors: tuple[str, ...] = field(default=(), kw_only=True)  # The names of a config's.
+    visitors: tuple[str, ...] = field(default=(), kw_only=True)  # Those that the config lists.
 
     @property
     def names(self) -> list[str]:

@@ -48,7 +48,7 @@ def _by_room(
             yield reached[room[reached] == code], times[rows], is_active[rows]
 
 
-def joined(spans: Array, bridge: float) -> Array:
+def bridged(spans: Array, bridge: float) -> Array:
     """Make one span of a resident's spans of one class that are at most `bridge` seconds apart."""
     if not len(spans):
         return spans

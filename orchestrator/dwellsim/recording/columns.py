@@ -49,11 +49,8 @@ def as_text(column: pd.Series) -> pd.Series:
 
 def readings(events: pd.DataFrame) -> tuple[Codes, list[tuple[str, str]]]:
     """The distinct pairs of a sensor and a value, and which of them each event has."""
-    sensors, values = (events[name].astype("category").cat for name in ("sensor", "value"))
-    width = len(values.categories)
-    codes, pairs = pd.factorize(sensors.codes.to_numpy(np.int64) * width + values.codes.to_numpy())
-    names, texts = sensors.categories[pairs // width], values.categories[pairs % width]
-    return codes, list(zip(names, texts, strict=True))
+    codes, pairs = combined(events, ["sensor", "value"])
+    return codes, [(sensor, value) for sensor, value in pairs]
 
 
 def categorical(

@@ -5,7 +5,6 @@ keep them apart, each episode's times are moved far beyond those of the one befo
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -14,14 +13,14 @@ import pandas as pd
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
 from dwellsim.recording.annotator import annotated
-from dwellsim.recording.boundaries import joined, snap
-from dwellsim.recording.columns import as_text, categorical, coded, milliseconds, recoded
+from dwellsim.recording.boundaries import bridged, snap
+from dwellsim.recording.columns import categorical, coded, milliseconds
 from dwellsim.recording.labels import LabelSet
-from dwellsim.recording.model import ACTIVE_VALUES, OTHER, Recording, run_numbers
+from dwellsim.recording.model import ACTIVE_VALUES, OTHER
 from dwellsim.recording.rules import classified
 from dwellsim.recording.spans import LabelLookup
 
-MAX_EPISODES = 2000  # At once.
+MAX_EPISODES = 2000  # The most that are labelled together.
 
 _EPISODE_OFFSET = 100_000 * DAY
 # Residents count from 1. Activities and rooms are positions in lists of names.
@@ -56,7 +55,7 @@ class Annotation:
             spans, classes = classified(spans, self._activities, rooms, labels)
             if labels.snap and len(spans):
                 snap(spans, lambda: (self._firings(chunk, rooms) for chunk in events()))
-            spans = joined(spans, labels.bridge)
+            spans = bridged(spans, labels.bridge)
             times = spans["start"] - self._offsets(spans["episode"])
             spans = annotated(spans, classes, labels, times)
         self._has_classes = labels is not None
@@ -105,11 +104,8 @@ class Annotation:
             own = own[activity[own].argsort(kind="stable")]
             cuts = np.searchsorted(activity[own], np.arange(1, len(names)))
             for name, rows in zip(names, np.split(own, cuts), strict=True):
-                if (
-                    len(rows)
-                    and not self._has_classes
-                    and (spans := self._spans_of.get((resident, name)))
-                ):
+                spans = None if self._has_classes else self._spans_of.get((resident, name))
+                if spans and len(rows):
                     times[rows] = _moved_into(times[rows], *spans)
             own.sort()
             codes[own] = self._codes(times[own], resident)
@@ -150,17 +146,6 @@ class Annotation:
     def _times(self, table: pd.DataFrame, column: str) -> Array:
         times: Array = milliseconds(table[column]) + self._offsets(table["episode"].to_numpy())
         return times
-
-
-def labelled(episode: Recording, labels: LabelSet | None) -> Recording:
-    """Give an episode's events their labels and segments. Its activities need a `room` column."""
-    rooms = dict(zip(episode.sensors["sensor"], episode.sensors["room"], strict=True))
-    events = episode.events.assign(room=recoded(episode.events["sensor"], rooms.__getitem__))
-    annotation = Annotation(episode.activities, labels, lambda: [events])
-    label = as_text(pd.Series(annotation.shared(events), events.index))
-    events = episode.events.assign(label=label, segment=run_numbers(label))
-    activities = annotation.activities.astype({"resident": "str", "activity": "str"})
-    return replace(episode, events=events, activities=activities)
 
 
 def _numbers(residents: pd.Series) -> Array:
