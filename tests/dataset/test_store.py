@@ -1,4 +1,7 @@
+import json
+
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from tests.simulation.farm.helpers import episodes_in, manifest
 
@@ -21,6 +24,14 @@ def test_tables_are_written_in_order(tmp_path, monkeypatch):
     assert (manifest(tmp_path)["seed"], manifest(tmp_path)["complete"]) == (7, True)
     with pytest.raises(InputError, match="not empty"):
         DatasetWriter(tmp_path, {}, 7)
+
+
+def test_a_part_lists_its_files_under_the_documented_key(tmp_path):
+    with DatasetWriter(tmp_path, {}, 0) as writer:
+        writer.add(episode(0))
+    (file,) = tmp_path.glob("episodes/*")
+    listed = json.loads(pq.read_metadata(file).metadata[b"dwellsim.files"])
+    assert listed.keys() == {f"events/{file.name}", f"steps/{file.name}"}
 
 
 @pytest.mark.parametrize("finished", [0, 2])

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from dwellsim.dataset.location import Location
 
 EPISODES = "episodes"
-RECORD = b"dwellsim._base.files"  # The key of that list in the Parquet footer.
+RECORD = b"dwellsim.files"  # The key of that list in the Parquet footer.
 
 _IN_EVERY_PART = {"activities", "events", "positions", "states", "steps"}
 TABLES = {*_IN_EVERY_PART, EPISODES, "faults", "incidents", "sensors", "sweep"}
