@@ -106,6 +106,11 @@ def test_a_broker_that_refuses_is_an_error(eventful, cli, tmp_path, monkeypatch)
         assert "refused a message" in cli(*replay, "--topic", "other", exit_code=1).stderr
 
 
+def test_a_time_with_a_zone_is_refused(eventful):
+    with pytest.raises(DwellsimError, match="time zone"):
+        eventful.replay(start="2024-01-03T07:00Z")
+
+
 def test_a_broker_that_goes_away_is_an_error(eventful, tmp_path):
     with mosquitto(tmp_path, "allow_anonymous true") as (port, process):
         broker = Broker(f"127.0.0.1:{port}")

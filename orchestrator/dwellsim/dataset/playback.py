@@ -108,9 +108,12 @@ class Playback:
 
 def _time(given: datetime | str | None) -> datetime | None:
     try:
-        return datetime.fromisoformat(given) if isinstance(given, str) else given
+        moment = datetime.fromisoformat(given) if isinstance(given, str) else given
     except ValueError:
         raise InputError(f"{given!r} is not a time such as '2024-01-03 07:00'") from None
+    if moment and moment.tzinfo:
+        raise InputError(f"{given} has a time zone, and a dataset's times have none; leave it out")
+    return moment
 
 
 def _as_json(rows: pa.Table) -> list[str]:
