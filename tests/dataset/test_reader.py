@@ -57,3 +57,9 @@ def test_a_changed_byte_is_noticed(dataset, tmp_path):
     file.write_bytes(data)
     with pytest.raises(InputError, match=r"events/part.*cannot be read"):
         Dataset(tmp_path / "copy").table("events")
+
+
+def test_the_episodes_table_of_a_home_with_visitors_can_be_read(tmp_path):
+    dataset = dwellsim.simulate(days=1, visitors=[{"role": "carer", "at": "9:00"}])
+    for source in (dataset, dataset.save(tmp_path / "saved")):
+        assert list(source.table("episodes")["visitors"][0]) == ["carer"]

@@ -180,7 +180,7 @@ def closing_tables(episode: Episode, start: int, end: int) -> Tables:
 
 def with_plain_text(table: pa.Table) -> pa.Table:
     """With text in place of dictionaries, which pandas would turn into categories."""
-    plain = [getattr(kind, "value_type", kind) for kind in table.schema.types]
+    plain = [t.value_type if pa.types.is_dictionary(t) else t for t in table.schema.types]
     return table.cast(pa.schema(zip(table.column_names, plain, strict=True)))
 
 
