@@ -4,6 +4,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -106,7 +107,10 @@ def test_a_broker_that_refuses_is_an_error(eventful, cli, tmp_path, monkeypatch)
         assert "refused a message" in cli(*replay, "--topic", "other", exit_code=1).stderr
 
 
-def test_a_time_with_a_zone_is_refused(eventful):
+def test_a_date_is_its_midnight_and_a_time_with_a_zone_is_refused(eventful):
+    assert next(eventful.replay(start=date(2024, 1, 3))) == next(
+        eventful.replay(start="2024-01-03")
+    )
     with pytest.raises(DwellsimError, match="time zone"):
         eventful.replay(start="2024-01-03T07:00Z")
 

@@ -108,7 +108,7 @@ class Playback:
 
 def _time(given: datetime | str | None) -> datetime | None:
     try:
-        moment = datetime.fromisoformat(given) if isinstance(given, str) else given
+        moment = None if given is None else datetime.fromisoformat(str(given))
     except ValueError:
         raise InputError(f"{given!r} is not a time such as '2024-01-03 07:00'") from None
     if moment and moment.tzinfo:
