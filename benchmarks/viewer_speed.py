@@ -1,10 +1,8 @@
-"""How large the viewer's pages are, how soon they open and how smoothly they play.
+"""How large the viewer's pages are, and the CPU time that they take to write, open and play.
 
 Run `python -m benchmarks.viewer_speed`. It needs Chromium, which `make browsers` installs.
-In brackets is the CPU time of the page's process.
 """
 
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -20,21 +18,13 @@ CASES = {
     "1,000 homes, 7 days": {"homes": 1000, "days": 7},
 }
 FRAMES = 120
-WATCH_FOR_READY = """() =>
-  new MutationObserver(() => requestAnimationFrame(() => window.openedAt ??= performance.now()))
-    .observe(document, { subtree: true, attributeFilter: ["data-episode"] })"""
-# The times between frames. With keys, one is pressed in each frame.
-TIME_FRAMES = """return (async (frames, keys) => {
-  const gaps = [];
-  let before = await new Promise(requestAnimationFrame);
+# Waits for so many frames. With keys, one is pressed in each.
+DRAW_FRAMES = """return (async (frames, keys) => {
   for (let frame = 0; frame < frames; frame++) {
     const key = keys[frame % keys.length];
     if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-    const now = await new Promise(requestAnimationFrame);
-    gaps.push(now - before);
-    before = now;
+    await new Promise(requestAnimationFrame);
   }
-  return gaps;
 })(...arguments)"""
 
 
@@ -45,32 +35,29 @@ def cpu_clock(page):
     return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
 
 
-def frame_rate(page, keys=""):
+def frame_time(page, keys=""):
     started = cpu_clock(page)
-    rate = 1000 / statistics.mean(page.run(TIME_FRAMES, FRAMES, keys))
-    return f"{rate:.0f} frames/s ({(cpu_clock(page) - started) / FRAMES * 1000:.0f} ms)"
+    page.run(DRAW_FRAMES, FRAMES, keys)
+    return f"{(cpu_clock(page) - started) / FRAMES * 1000:.0f} ms"
 
 
 def measure(path):
     page = Browser("chromium")
     try:
-        page.driver.script.add_preload_script(WATCH_FOR_READY)
-        openings = []
-        for _ in range(3):
-            page.open(path, 1366, 768)
-            openings.append(page.until(lambda: page.run("return window.openedAt")) / 1000)
+        page.driver.set_script_timeout(300)
+        opening = f"{cpu_clock(page.open(path, 1366, 768)):.1f} s"
         Select(page.one("#speed")).select_by_value("300")
         page.click("#play")
-        playing = frame_rate(page)
+        playing = frame_time(page)
         page.click("#play")
         page.button("All")
-        return f"{statistics.median(openings):.2f} s", playing, frame_rate(page, "++++----")
+        return opening, playing, frame_time(page, "++++----")
     finally:
         page.driver.quit()
 
 
 def main():
-    print("| Dataset | Written in | Page | Opens in | Playing | Zooming |\n" + "|---" * 6 + "|")
+    print("| Dataset | Writing | Page | Opening | Playing | Zooming |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         for number, (name, size) in enumerate(CASES.items()):
             dataset = dwellsim.generate(Path(scratch, str(number)), residents=2, workers=1, **size)
