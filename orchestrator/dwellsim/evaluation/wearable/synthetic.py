@@ -35,10 +35,7 @@ def synthetic_windows(mount: Mount, bodies: int, seed: int, raw: bool = False) -
             for activity in ACTIVITIES:
                 own = int(rng.integers(2**31))
                 motion = Animation.of(Body.random(own), _plan(activity, rng))
-                worn = _put_on(mount, own, rng)
-                values = (
-                    _raw(motion, worn) if raw else record(motion, worn, Device(RATE), own).values
-                )
+                values = _measure(motion, _put_on(mount, own, rng), Device(), own, raw)
                 yield person, activity, values[: _WINDOWS_EACH * SAMPLES]
 
     return Windows.cut(recordings())
@@ -53,13 +50,7 @@ def synthetic_falls(mount: Mount, bodies: int, seed: int, raw: bool, limit: floa
             own = int(rng.integers(2**31))
             moves = [*rng.choice([*ACTIVITIES, "lying"], 5).tolist(), "fallen"]
             motion = Animation.of(Body.random(own), [(move, SECONDS) for move in moves])
-            worn = _put_on(mount, own, rng)
-            # A sensor saturates before its readings are resampled.
-            values = (
-                _raw(motion, worn)
-                if raw
-                else resample(record(motion, worn, device, own).values, 50)
-            )
+            values = _measure(motion, _put_on(mount, own, rng), device, own, raw)
             for number, move in enumerate(moves[1:]):
                 yield person, move == "fallen", values[SAMPLES // 2 + number * SAMPLES :][:SAMPLES]
 
@@ -85,6 +76,8 @@ def _plan(activity: str, rng: np.random.Generator) -> list[tuple[str, float]]:
     return plan
 
 
-def _raw(motion: Motion, mount: Mount) -> Floats:
+def _measure(motion: Motion, mount: Mount, device: Device, seed: int, raw: bool) -> Floats:
+    if not raw:  # At a real sensor's rate, and then resampled as real recordings are.
+        return resample(record(motion, mount, device, seed).values, round(device.rate))
     track = motion.track(mount.bone, np.arange(0, motion.seconds, 1 / RATE)).moved(mount.offset)
     return np.vstack([acceleration(track, RATE), measure(track, RATE)[3:]]).T
