@@ -86,7 +86,7 @@ class Body:
 
         size = self.height / HEIGHT
         hurry = np.clip(rng.normal(), -2, 1.8)  # More people are very slow than very quick.
-        tempo = self.pace * np.exp(2 * gait.spread * min(hurry, 1.3 * hurry))
+        tempo = self.pace * np.exp(2 * gait.spread * min(hurry, 1.7 * hurry))
         # A pendulum's rate goes with the root of its length. Half of any tempo is cadence.
         strides = gait.strides * np.sqrt(tempo / size) * (1 - 0.08 * frailty)
         harmonics = harmonics * np.where(_ARMS, min(arms, 1.3), 1)[:, None] * tempo**0.4
