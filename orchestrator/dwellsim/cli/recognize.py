@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import sys
@@ -9,7 +10,7 @@ import click
 import dwellsim
 from dwellsim._base.errors import InputError
 from dwellsim.cli._llm_options import llm_options
-from dwellsim.cli._options import json_option, writes
+from dwellsim.cli._options import json_option, partial_option, writes
 from dwellsim.cli._recording import labels_option, recording_options
 
 
@@ -50,8 +51,9 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @llm_options
 @json_option
+@partial_option
 @writes("out", "save")
-def command(real: Path, live: bool, as_json: bool, **options: Any) -> None:
+def command(real: Path, live: bool, partial: bool, as_json: bool, **options: Any) -> None:
     """Work out each resident's activities from a recording, with no labels.
 
     REAL may also be a dataset's folder, or - with --live. Labels that it has are used only to
@@ -65,7 +67,8 @@ def command(real: Path, live: bool, as_json: bool, **options: Any) -> None:
         raise click.UsageError("Missing option '--out'.")
     from dwellsim.har.timeline_report import score_text
 
-    timeline, out = dwellsim.recognize(real, **options), options["out"]
+    source = dwellsim.Dataset(real, partial=True) if partial else real
+    timeline, out = dwellsim.recognize(source, **options), options["out"]
     names = ", ".join(sorted(timeline["resident"].unique()))
     click.echo(f"wrote {len(timeline):,} activities of {names} to {out}", err=True)
     method = options["method"] or ("twin" if options["home"] else "pretrained")
@@ -87,8 +90,10 @@ def _live(
     **others: Any,
 ) -> None:
     for name in (name for name, value in others.items() if value):
-        flag = name.replace("_", "-")
-        raise InputError(f"--{flag} does not go with --live; to adapt, use --save and then --model")
+        hint = "; to adapt, use --save and then --model" if name in ("home", "train_on") else ""
+        raise InputError(f"--{name.replace('_', '-')} does not go with --live{hint}")
+    if isinstance(sys.stdin, io.TextIOWrapper):  # One garbled line must not end the run.
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     kind = dwellsim.Recognizer
     recognizer = kind.load(model, residents, labels) if model else kind(residents, labels)
     for change in recognizer.stream(sys.stdin, sensors, timezone):

@@ -22,12 +22,13 @@ from dwellsim.home.model import OUTSIDE, Home, Sensor
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.cleaning import UNLABELLED
 from dwellsim.recording.labels import LabelSet, as_label_set, label_set_for, load_label_set
-from dwellsim.recording.timeline import Timeline
+from dwellsim.recording.timeline import NO_DATA, Timeline
 from dwellsim.sensors.kinds import reports_numbers
 from dwellsim.sensors.settings import SensorSettings
 from dwellsim.simulation.homefile import is_graph, read_home_file
 
 _DEFAULT_LABELS = "adl"
+_VISITOR = re.compile(r"(?i)visitor|guest|carer|caregiver")
 
 
 class Facts(Habits):
@@ -106,9 +107,10 @@ def describe(
     """What is not given comes from the home file, or else from the `known` labels, or is usual."""
     if residents is not None and not 1 <= residents <= MOST_RESIDENTS:
         raise InputError(f"a home has 1 to {MOST_RESIDENTS} residents, not {residents}")
-    classes = [] if known is None else list(known["activity"].unique())
+    classes = _classes_in(known)
     if home is None:
-        names = _names_in(known, residents)
+        names = [] if known is None else residents_in(known, residents)
+        names += [f"R{number + 1}" for number in range(len(names), residents or 1)]
         people = (Persona(),) * len(names)
         return Description(people, names, as_label_set(labels) or _label_set(None, classes))
     path = Path(home)
@@ -133,13 +135,24 @@ def describe(
     return replace(whole, residents=everyone[:residents], names=names[:residents], labels=labels)
 
 
-def _names_in(known: Timeline | None, count: int | None) -> list[str]:
-    """Beside R1, R2 and so on, any other name is a visitor's."""
-    named = [] if known is None else list(known["resident"].unique())
-    if numbers := [int(name[1:]) for name in named if re.fullmatch(r"R[1-9]", name)]:
-        named = [f"R{number + 1}" for number in range(max(numbers))]
-    count = count or min(len(named), MOST_RESIDENTS) or 1
-    return [*named, *(f"R{number + 1}" for number in range(len(named), count))][:count]
+def residents_in(labels: Timeline, most: int | None = None) -> list[str]:
+    """Beside R1, R2 and so on, any other name is a visitor's.
+
+    Without those, the residents are the people with the most labelled time.
+    """
+    times = (labels["end"] - labels["start"]).groupby(labels["resident"], sort=False).sum()
+    names, most = [str(name) for name in times.index], most or MOST_RESIDENTS
+    if numbers := [int(name[1:]) for name in names if re.fullmatch(r"R[1-9]", name)]:
+        return [f"R{number + 1}" for number in range(max(numbers))][:most]
+    chosen = times[[not _VISITOR.match(name) for name in names]].nlargest(most).index
+    return [name for name in names if name in chosen]
+
+
+def _classes_in(labels: Timeline | None) -> list[str]:
+    if labels is None:
+        return []
+    own = labels["activity"][labels["resident"].isin(residents_in(labels))]
+    return [name for name in own.unique() if name != NO_DATA]
 
 
 def _label_set(name: PathLike | None, classes: Sequence[str]) -> LabelSet:

@@ -76,9 +76,8 @@ def observe(
         raise InputError("the recording has no times, so it cannot have a timeline")
     recording = _with_sensors(recording.unlabelled(), sensors) if sensors else recording
     checked = mend(recording.unlabelled())
-    if (
-        not sensors
-    ):  # Those that never fired are kept: that the front door is dead is worth knowing.
+    if not sensors:
+        # Those that never fired are kept: that the front door is dead is worth knowing.
         table = pd.concat([checked.mended.sensors, recording.sensors]).drop_duplicates("sensor")
         is_reporting = table["sensor"].isin(checked.mended.switching().events["sensor"].unique())
         sensors = sensor_rows(table[is_reporting | table["kind"].isin(ON_OFF_KINDS)])
@@ -169,6 +168,15 @@ def union(starts: Array, ends: Array) -> Array:
 
 def whole_seconds(times: pd.Series) -> Array:
     return times.to_numpy("M8[s]").astype(np.int64)
+
+
+def in_episodes(labels: Timeline, recording: Recording) -> Timeline:
+    """A diary names no episodes. Where they follow each other, the time tells which is meant."""
+    times = recording.events.groupby("episode")["time"].agg(["min", "max"]).sort_values("min")
+    starts, ends = times["min"].to_numpy(), times["max"].to_numpy()
+    if len(times) == 1 or labels["episode"].any() or (starts[1:] < ends[:-1]).any():
+        return labels
+    return labels.assign(episode=times.index[ends[:-1].searchsorted(labels["start"].to_numpy())])
 
 
 def numbered(timeline: Timeline, residents: Sequence[str]) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The whole job of `dwellsim recognize`: read, choose a recogniser, label, write and score."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ from dwellsim._base.files import PathLike, writing
 from dwellsim._base.yamlfile import validated
 from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
+from dwellsim.dataset.recordings import joined_recording
 from dwellsim.har.description import Description, describe
-from dwellsim.har.periods import DAY, Period, numbered, observe, whole_seconds
+from dwellsim.har.periods import DAY, Period, in_episodes, numbered, observe, whole_seconds
 from dwellsim.har.recognizer.model import Recognizer
 from dwellsim.har.timeline_scores import UNANSWERED, right_causes, score, segments, true_spans
 from dwellsim.recording import ACTIVE_VALUES, Recording, read_recording
 from dwellsim.recording.labels import LabelSet
-from dwellsim.recording.timeline import Timeline, read_timeline, write_timeline
+from dwellsim.recording.timeline import NO_DATA, Timeline, covering, read_timeline, write_timeline
 
 _log = logging.getLogger(__name__)
 
@@ -76,33 +77,41 @@ def recognize(
     method = method or ("twin" if home else "pretrained")
     _check_choices(method, home, model, bool(llm or labelled_segments), (train_on, model, save))
     with writing(out, save, reads=[real, sensors, home, labels, train_on, model], force=force):
-        taught = None if train_on is None else read_timeline(train_on, timezone)
         source = _opened(real, sensors, timezone)
+        taught = None if train_on is None else read_timeline(train_on, timezone)
         if model:
             recognizer = Recognizer.load(model, residents, labels)
         else:
             labels = describe(home, labels, residents, _naming(source, taught)).labels
             recognizer = Recognizer(residents, labels, home, seed)
+        if taught is not None and recognizer.is_adapted:
+            cause = "is adapted already; to add labels, give all of them without --model"
+            raise InputError(cause, model)
+        if method == "twin" or taught is not None:
+            recognizer.fit(_to_learn_from(source, taught), taught, simulate=method == "twin")
         is_count_known = bool(home or model or residents or taught is not None)
         if isinstance(source, Recording) and not is_count_known:
             _log.warning("labelled as one resident's; if more live there, give --residents")
+        is_one_home = bool(save or recognizer.sensors_) and not home
         parts: list[_Part] = []
-        for recording in _recordings(source, recognizer.description_.labels):
+        for recording in _recordings(source, recognizer.description_.labels, is_one_home):
             if isinstance(source, Dataset) and not is_count_known:
-                people = source.episode(int(recording.events["episode"].iloc[0])).people
-                recognizer = Recognizer(len(people), labels)
-            if not parts and (method == "twin" or taught is not None):
-                recognizer.fit(recording, taught, simulate=method == "twin")
+                recognizer = Recognizer(len(source.episode(_episode_of(recording)).people), labels)
             description = recognizer.description_
             whole, gaps = observe(recording, recognizer.sensors_for(recording))
-            periods = list(_on_days(whole, days, description.facts.separate_days))
+            start, end = _bounds(whole, days)
+            periods = [p.cut(start, end) for p in whole if p.start < end and p.end > start]
+            if description.facts.separate_days:
+                periods = [day for period in periods for day in period.days()]
             truth = true_spans(recording, description)
             if method == "lahar":
                 known = truth if labelled_segments else None
                 timeline = _with_lahar(periods, description, llm or {}, known)
             else:
-                timeline = _within(recognizer.predict_periods(whole, gaps), periods, days)
-            parts.append(_part(source, timeline, truth, _untaught(periods, taught), description))
+                timeline = _clipped(recognizer.predict_periods(whole, gaps), start, end)
+            if taught is not None:
+                periods = _untaught(periods, in_episodes(taught, recording))
+            parts.append(_part(source, timeline, truth, periods, description))
         timeline = pd.concat([part.timeline for part in parts], ignore_index=True)
         if out:
             write_timeline(timeline, out)
@@ -127,7 +136,10 @@ def _opened(
     real: Recording | Dataset | PathLike, sensors: PathLike | None, timezone: str | None
 ) -> Recording | Dataset:
     if isinstance(real, Dataset) or (not isinstance(real, Recording) and is_dataset(real)):
-        return Dataset.of(real)
+        dataset = Dataset.of(real)
+        if not dataset.count("events"):
+            raise InputError("holds no events", dataset.name)
+        return dataset
     return read_recording(real, sensors, timezone)
 
 
@@ -138,10 +150,34 @@ def _naming(source: Recording | Dataset, taught: Timeline | None) -> Timeline | 
     return taught
 
 
-def _recordings(source: Recording | Dataset, labels: LabelSet) -> Iterable[Recording]:
-    if isinstance(source, Dataset) and not source.count("events"):
-        raise InputError("holds no events", source.name)
-    return source.recordings(labels) if isinstance(source, Dataset) else [source]
+def _recordings(
+    source: Recording | Dataset, labels: LabelSet | None, is_one_home: bool
+) -> Iterator[Recording]:
+    if isinstance(source, Recording):
+        yield source
+        return
+    first: pd.DataFrame | None = None
+    for recording in source.recordings(labels):
+        first = recording.sensors if first is None else first
+        if is_one_home and not recording.sensors.equals(first):
+            cause = "holds homes with different sensors, and an adapted or saved model is for one"
+            raise InputError(cause, source.name)
+        yield recording
+
+
+def _episode_of(recording: Recording) -> int:
+    return int(recording.events["episode"].iloc[0])
+
+
+def _to_learn_from(source: Recording | Dataset, taught: Timeline | None) -> Recording:
+    """Of a dataset, the episodes that have labels, or else the first."""
+    if isinstance(source, Recording):
+        return source
+    numbers = set() if taught is None else set(taught["episode"]) & set(source.episodes)
+    if not numbers:
+        return next(source.recordings())
+    labelled = (own for own in _recordings(source, None, True) if _episode_of(own) in numbers)
+    return joined_recording(labelled, source.count("events"))
 
 
 def _part(
@@ -183,35 +219,36 @@ def _check_choices(
         raise InputError("--model is adapted already, so it does not go with --home")
 
 
-def _on_days(periods: Sequence[Period], days: range | None, separately: bool) -> Iterator[Period]:
-    day_zero, last = periods[0].start // DAY - 1, (periods[-1].end - 1) // DAY
-    if days:
-        start, end = (day_zero + days.start) * DAY, (day_zero + days.stop) * DAY
-        periods = [p.cut(start, end) for p in periods if p.start < end and p.end > start]
-    if not periods:
-        raise InputError(
-            f"the recording has nothing on those days; its last is day {last - day_zero}"
-        )
-    for period in periods:
-        yield from period.days() if separately else [period]
-
-
-def _within(timeline: Timeline, periods: Sequence[Period], days: range | None) -> Timeline:
+def _bounds(periods: Sequence[Period], days: range | None) -> tuple[int, int]:
+    """When those days start and end. Day 1 is that of the earliest event."""
+    first, last = min(p.start for p in periods), max(p.end for p in periods)
     if not days:
-        return timeline
-    start, end = np.array([periods[0].start, periods[-1].end], "M8[s]")
+        return first, last
+    day_zero = first // DAY - 1
+    start, end = (day_zero + days.start) * DAY, (day_zero + days.stop) * DAY
+    if start >= last:
+        last_day = (last - 1) // DAY - day_zero
+        raise InputError(f"the recording has nothing on those days; its last is day {last_day}")
+    return max(start, first), min(end, last)
+
+
+def _clipped(timeline: Timeline, *bounds: int) -> Timeline:
+    start, end = np.array(bounds, "M8[s]")
     timeline = timeline[(timeline["end"] > start) & (timeline["start"] < end)]
     starts, ends = (timeline[edge].to_numpy().clip(start, end) for edge in ("start", "end"))
     return timeline.assign(start=starts, end=ends)
 
 
-def _untaught(periods: Sequence[Period], taught: Timeline | None) -> Sequence[Period]:
+def _untaught(periods: Sequence[Period], taught: Timeline) -> list[Period]:
     """The days on which no label was learned from, since only those can test the model."""
-    if taught is None:
-        return periods
+    taught = taught[taught["activity"] != NO_DATA]
     firsts, lasts = whole_seconds(taught["start"]) // DAY, (whole_seconds(taught["end"]) - 1) // DAY
-    days = (day for period in periods for day in period.days())
-    return [d for d in days if not ((firsts <= d.start // DAY) & (d.start // DAY <= lasts)).any()]
+
+    def is_taught(day: Period) -> bool:
+        is_touched = (firsts <= day.start // DAY) & (day.start // DAY <= lasts)
+        return bool((taught["episode"][is_touched] == day.episode).any())
+
+    return [day for period in periods for day in period.days() if not is_taught(day)]
 
 
 def _with_lahar(
@@ -245,11 +282,9 @@ def _right_causes(dataset: Dataset, periods: Sequence[Period], spans: pd.DataFra
     episode = periods[0].episode
     events = dataset.table("events", episode, ["time", "sensor", "value", "resident"])
     names = pd.Index([person.name for person in dataset.episode(episode).people])
-    events = events.assign(
-        start=whole_seconds(events["time"]),
-        resident=names.get_indexer(pd.Index(events["resident"])),
-    )
+    times = whole_seconds(events["time"])
+    events = events.assign(start=times, resident=names.get_indexer(pd.Index(events["resident"])))
     is_counted = events["value"].isin(ACTIVE_VALUES) & (events["resident"] >= 0)
-    return right_causes(
-        spans, events[is_counted & events["start"].between(periods[0].start, periods[-1].end)]
-    )
+    starts, ends = np.array([(period.start, period.end) for period in periods]).T
+    is_counted &= covering(pd.DataFrame({"start": starts, "end": ends}), times) >= 0
+    return right_causes(spans, events[is_counted]) if is_counted.any() else np.empty(0, bool)

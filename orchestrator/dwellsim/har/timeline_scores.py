@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.description import Description
+from dwellsim.har.description import Description, residents_in
 from dwellsim.har.metrics import f1_score, percent
 from dwellsim.har.periods import Period, numbered
 from dwellsim.recording import OTHER, Recording
@@ -32,7 +32,9 @@ def true_spans(recording: Recording, description: Description) -> pd.DataFrame:
     if spans.empty:
         return spans
     spans = spans.assign(activity=spans["activity"].astype("str").map(description.labels.class_of))
-    return numbered(spans[spans["activity"].isin(description.labels.names)], description.names)
+    is_named_alike = spans["resident"].isin(description.names).any()
+    names = description.names if is_named_alike else residents_in(spans)
+    return numbered(spans[spans["activity"].isin(description.labels.names)], names)
 
 
 def segments(

@@ -5,12 +5,13 @@ import logging
 import queue
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple, TypeAlias
-from zoneinfo import ZoneInfo
 
 import numpy as np
+import pandas as pd
 
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
@@ -24,6 +25,7 @@ from dwellsim.har.recognizer.signals import STEP
 from dwellsim.recording import ACTIVE_VALUES, IDLE_VALUES
 from dwellsim.recording.cleaning import spelled
 from dwellsim.recording.timeline import NO_DATA
+from dwellsim.recording.times import local_times, zone_named
 
 Change: TypeAlias = dict[str, Any]
 
@@ -34,11 +36,10 @@ _READ_AHEAD = 20_000  # Events.
 _MEMORY = 7 * DAY  # Of events, from which the sensors' habits are taken.
 _MOST_EVENTS = 1_000_000  # In that memory.
 _CONTEXT = 2 * DAY  # More than the network can reach.
-_LONGEST_REST = (
-    16 * 3600
-)  # After this silence, someone who was not seen to leave is not being recorded.
+# After this silence, someone who was not seen to leave is not being recorded.
+_LONGEST_REST = 16 * 3600
 _JUMP = DAY  # A time this far from the last is believed only if the next event agrees with it.
-_NEW_START = 90 * DAY
+_NEW_START = 90 * DAY  # After a longer gap, nothing that came before is kept.
 
 
 class _Event(NamedTuple):
@@ -55,28 +56,68 @@ def follow(
     description: Description,
     timezone: str | None,
 ) -> Iterator[Change]:
-    parse, home, doubted, heard = _Parser(sensors, timezone), None, None, monotonic()
+    parse, follower = _Parser(sensors, timezone), _Follower(classifier, sensors, description)
     for batch in _batches(messages):
         for event in filter(None, map(parse, batch)):
-            if home is None or not _agree(event, home.latest):
-                if home and not (doubted and _agree(event, doubted)):
-                    doubted = event
-                    continue
-                first, last = doubted or event, home and home.latest
-                if not (
-                    last
-                    and last.episode == first.episode
-                    and 0 < first.time - last.time < _NEW_START
-                ):
-                    yield from home.finish() if home else ()
-                    home = _Home(first, classifier, sensors, description)
-                assert home
-                home.add(first)
-            doubted, heard = None, monotonic()
-            home.add(event)
-        if home:
-            yield from home.advance(home.latest.time + (0 if batch else monotonic() - heard))
-    yield from home.finish() if home else ()
+            yield from follower.take(event)
+        yield from follower.advance()
+    yield from follower.finish()
+
+
+class _Follower:
+    """Decides which events to believe, and what time it is."""
+
+    def __init__(
+        self, classifier: SlotClassifier, sensors: Sequence[SensorRow], description: Description
+    ) -> None:
+        self._new_home = partial(
+            _Home, classifier=classifier, sensors=sensors, description=description
+        )
+        self._home: _Home | None = None
+        self._doubted: _Event | None = None
+        self._heard: float | None = None  # By the clock: since when there has been nothing newer.
+        self._warn = _Warnings()
+
+    def take(self, event: _Event) -> Iterator[Change]:
+        home, doubted, self._doubted = self._home, self._doubted, None
+        if home is None:
+            home = self._home = self._new_home(event)
+        elif doubted and doubted != event and _leads_to(doubted, event, home.latest):
+            if not _goes_on(home.latest, doubted):
+                if doubted.episode <= home.latest.episode:
+                    self._warn("starting afresh, as the events jumped to another time or episode")
+                yield from home.finish()
+                home = self._home = self._new_home(doubted)
+            home.add(doubted)
+            self._heard = None
+        elif doubted and doubted != event:
+            self._warn("ignored: a lone event from another time or episode")
+        if not _agree(event, home.latest):
+            self._doubted = event
+            return
+        if event.time > home.latest.time:  # A late or repeated one must not set the clock back.
+            self._heard = None
+        home.add(event)
+
+    def advance(self) -> Iterator[Change]:
+        if self._home:
+            silence = 0 if self._heard is None else monotonic() - self._heard
+            yield from self._home.advance(self._home.latest.time + silence * (silence >= _TICK))
+            if self._heard is None:
+                self._heard = monotonic()
+
+    def finish(self) -> Iterator[Change]:
+        return self._home.finish() if self._home else iter(())
+
+
+def _leads_to(doubted: _Event, event: _Event, latest: _Event) -> bool:
+    """Whether the next event bears out a doubted one, rather than the latest that was believed."""
+    is_in_order = _goes_on(latest, doubted) and _goes_on(doubted, event)
+    return is_in_order or (_agree(doubted, event) and not _agree(event, latest))
+
+
+def _goes_on(event: _Event, later: _Event) -> bool:
+    return event.episode == later.episode and 0 < later.time - event.time < _NEW_START
 
 
 def _agree(event: _Event, other: _Event) -> bool:
@@ -118,40 +159,55 @@ def _batches(messages: Iterable[Any]) -> Iterator[list[Any]]:
             waiting.get()
 
 
+class _Warnings:
+    """Says each thing once."""
+
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def __call__(self, text: str) -> None:
+        if (text := text[:200]) not in self._said and len(self._said) < 100:
+            self._said.add(text)
+            _log.warning("%s", text)
+
+
 class _Parser:
-    """Gives None for what cannot be used, and says so once for each cause."""
+    """Gives None for what cannot be used."""
 
     def __init__(self, sensors: Sequence[SensorRow], timezone: str | None) -> None:
-        self._numbers = {sensor.sensor: number for number, sensor in enumerate(sensors)}
+        numbers = {sensor.sensor: number for number, sensor in enumerate(sensors)}
+        self._numbers = {name.lower(): number for name, number in numbers.items()} | numbers
         self._states = dict.fromkeys(ACTIVE_VALUES, True) | dict.fromkeys(IDLE_VALUES, False)
-        self._zone = ZoneInfo(timezone) if timezone else None
-        self._said: set[str] = set()
+        self._zone = zone_named(timezone) if timezone else None
+        self._warn = _Warnings()
 
     def __call__(self, message: Mapping[str, Any] | str) -> _Event | None:
         try:
             fields = json.loads(message) if isinstance(message, str | bytes) else message
-            when, name, value = fields["time"], fields["sensor"], spelled(str(fields["value"]))
-            when = datetime.fromisoformat(when) if isinstance(when, str) else when
-            if when.tzinfo and not self._zone:
-                raise InputError("the events' times carry a zone; give the home's as --timezone")
-            when = when.astimezone(self._zone).replace(tzinfo=None) if when.tzinfo else when
-            if name not in self._numbers or value not in self._states:
-                is_known = name in self._numbers
-                self._ignore(
-                    f"a value of {name!r} that is not on or off" if is_known else f"sensor {name!r}"
-                )
-                return None
-            seconds, episode = (when - _EPOCH).total_seconds(), int(fields.get("episode", 0))
-            return _Event(seconds, self._numbers[name], self._states[value], episode)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            name, value = str(fields["sensor"]), spelled(str(fields["value"]))
+            seconds, episode = self._seconds(fields["time"]), int(fields.get("episode", 0))
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
             if str(message).strip():
-                self._ignore("a line that is not JSON with a time, sensor and value")
+                self._warn("ignored: a line that is not JSON with an ISO time, sensor and value")
             return None
+        if (number := self._numbers.get(name, self._numbers.get(name.lower()))) is None:
+            self._warn(f"ignored: sensor {name!r}")
+        elif value not in self._states:
+            self._warn(f"ignored: a value of {name!r} that is not on or off")
+        else:
+            return _Event(seconds, number, self._states[value], episode)
+        return None
 
-    def _ignore(self, what: str) -> None:
-        if what not in self._said and len(self._said) < 100:
-            self._said.add(what)
-            _log.warning("ignored: %s", what[:200])
+    def _seconds(self, time: datetime | str) -> float:
+        when = datetime.fromisoformat(time) if isinstance(time, str) else time
+        if when.utcoffset() is not None:
+            if not self._zone:
+                raise InputError("the events' times carry a zone; give the home's as --timezone")
+            when = when.astimezone(self._zone)
+            if when.utcoffset() != when.replace(fold=1 - when.fold).utcoffset():  # Shown twice.
+                utc = pd.Series([when.astimezone(UTC).replace(tzinfo=None)])
+                when = local_times(utc, self._zone).iloc[0]
+        return (when.replace(tzinfo=None) - _EPOCH).total_seconds()
 
 
 class _Home:
@@ -175,11 +231,14 @@ class _Home:
         self._start = self._done = self._review_at = int(first.time)
         self._reviewed, self._descriptors = self._start, np.empty(0)
         self._events, self._new = np.empty((0, 3)), [first[:3]]
+        self._last = {first.sensor: first}
         self._current = self._shown = [-1] * len(description.names)
         self._said = [""] * len(description.names)
 
     def add(self, event: _Event) -> None:
-        self._new.append(event[:3])
+        if event != self._last.get(event.sensor):
+            self._new.append(event[:3])
+        self._last[event.sensor] = event
         if event.time > self.latest.time:
             self.latest = event
 

@@ -18,6 +18,7 @@ from dwellsim.har.periods import (
     ON_OFF_KINDS,
     Period,
     SensorRow,
+    in_episodes,
     named,
     numbered,
     observe,
@@ -96,7 +97,7 @@ class Recognizer(Model[Recording, Timeline]):
         recording, truth = read_recording(recording), None
         if labels is not None:
             truth = read_timeline(labels)
-            truth = truth[truth["activity"] != NO_DATA].reset_index(drop=True)
+            truth = truth[truth["activity"] != NO_DATA]
         self.description_ = description = describe(*self._settings, truth)
         periods = observe(recording, description.sensors_in(recording))[0]
         sensors, sources = periods[0].sensors, []
@@ -104,7 +105,7 @@ class Recognizer(Model[Recording, Timeline]):
             households = list(simulated_households(description, sensors, self._seed))
             sources.append((households, _SIMULATED_WEIGHT))
         if truth is not None:
-            spans = self._numbered(truth)
+            spans = self._numbered(in_episodes(truth, recording))
             real = [(period, spans[spans["episode"] == period.episode]) for period in periods]
             sources.append((real, 1 - _SIMULATED_WEIGHT))
         arrays = {name: own for name, own in self._weights.arrays.items() if "_adapter" not in name}
@@ -113,7 +114,9 @@ class Recognizer(Model[Recording, Timeline]):
             classifier = self._classifier(mode, sensors)
             parts = [examples_of(labelled, classifier, self._seed) for labelled, _ in sources]
             if not len(parts[-1].inputs):
-                raise InputError("none of the labels falls within the recording's time")
+                raise InputError(
+                    "none of the labels names a resident's activity in the recording's time"
+                )
             parts = [
                 p._replace(weights=p.weights * w) for p, (_, w) in zip(parts, sources, strict=True)
             ]
@@ -205,20 +208,23 @@ class Recognizer(Model[Recording, Timeline]):
         """Read what `save` or `pretrain` wrote. An adapted model keeps its residents and labels."""
         weights = read_weights(Path(path))
         saved = weights.facts
-        if weights.under("offline_adapter") and (
-            labels or residents not in (None, len(saved["residents"]))
-        ):
-            raise InputError(
-                "is adapted to its own residents and classes, which cannot change", path
-            )
-        if labels is None and "labels" in saved:
-            labels = LabelSet.model_validate(saved["labels"])
-        model = cls(residents or len(saved.get("residents", ())) or None, labels)
-        if len(names := saved.get("residents", ())) == len(model.description_.names):
-            model.description_ = replace(model.description_, names=names)
+        names = saved.get("residents", ())
+        own = LabelSet.model_validate(saved["labels"]) if "labels" in saved else None
+        model = cls(residents or len(names) or None, labels or own)
         model._weights = weights
         model.sensors_ = [SensorRow(*row) for row in saved.get("sensors") or ()] or None
+        if is_same_count := len(names) == len(model.description_.names):
+            model.description_ = replace(model.description_, names=names)
+        is_unchanged = is_same_count and own and own.names == model.description_.labels.names
+        if model.is_adapted and not is_unchanged:
+            cause = "is adapted to its own residents and classes, which cannot change"
+            raise InputError(cause, path)
         return model
+
+    @property
+    def is_adapted(self) -> bool:
+        """Whether it has learned from one home's labels or simulations."""
+        return bool(self._weights.under("offline_adapter"))
 
     def sensors_for(self, recording: Recording) -> Sequence[SensorRow] | None:
         return self.sensors_ or self.description_.sensors_in(recording)
@@ -227,7 +233,7 @@ class Recognizer(Model[Recording, Timeline]):
     def predict_periods(self, periods: Sequence[Period], gaps: pd.DataFrame) -> Timeline:
         classifier, description = self._classifier("offline", periods[0].sensors), self.description_
         classes, tables = np.array([*description.labels.names, description.labels.other]), []
-        if not classifier.shares[:-1].all() and not self._weights.under("offline_adapter"):
+        if not classifier.shares[:-1].all() and not self.is_adapted:
             unseen = ", ".join(classes[:-1][classifier.shares[:-1] == 0])
             _log.warning("without labels to learn from, these classes are never given: %s", unseen)
         for period in periods:
@@ -278,18 +284,17 @@ class Recognizer(Model[Recording, Timeline]):
 
     def _numbered(self, truth: Timeline) -> pd.DataFrame:
         names, labels = self.description_.names, self.description_.labels
+        spans = numbered(truth, names)
+        spans = spans[spans["resident"] < len(names)]
+        residents = {*names, *(f"R{number + 1}" for number in range(len(names)))}
+        if strangers := ", ".join(sorted(set(truth["resident"]) - residents)):
+            _log.warning("labels of people who are not residents, ignored: %s", strangers)
         positions = {}
-        for name in truth["activity"].unique():
+        for name in spans["activity"].unique():
             if (own := labels.class_of(name)) in labels.names:
                 positions[name] = labels.names.index(own)
             elif own.lower() in UNLABELLED:
                 positions[name] = len(labels.names)
             else:
                 raise InputError(f"the labels have an {unknown('class', name, labels.names)}")
-        spans = numbered(truth.assign(activity=truth["activity"].map(positions)), names)
-        spans = spans[spans["resident"] < len(names)]
-        if strangers := set(truth["resident"].drop(spans.index)):
-            _log.warning(
-                "labels of people who are not residents, ignored: %s", ", ".join(strangers)
-            )
-        return spans
+        return spans.assign(activity=spans["activity"].map(positions).astype(int))
