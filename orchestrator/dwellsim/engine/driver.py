@@ -10,7 +10,7 @@ from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError
 from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
-from dwellsim.engine.script import NONE, STEP, USAGE, Script, Verb
+from dwellsim.engine.script import NONE, STEP, USAGE, Script, Verb, step_text
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
 from dwellsim.engine.tracing import record_activity, record_move, record_stay
 from dwellsim.engine.turns import NEVER, finish_step
@@ -170,8 +170,7 @@ class Driver:
             holder=kind(shut_holder(self.world, target)),
             room=list(self.home.room_index)[place["room"]],
         )
-        objects = "".join(f" <{kind(index)}>" for index in (target, onto) if index != NONE)
-        action = f"[{Verb(row['verb']).name.lower()}]{objects}"
+        action = step_text(row["verb"], map(kind, (i for i in (target, onto) if i != NONE)))
         error = ImpossibleStep(f"cannot {action}: {reason}", script.source, int(row["line"]))
         error.outcome = outcome
         return error

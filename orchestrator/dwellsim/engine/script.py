@@ -1,5 +1,6 @@
 """A script: for each resident, timed steps on a home's objects, grouped into activities."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
@@ -8,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim._base.compiled import Array, record_type
-from dwellsim.home.model import HomeObject
 
 MOST_RESIDENTS = 6
 NONE = -1  # In a field that holds an index.
@@ -137,6 +137,7 @@ USAGE = {
 }
 VERBS = {verb.name.lower(): verb for verb in Verb}
 WALKS = (Verb.WALK, Verb.RUN, Verb.WALKTOWARDS, Verb.FIND)  # These may go to a room.
+TOGGLES = (Verb.OPEN, Verb.CLOSE, Verb.SWITCHON, Verb.SWITCHOFF)
 
 
 def usage_column(field: str) -> Array:
@@ -148,9 +149,9 @@ def object_counts(verb: Verb) -> tuple[int, ...]:
     return USAGE[verb].objects
 
 
-def suits(verb: Verb, thing: HomeObject) -> bool:
-    """Whether an object is of a sort that the verb can be done to."""
-    return bool(suitable_verbs(thing.kind, thing.properties) >> verb & 1)
+def step_text(verb: int, names: Iterable[str]) -> str:
+    """Such as "[putin] <milk> <fridge>"."""
+    return f"[{Verb(verb).name.lower()}]" + "".join(f" <{name}>" for name in names)
 
 
 @cache

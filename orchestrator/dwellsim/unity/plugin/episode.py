@@ -7,7 +7,7 @@ from dwellsim._base.errors import InputError
 from dwellsim.dataset.decoding import rows_around
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.tables import with_plain_text
-from dwellsim.engine.script import NONE, Verb
+from dwellsim.engine.script import NONE, step_text
 from dwellsim.engine.trace import Outcome
 from dwellsim.sensors.radius import RADIUS
 from dwellsim.unity.protocol import wire
@@ -33,8 +33,7 @@ def episode_message(dataset: Dataset, number: int, day: int) -> wire.Episode:
 
     for step in trace.steps[(trace.steps["end"] >= start) & (trace.steps["start"] < end)]:
         things = (episode.home.objects[i].kind for i in (step["target"], step["onto"]) if i != NONE)
-        text = f"{trace.activity_names[step['activity']]}, [{Verb(step['verb']).name.lower()}]"
-        text += "".join(f" <{kind}>" for kind in things)
+        text = f"{trace.activity_names[step['activity']]}, {step_text(step['verb'], things)}"
         if step["outcome"] != Outcome.DONE:
             outcome = Outcome(step["outcome"]).name.lower()
             text += f": {trace.report.refusals.get(step['step'], outcome)}"

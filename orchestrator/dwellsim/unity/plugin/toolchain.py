@@ -17,7 +17,7 @@ from dwellsim._base.files import user_cache, write_atomic
 # GrpcCore.cs spells out this version's structures.
 _PACKAGES = ("mono=6.12.0.199", "libgrpc=1.51.1")
 
-# The last release that needs no System.SceneMemory, which Unity 2019 lacks.
+# The last release that needs no System.Memory, which Unity 2019 lacks.
 _PROTOBUF_URL = "https://deb.debian.org/debian/pool/main/p/protobuf/protobuf_3.12.4.orig.tar.gz"
 _PROTOBUF_SHA256 = "512e5a674bf31f8b7928a64d8adf73ee67b8fe88339ad29adaa3b84dbaa570d8"
 

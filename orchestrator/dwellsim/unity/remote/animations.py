@@ -4,12 +4,11 @@ import math
 
 from dwellsim._base.compiled import Record
 from dwellsim.engine.rules import HANDS, carrier, focus, is_at_hand, lets_go, shut_holder
-from dwellsim.engine.script import NONE, Verb
+from dwellsim.engine.script import NONE, TOGGLES, Verb
 from dwellsim.engine.trace import Posture
 from dwellsim.engine.world import World
 from dwellsim.home.model import Home
 
-TOGGLES = (Verb.OPEN, Verb.CLOSE, Verb.SWITCHON, Verb.SWITCHOFF)
 _LOOKS = (Verb.LOOKAT, Verb.WATCH, Verb.GREET)
 _TOUCHES = (
     *(Verb.TOUCH, Verb.PUSH, Verb.PULL, Verb.MOVE, Verb.SQUEEZE, Verb.PLUGIN, Verb.PLUGOUT),

@@ -18,10 +18,8 @@ from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.remote.player import Player, await_start
 
 STOCK_ADDRESS = "127.0.0.1:8080"
-_OUTPUT_FOLDER = str(
-    Path(tempfile.gettempdir(), "dwellsim-output")
-)  # For a build that was started elsewhere.
-
+# For a build that was started elsewhere.
+_OUTPUT_FOLDER = str(Path(tempfile.gettempdir(), "dwellsim-output"))
 # Numbers in a line are graph ids. Nobody could sample a walk, so it need not be animated.
 _SCRIPT_CONFIG = {
     "find_solution": False,

@@ -13,7 +13,7 @@ from dwellsim._base.compiled import Record
 from dwellsim._base.errors import DwellsimError
 from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, keep_at_it, take_turn
 from dwellsim.engine.rules import apply, check, free_seat, lets_go
-from dwellsim.engine.script import NONE, WALKS, Verb
+from dwellsim.engine.script import NONE, TOGGLES, WALKS, Verb
 from dwellsim.engine.trace import Outcome, Posture, State
 from dwellsim.engine.tracing import record_change, record_stay
 from dwellsim.engine.turns import begin_step, finish_step
@@ -21,7 +21,7 @@ from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import DOORSTEP, Navigation, find_route
 from dwellsim.unity.protocol import SAMPLE_MS, wire
-from dwellsim.unity.remote.animations import TOGGLES, animation, place_to_leave
+from dwellsim.unity.remote.animations import animation, place_to_leave
 from dwellsim.unity.remote.state import RemoteState
 from dwellsim.unity.remote.tracks import follow, next_sample, room_at, sampled, samples_of
 
@@ -180,11 +180,8 @@ class Turn:
         count = find_route(navigation, here, person["x"], person["z"], room, x, z)
         for node in navigation.nodes[navigation.route[:count]]:
             if node["room"] != here:
-                here, door, id = (
-                    node["room"],
-                    self._world.things[node["door"]],
-                    self._id(node["door"]),
-                )
+                here, door = node["room"], self._world.things[node["door"]]
+                id = self._id(node["door"])
                 if door["openable"] and not door["is_open"] and id != self._state.front_door:
                     self._ask(Verb.OPEN, id)
 

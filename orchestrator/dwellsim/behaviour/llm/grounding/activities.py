@@ -15,11 +15,11 @@ from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent
 from dwellsim.behaviour.llm.grounding.report import GroundingReport
 from dwellsim.behaviour.llm.grounding.steps import StepRepairer
-from dwellsim.engine.script import NONE, Step, Verb
+from dwellsim.engine.script import NONE, TOGGLES, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import OUTSIDE
 
-OUTING = 15 * MINUTE  # A gap between activities that is this long is spent away from home.
+_SHORTEST_OUTING = 15 * MINUTE  # A gap between activities this long is spent away from home.
 _NIGHT = 3 * HOUR  # A gap that includes this time of day is spent in bed instead.
 _LONGEST_NIGHT = 14 * HOUR
 _ASLEEP = 20 * MINUTE  # During a sleep, this long without a step means lying down.
@@ -66,7 +66,7 @@ class ActivityRepairer:
                 previous_end = activities[0].start
             goes_out = any(previous_end <= start < activity.start for start in outings)
             later = indoors[number + 1 : number + 1 + _ACTIVITIES_AHEAD]
-            if goes_out or activity.start - previous_end >= OUTING:
+            if goes_out or activity.start - previous_end >= _SHORTEST_OUTING:
                 self._fill_gap(previous_end, activity.start, goes_out)
             self._perform(activity, later)
             previous_end = activity.end
@@ -115,7 +115,7 @@ class ActivityRepairer:
                 self._left_on[step.target] = None
             elif step.verb == Verb.OPEN and thing["container"] and not thing["grabbable"]:
                 self._left_open[step.target] = None
-            if step.verb in (*_SWITCHING, *_OPENING):
+            if step.verb in TOGGLES:
                 self._intended.discard(step.target)
                 self._intended.update([step.target] * intended)
 
@@ -148,7 +148,7 @@ class ActivityRepairer:
 
     def _wind_up(self, activity: Activity, later: Sequence[Activity]) -> None:
         dry_run = self._dry_run
-        following = later[0] if later and later[0].start - activity.end < OUTING else None
+        following = later[0] if later and later[0].start - activity.end < _SHORTEST_OUTING else None
         next_steps = following.intents if following else ()
         stays = following is not None and following.room == activity.room
         # A plan without times is one task, such as fetching a drink, which may end with it in hand.

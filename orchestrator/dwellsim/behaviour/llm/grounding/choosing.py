@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, Named, NotGroundedError
-from dwellsim.engine.script import NONE, USAGE, WALKS, Step, Verb
+from dwellsim.engine.script import NONE, TOGGLES, USAGE, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.graph import STRUCTURE
 from dwellsim.home.model import HomeObject
@@ -93,10 +93,7 @@ def _basic_step(intent: Intent, dry_run: DryRun) -> Step:
     if verb in (Verb.SIT, Verb.LIE):  # To sit at a table is to sit on the seat beside it.
 
         def is_seat(index: int) -> bool:
-            return bool(things[index]["sittable"]) and dry_run.kind(index) not in (
-                "rug",
-                "toilet",
-            )
+            return bool(things[index]["sittable"]) and dry_run.kind(index) not in ("rug", "toilet")
 
         is_table = "SURFACES" in dry_run.home.objects[target].properties
         seat = dry_run.nearest(int(things[target]["room"]), is_seat, to=target)
@@ -112,11 +109,10 @@ def find(named: Named, room: int, dry_run: DryRun, verb: Verb = Verb.TOUCH) -> i
     """The best object that a name can mean and that the verb can be done to, or NONE."""
     is_handled = USAGE[verb].held or verb in (Verb.GRAB, Verb.DRINK)
     needs = 1 << verb | is_handled << Verb.GRAB
-    toggles = verb in (Verb.OPEN, Verb.CLOSE, Verb.SWITCHON, Verb.SWITCHOFF)
 
     def order(index: int) -> tuple[object, ...]:
         # Of two lamps, the one to switch on is the one that is off.
-        is_so = toggles and dry_run.outcome(Step(verb, index)) >= Outcome.ALREADY_OPEN
+        is_so = verb in TOGGLES and dry_run.outcome(Step(verb, index)) >= Outcome.ALREADY_OPEN
         return is_so, *dry_run.preference(index)
 
     for group in dry_run.candidates(named, room):

@@ -202,14 +202,14 @@ def _length(start: int, end: int) -> int:
 def _times(span: re.Match[str]) -> Span:
     first, second = span.groups()[:4], span.groups()[4:]
     if not second[0]:
-        return _seconds(*first), None
-    start, end = _seconds(*first), _seconds(*second)
+        return _time_of_day(*first), None
+    start, end = _time_of_day(*first), _time_of_day(*second)
     if second[3] and not first[3]:  # "7:15 - 7:30 pm"
         start = min(start, (start + 12 * HOUR) % DAY, key=lambda time: (end - time) % DAY)
     return start, end
 
 
-def _seconds(hour: str, minute: str, second: str | None, half: str | None) -> int:
+def _time_of_day(hour: str, minute: str, second: str | None, half: str | None) -> int:
     if int(hour) > 24 or int(minute) > 60 or int(second or 0) > 59:
         raise ValueError(f"{hour}:{minute} is not a time of day")
     hours = int(hour) % 12 + 12 * (half.lower() == "p") if half and int(hour) <= 12 else int(hour)

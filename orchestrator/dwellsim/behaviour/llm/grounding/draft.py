@@ -6,6 +6,7 @@ Times are milliseconds since the midnight that begins its first day.
 from dataclasses import dataclass, field
 
 from dwellsim._base.clock import DAY
+from dwellsim.home.model import OUTSIDE, plain
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class DraftActivity:
     end: int | None = None
     room: str | None = None
     steps: list[DraftStep] = field(default_factory=list)
+
+    @property
+    def is_outside(self) -> bool:
+        return plain(self.room or "") == OUTSIDE
 
 
 @dataclass

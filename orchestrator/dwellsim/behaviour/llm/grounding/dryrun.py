@@ -10,7 +10,7 @@ from dwellsim.behaviour.llm.grounding.intents import Named
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
 from dwellsim.engine import rules
 from dwellsim.engine.driver import Driver
-from dwellsim.engine.script import NONE, STEP, Script, Step, Verb
+from dwellsim.engine.script import NONE, STEP, Script, Step, Verb, step_text
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import Home
 
@@ -59,7 +59,7 @@ class DryRun:
     def describe(self, step: Step) -> str:
         names = [self.kind(index) for index in (step.target, step.onto) if index != NONE]
         names += [list(self.home.room_index)[step.room]] if step.room != NONE else []
-        return " ".join([f"[{Verb(step.verb).name.lower()}]", *(f"<{name}>" for name in names)])
+        return step_text(step.verb, names)
 
     def outcome(self, step: Step) -> Outcome:
         """What our rules say, made stricter where Unity or a real home would refuse."""

@@ -17,7 +17,7 @@ from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.grounding.timing import settle_times
 from dwellsim.engine.script import NONE, Script
 from dwellsim.engine.trace import UNLABELLED
-from dwellsim.home.model import OUTSIDE, Home, plain
+from dwellsim.home.model import OUTSIDE, Home
 
 if TYPE_CHECKING:
     from dwellsim.behaviour.llm.client import Llm
@@ -67,7 +67,7 @@ class Grounder:
                     report.drop(step, result)
             intents = tuple(result for result in results if isinstance(result, Intent))
             room = interpreter.room(activity.room)
-            if plain(activity.room or "") == OUTSIDE:
+            if activity.is_outside:
                 room, intents = home.room_index[OUTSIDE], ()
                 for step in activity.steps:
                     report.drop(step, "it happens away from home")
@@ -85,7 +85,7 @@ class Grounder:
 
     def label(self, activity: DraftActivity) -> str:
         """The activity keeps its own name if no label is like it."""
-        if plain(activity.room or "") == OUTSIDE:
+        if activity.is_outside:
             return "away"
         own = "_".join(re.findall(r"[^\W_]+", activity.name or "")) or UNLABELLED
         if self._llm and self._settings.labels == "llm" and activity.name:
@@ -103,8 +103,7 @@ class Grounder:
     ) -> tuple[str, list[Intent | str]]:
         """The activity's label, and for each step its intent or why it has none."""
         results: list[Intent | str] = []
-        is_out = plain(activity.room or "") == OUTSIDE
-        for number, step in enumerate([] if is_out else activity.steps):
+        for number, step in enumerate([] if activity.is_outside else activity.steps):
             try:
                 try:
                     results.append(interpreter.understand(step))

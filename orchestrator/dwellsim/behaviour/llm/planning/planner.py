@@ -17,7 +17,7 @@ from dwellsim.behaviour.llm.grounding.intents import Interpreter
 from dwellsim.behaviour.llm.grounding.report import GroundingReport
 from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.planning.personas import describe, write_personas
-from dwellsim.behaviour.llm.planning.schedules import Day, Entry, Scheduler
+from dwellsim.behaviour.llm.planning.schedules import Entry, Scheduler, WrittenDay
 from dwellsim.behaviour.llm.planning.steps import write_activity
 from dwellsim.behaviour.llm.planning.week import WeekPlanner
 from dwellsim.behaviour.llm.planning.written import WrittenPlanner
@@ -89,7 +89,7 @@ class Author:
             weeks.append(labelled)
         return WeekPlanner(self._home, self._people, weeks, self._recipes, self._seed)
 
-    def _schedules(self, days: int) -> list[list[Day]]:
+    def _schedules(self, days: int) -> list[list[WrittenDay]]:
         def is_sleep(name: str) -> bool:
             return self._grounder.nearest_activity(DraftActivity(0, name, 0, DAY)) == "sleep"
 
@@ -102,7 +102,7 @@ class Author:
         activity = DraftActivity(0, entry.activity, entry.start, following.start, entry.room)
         return entry._replace(activity=self._grounder.label(activity))
 
-    def _day_file(self, resident: int, schedule: list[Day]) -> str:
+    def _day_file(self, resident: int, schedule: list[WrittenDay]) -> str:
         person = self._people[resident]
         interpreter = Interpreter(self._home, self._grounder.lexicon, self._beds[resident].room)
         entries = [entry for day in schedule for entry in day]

@@ -14,11 +14,11 @@ from dwellsim.behaviour.llm.planning.planner import Author
 FOLDER = "routines"
 _AT_A_TIME = 64
 
-Household = TypeVar("Household")
+Outline = TypeVar("Outline")
 
 
 def prefetch_answers(
-    llm: Llm, households: Iterable[Household], write: Callable[[Household], Author], out: Path
+    llm: Llm, households: Iterable[Outline], write: Callable[[Outline], Author], out: Path
 ) -> str:
     """Fill the cache, save the texts under `out`, and say what it cost."""
     files: dict[str, str] = {}

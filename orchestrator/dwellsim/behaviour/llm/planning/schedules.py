@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     room: str
 
 
-Day = list[Entry]  # The last entry is the night's sleep.
+WrittenDay = list[Entry]  # The last entry is the night's sleep.
 
 
 class _Entry(pydantic.BaseModel):
@@ -58,19 +58,21 @@ class Scheduler:
         entries = Annotated[list[entry], _HOW_MANY]  # type: ignore[valid-type]
         self._schema = pydantic.create_model("Schedule", __base__=_Schedule, activities=entries)
 
-    def write(self, days: int, first_weekday: int) -> list[list[Day]]:
+    def write(self, days: int, first_weekday: int) -> list[list[WrittenDay]]:
         """Each resident's days. Each is written in sight of earlier days and of housemates'."""
-        written: list[list[Day]] = [[] for _ in self._people]
+        written: list[list[WrittenDay]] = [[] for _ in self._people]
         for day in range(days):
             for resident in range(len(self._people)):
                 written[resident].append(self._write_day(written, resident, day, first_weekday))
         return written
 
-    def _write_day(self, written: list[list[Day]], resident: int, day: int, first: int) -> Day:
+    def _write_day(
+        self, written: list[list[WrittenDay]], resident: int, day: int, first: int
+    ) -> WrittenDay:
         def name(day: int) -> str:
             return f"{WEEKDAYS[(first + day) % 7].title()}, day {day + 1}"
 
-        def read(schedule: _Schedule) -> Day:
+        def read(schedule: _Schedule) -> WrittenDay:
             entries = self._tidy(schedule, resident, day)
             if own and entries[0].start < own[-1][-1].start + HOUR:
                 bedtime = clock_text(own[-1][-1].start)
@@ -96,8 +98,8 @@ class Scheduler:
             self._llm.ask("schedule", values, self._schema, check=read, seed=seed, max_tokens=1500)
         )
 
-    def _tidy(self, schedule: _Schedule, resident: int, day: int) -> Day:
-        entries: Day = []
+    def _tidy(self, schedule: _Schedule, resident: int, day: int) -> WrittenDay:
+        entries: WrittenDay = []
         for written in schedule.activities:
             time = time_of_day(written.start)
             if entries and entries[-1].start - time > 12 * HOUR:
@@ -128,5 +130,5 @@ class Scheduler:
         return abs(time + stream(self._seed, "round", day, time).randint(-2, 2) * MINUTE)
 
 
-def _brief(day: Day) -> str:
+def _brief(day: WrittenDay) -> str:
     return ", ".join(f"{clock_text(entry.start)} {entry.activity} ({entry.room})" for entry in day)

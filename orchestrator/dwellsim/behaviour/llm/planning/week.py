@@ -7,7 +7,7 @@ from statistics import median_low
 from dwellsim._base.clock import DAY, HOUR, MINUTE
 from dwellsim._base.randomness import stream
 from dwellsim.behaviour.diary import Appointment, Diary, Item
-from dwellsim.behaviour.llm.planning.schedules import Day
+from dwellsim.behaviour.llm.planning.schedules import WrittenDay
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.recipes import Recipe
@@ -28,7 +28,7 @@ class WeekPlanner(Planner):
         self,
         home: Home,
         people: Sequence[Persona],
-        weeks: Sequence[Sequence[Day]],
+        weeks: Sequence[Sequence[WrittenDay]],
         recipes: Mapping[str, Recipe],
         seed: int,
     ) -> None:
@@ -47,7 +47,7 @@ class WeekPlanner(Planner):
         self._day += days
         return [diary.take() for diary in self._diaries]
 
-    def _written(self, resident: int, day: int) -> Day:
+    def _written(self, resident: int, day: int) -> WrittenDay:
         week = self._weeks[resident]
         shift = (day - day % len(week)) * DAY
         return [entry._replace(start=entry.start + shift) for entry in week[day % len(week)]]
@@ -85,7 +85,7 @@ class WeekPlanner(Planner):
         )
 
 
-def _outings_joined(day: Day) -> Day:
+def _outings_joined(day: WrittenDay) -> WrittenDay:
     """The commute, the office and the commute are one absence."""
     return [
         entry
@@ -94,7 +94,7 @@ def _outings_joined(day: Day) -> Day:
     ]
 
 
-def _with_hours(person: Persona, week: Sequence[Day]) -> Persona:
+def _with_hours(person: Persona, week: Sequence[WrittenDay]) -> Persona:
     """The persona that is stored should say when they really get up and go to bed."""
     wakes, bedtime = (
         median_low(day[end].start - number * DAY for number, day in enumerate(week)) % DAY
