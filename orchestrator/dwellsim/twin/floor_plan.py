@@ -101,7 +101,8 @@ class _Plan:
 
     def _join(self, first: PlannedRoom, second: PlannedRoom) -> None:
         is_open = {first.kind, second.kind} <= {*PASSAGES, *DAY_ROOMS}
-        has_contact = any(sensor.object == "door" for sensor in second.sensors)
+        may_be_on_it = ("door",) if second.kind == "kitchen" else ("door", "")
+        has_contact = any(s.kind == "door" and s.object in may_be_on_it for s in second.sensors)
         pair = [first.name, second.name]
         opening = {"between": pair, "open_plan": True, "width": 1}
         self._doors.append(opening if is_open and not has_contact else pair)

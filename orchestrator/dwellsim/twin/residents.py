@@ -27,8 +27,10 @@ _AT_A_DESK = ("desk_work", "use_computer", "study", "pay_bills")
 _SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
 _DENSE = 400  # Firings a day, from which their order says more than the recogniser does.
 _CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
-# Of `_alternation`: at most this is one person, and at least that is more. On 60 simulated homes.
-_ALONE, _NOT_ALONE = 0.0004, 0.0015
+# Of `_alternation`: up to the first is one person, from the last is more, and the middle decides the
+# rest. Chosen on 60 simulated homes, and checked on the first halves of three real ones.
+_ALONE, _MIDDLE, _NOT_ALONE = 0.0004, 0.001, 0.002
+_TURNS = 9  # A pet seldom keeps two rooms taking turns for so long.
 
 
 def count_residents(
@@ -37,9 +39,9 @@ def count_residents(
     """The likeliest number, and whether the evidence for it is clear."""
     rates = _alternation(rooms, firings)
     # Rooms alternate too where a sensor sees next door, but that is true of only a few pairs.
-    rate = np.quantile(rates, 0.25) if len(rates) >= 3 else np.nan
+    rate = np.median(rates) if len(rates) >= 3 else np.nan
     count, is_clear = (
-        1 + int(rate > (_ALONE + _NOT_ALONE) / 2),
+        1 + int(rate > _MIDDLE),
         rate <= _ALONE or rate >= _NOT_ALONE,
     )
     if not firings.has_times:
@@ -52,10 +54,13 @@ def count_residents(
 
 def _alternation(rooms: list[PlannedRoom], firings: Firings) -> list[float]:
     """For each two busy rooms, how often their firings take turns, as when both are occupied."""
-    visited = firings.room[firings.is_in(room.name for room in rooms if room.kind not in PASSAGES)]
+    is_in_a_room = firings.is_in(room.name for room in rooms if room.kind not in PASSAGES)
+    visited = firings.room[is_in_a_room & firings.is_staying]
     counts, runs = np.bincount(visited), visited[np.diff(visited, prepend=-1) != 0]
-    takes_turns = (runs[:-4] == runs[2:-2]) & (runs[:-4] == runs[4:]) & (runs[1:-3] == runs[3:-1])
-    pairs = np.sort([runs[:-4][takes_turns], runs[1:-3][takes_turns]], axis=0)
+    if len(runs) < _TURNS:
+        return []
+    turns = np.lib.stride_tricks.sliding_window_view(runs, _TURNS)
+    pairs = np.sort(turns[(turns[:, 2:] == turns[:, :-2]).all(axis=1), :2], axis=1).T
     busy = np.flatnonzero(counts > max(50, 0.03 * counts.sum()))
     return [
         float(((pairs[0] == a) & (pairs[1] == b)).sum() / np.sqrt(counts[a] * counts[b]))

@@ -23,7 +23,7 @@ SHORT_PAUSE = 10  # Seconds off, up to which a sensor may only be recovering.
 
 # For a sensor whose row names nothing: the objects that such sensors are usually on, by use.
 _USUAL = (
-    *("fridge", "kitchencabinet", "microwave", "door", "closet", "bathroomcabinet", "cabinet"),
+    *("fridge", "kitchencabinet", "microwave", "door", "closet", "bathroomcabinet", "stall"),
     *("bed", "sofa", "armchair", "chair", "tv", "stove", "faucet", "computer", "kettle", "shower"),
     *("painkillers", "mug", "milk", "waterglass", "cutleryknife"),
 )
@@ -106,11 +106,9 @@ def _options(
     named_options = among(sensor.object) or among(*_PARTS.get(sensor.object, ()))
     if named_options or kind.needs is None:
         return named_options
-    return [
-        option
-        for option in among(*_USUAL, *sorted(present))
-        if option[0] != "door" or option[1] == 1
-    ]
+    # Sensors rather share an object than go on one that is hardly ever used.
+    usual = [option for word in _USUAL for option in among(word)[: 1 if word == "door" else None]]
+    return usual or among(*sorted(present))
 
 
 def _motion_entries(home: Home, room: PlannedRoom, firings: Firings | None) -> Iterator[Entry]:
