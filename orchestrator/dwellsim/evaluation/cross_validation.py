@@ -104,7 +104,9 @@ def _run_fold(
 ) -> tuple[Indices, dict[Arm, Indices]]:
     scored = np.flatnonzero(truth >= 0)
     test = scored[fold_numbers(truth[scored], experiment.split, seed) == fold]
-    training = np.setdiff1d(np.arange(len(truth)), test)
+    # Segments of unscored classes go with the time around them, or they would be left as scraps.
+    held_out = np.arange(test.min(), test.max() + 1) if experiment.split == "time" else test
+    training = np.setdiff1d(np.arange(len(truth)), held_out)
     own_seed = seed * FOLDS + fold
     # With one label a class, scikit-learn suspects that the classes are a regression's numbers.
     warnings.filterwarnings("ignore", "The number of unique classes")

@@ -14,11 +14,12 @@ from dwellsim.evaluation.classes import MAX_EVENTS, read_synthetic
 from dwellsim.evaluation.folds import FOLDS
 from dwellsim.evaluation.trivial import trivial_recording
 from dwellsim.home.generator import generate_home
-from dwellsim.recording import Recording
+from dwellsim.recording import Recording, check
 from dwellsim.recording.labels import LabelSet
 from dwellsim.sensors.sensing import MotionModel
 from dwellsim.simulation.generation import simulate
-from dwellsim.twin import fit_twin
+from dwellsim.twin import Twin
+from dwellsim.twin.building import build_twin
 
 # Makes labelled data from a seed and from the training folds, which have no labels or segments.
 Source = Callable[[Recording, int], Recording]
@@ -55,7 +56,8 @@ class Simulator:
     def twin(
         self, real: Recording, seed: int, fitted: bool = True, motion: MotionModel = "pir"
     ) -> Recording:
-        twin = fit_twin(real if fitted else None, real.sensors, self.residents)
+        keys, _ = build_twin(real.sensors, check(real) if fitted else None, self.residents)
+        twin = Twin(keys)
         return self._households(home=twin.home, residents=twin.residents, seed=seed, motion=motion)
 
     def generic(self, real: Recording, seed: int, motion: MotionModel = "pir") -> Recording:

@@ -36,6 +36,8 @@ class Firings:
         self.times: Array = times[is_active]
         self.hours: Array = self.times % _DAY / 3600
         self.in_small_hours: Array = (self.hours > 0.5) & (self.hours < 5.5)
+        # A silence counts for a day at most, since the recording may have stopped.
+        self.days = max(float(np.diff(self.times).clip(0, _DAY).sum()) / _DAY, 0.5)
 
     @classmethod
     def of(cls, checked: Check, sensors: Sequence[ListedSensor]) -> "Firings":
@@ -45,15 +47,13 @@ class Firings:
         times = events["time"].to_numpy("datetime64[ms]")
         seconds = None if np.isnat(times).any() else times.astype(np.int64) / 1000
         firings = cls(sensors, numbers, events["value"].isin(ACTIVE_VALUES).to_numpy(), seconds)
+        gaps = checked.gaps[checked.gaps["certain"]]
+        unrecorded = ((gaps["end"] - gaps["start"]) / pd.Timedelta(days=1)).clip(upper=1).sum()
+        firings.days = max(firings.days - unrecorded, 0.5)
         for name, own in checked.downtime.groupby("sensor"):
             days_down = (own["end"] - own["start"]).sum() / pd.Timedelta(days=1)
             firings.uptime[str(name)] = max(1 - days_down / firings.days, 0.1)
         return firings
-
-    @cached_property
-    def days(self) -> float:
-        """A silence counts for a day at most, since the recording may have stopped."""
-        return max(float(np.diff(self.times).clip(0, _DAY).sum()) / _DAY, 0.5)
 
     def is_in(self, rooms: Iterable[str]) -> Array:
         """For each firing, whether it is in one of these rooms."""

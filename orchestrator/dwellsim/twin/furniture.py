@@ -1,5 +1,7 @@
 """What a twin's rooms are furnished with: the usual things, and whatever a sensor is on or sees."""
 
+from collections.abc import Collection
+
 from dwellsim.home.catalogue import catalogue
 from dwellsim.sensors.kinds import KINDS
 from dwellsim.twin.names import EXIT
@@ -72,21 +74,22 @@ def _furnish(room: PlannedRoom) -> list[str]:
         )
         groups += ["kitchencabinet"] * min(max(contacts - 4, 0), _MOST_EXTRA_CUPBOARDS)
     for sensor in room.sensors:
-        needs, kinds = KINDS[sensor.kind].needs, catalogue().kinds
-        is_on_the_building = sensor.object in (EXIT, "door", "lightswitch") and sensor.kind in (
+        needs = KINDS[sensor.kind].needs
+        is_built_in = sensor.kind in ("door", "light") and sensor.object in (
+            EXIT,
             "door",
-            "light",
+            "lightswitch",
         )
-        fixed = [kinds[k].properties for k in _objects(groups)]
-        if (
-            needs
-            and not is_on_the_building
-            and not any(
-                needs in own and (needs != "CAN_OPEN" or "GRABBABLE" not in own) for own in fixed
-            )
-        ):
+        properties = (catalogue().kinds[kind].properties for kind in _objects(groups))
+        if needs and not is_built_in and not any(can_carry(own, sensor.kind) for own in properties):
             groups.append(_FOR_WANT_OF[needs])
     return groups
+
+
+def can_carry(properties: Collection[str], sensor_kind: str) -> bool:
+    """Whether such an object suits a sensor. A book can be opened, but gets no contact."""
+    needs = KINDS[sensor_kind].needs
+    return needs in (None, *properties) and not (needs == "CAN_OPEN" and "GRABBABLE" in properties)
 
 
 def _objects(groups: list[str]) -> set[str]:

@@ -73,14 +73,13 @@ def named_object(sensor: str, kind: str, room: str, place: str) -> str:
     room_kind = room_kinds(room, [])[0]
     found = next((thing for cue, thing in _OBJECTS.items() if re.search(cue, place)), "")
     # A contact in an entrance is on the outer door, unless it is named after another room.
-    is_plain = not place or catalogue().room_kind(words(sensor).replace("door", "")) in (
-        *(None, "entrance", "storage"),
-    )
+    named_room = catalogue().room_kind(words(sensor).replace("door", ""))
+    is_plain = not place or named_room in (None, "entrance", "storage")
     is_by_an_exit = room_kind == "entrance" or "garage" in words(room)
     if kind == "door" and found in ("", "door") and is_plain and is_by_an_exit:
         return EXIT
     if kind == "light":
         return "lightswitch"
-    if kind != "door" and found in (EXIT, "lightswitch") and kind != "device":
+    if (found == EXIT and kind != "door") or (found == "lightswitch" and kind != "device"):
         return ""
     return "" if room_kind == "stairs" else _IN_ROOM.get((found, room_kind), found)

@@ -10,7 +10,7 @@ from typing import Any
 
 from dwellsim.sensors.kinds import KINDS
 from dwellsim.twin.floor_plan import Entry
-from dwellsim.twin.rooms import PASSAGES, WASHROOMS, PlannedRoom
+from dwellsim.twin.rooms import NO_SEATS, PASSAGES, PlannedRoom
 from dwellsim.twin.spots import SEATS
 from dwellsim.twin.statistics import Name, Statistics
 
@@ -20,7 +20,6 @@ ALWAYS, FIRST, LATER, LAST = range(12), range(4), range(4, 12), range(8, 12)
 
 _CHANCES = (0.001, 1.5)  # Above 1, even the smallest movements are noticed.
 _LOUNGES = ("livingroom", "studio")
-_NO_SEATS = (*PASSAGES, *WASHROOMS, "storage", "laundry")
 
 
 @dataclass(frozen=True)
@@ -69,10 +68,10 @@ def habit_parameters(
             yield add(("haunts", name), ("visits", name), 0.05, 4)
         if room.unaimed and has_times and room.kind not in PASSAGES:
             yield add(("lingers", name), ("busy minutes", name), 0.4, 2.5)
-        if ("sitting", name) in real and room.kind not in _NO_SEATS:
+        if ("sitting", name) in real and room.kind not in NO_SEATS:
             most = 8 if room.kind in (*_LOUNGES, "office") else 1
             yield add(("seats", name), ("sitting", name), 0.5 if room is lounge else 0.02, most)
-        elif room.kind not in _NO_SEATS:
+        elif room.kind not in NO_SEATS:
             habits.setdefault("seats", {})[name] = 1 if room is lounge else 0.3
     for name in ("desk_work", "use_computer") if ("sitting", "desks") in real else ():
         yield add(("likes", name), ("sitting", "desks"), 0.3, 20)

@@ -27,8 +27,8 @@ _AT_A_DESK = ("desk_work", "use_computer", "study", "pay_bills")
 _SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
 _DENSE = 400  # Firings a day, from which their order says more than the recogniser does.
 _CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
-# Of `_alternation`: up to the first is one person, from the last is more, and the middle decides the
-# rest. Chosen on 60 simulated homes, and checked on the first halves of three real ones.
+# Of `_alternation`: up to the first is clearly one person, from the last clearly more, and the
+# middle decides. Chosen on 60 simulated homes and the first halves of three real ones.
 _ALONE, _MIDDLE, _NOT_ALONE = 0.0004, 0.001, 0.002
 _TURNS = 9  # A pet seldom keeps two rooms taking turns for so long.
 

@@ -19,6 +19,7 @@ from dwellsim.twin.table import ListedSensor
 PASSAGES = ("entrance", "hall", "stairs")
 DAY_ROOMS = ("livingroom", "studio", "kitchen", "diningroom")
 WASHROOMS = ("bathroom", "toilet")
+NO_SEATS = (*PASSAGES, *WASHROOMS, "storage", "laundry")
 
 _ESSENTIALS = {
     "living room": ("livingroom", "studio"),
@@ -34,6 +35,8 @@ _LIVED_IN = 0.04  # Of all firings, from which people spend time in a room of no
 _NEXT_DOOR = 0.12  # Of a room's crossings, from which its sensors may see into the other room.
 _MOSTLY = 0.75  # Of a room's crossings. With fewer, an unwatched hall lies between it and the next.
 
+_Shares = dict[tuple[str, str], float]
+
 
 @dataclass(eq=False)
 class PlannedRoom:
@@ -42,7 +45,7 @@ class PlannedRoom:
     sensors: list[ListedSensor] = field(default_factory=list)
     parent: "PlannedRoom | None" = field(default=None, repr=False)  # None for the line of passages.
     storey: int = 0
-    is_in_line: bool = False
+    is_in_line: bool = False  # Of passages.
     sees_into: list[str] = field(default_factory=list)  # The rooms that its sensors may see too.
     # Where people stay in it, each with every sensor's share of the firings there. See `spots.py`.
     spots: dict[str, Array] = field(default_factory=dict, repr=False)
@@ -103,7 +106,7 @@ def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list
     # From the dead ends inwards. A room's own suite has no say in where it opens.
     while waiting:
         outward = _shares(crossings.loc[[room.name for room in waiting + line]])
-        room = min(waiting, key=lambda room: _turn(room, waiting, outward))
+        room = min(waiting, key=lambda room: _turn(room, outward))
         waiting.remove(room)
         room.parent = max(line + waiting, key=lambda other: _opens_off(room, other, rooms, outward))
         if room.parent.is_in_line and not room.parent.motion:  # Its traffic goes through there.
@@ -112,29 +115,23 @@ def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list
     for room in line:
         for other in suite(room, rooms):
             other.storey = room.storey
-    for room in rooms if firings else ():
-        # A room's only sensor is taken to be the wider of two only if it fires more.
-        room.sees_into = [
-            other.name
-            for other in rooms
-            if other.motion
-            and other.kind != room.kind
-            and shares.get((room.name, other.name), 0) > _NEXT_DOOR
-            and (
-                len(room.unaimed) > 1
-                or firings.is_in([room.name]).sum() > firings.is_in([other.name]).sum()
-            )
-        ]
+    for room in rooms:
+        next_door = [o for o in rooms if shares.get((room.name, o.name), 0) > _NEXT_DOOR]
+        room.sees_into = [o.name for o in next_door if firings and _may_see(room, o, firings)]
     return line + sorted((room for room in rooms if room not in line), key=_rank)
+
+
+def _may_see(room: PlannedRoom, other: PlannedRoom, firings: Firings) -> bool:
+    """Two bedrooms alternate for housemates. A lone sensor is wide only if it fires more."""
+    is_busier = firings.is_in([room.name]).sum() > firings.is_in([other.name]).sum()
+    return bool(other.motion and other.kind != room.kind and (len(room.unaimed) > 1 or is_busier))
 
 
 def _rank(room: PlannedRoom) -> int:
     return _ORDER.index(room.kind) if room.kind in _ORDER else len(_ORDER)
 
 
-def _turn(
-    room: PlannedRoom, waiting: list[PlannedRoom], shares: dict[tuple[str, str], float]
-) -> tuple[float, int]:
+def _turn(room: PlannedRoom, shares: _Shares) -> tuple[float, int]:
     """First the room that leads most plainly to a single other."""
     best = max((share for (name, _), share in shares.items() if name == room.name), default=0)
     return -round(best, 1), -_rank(room)
@@ -148,7 +145,7 @@ def add_room(rooms: list[PlannedRoom], name: str, kind: str) -> PlannedRoom:
     return rooms[-1]
 
 
-def _shares(crossings: pd.DataFrame) -> dict[tuple[str, str], float]:
+def _shares(crossings: pd.DataFrame) -> _Shares:
     """Of the crossings into and out of a room, the share that is with each other room."""
     return {
         (str(room), str(other)): count / own.sum()
@@ -159,7 +156,7 @@ def _shares(crossings: pd.DataFrame) -> dict[tuple[str, str], float]:
 
 
 def _line_of_passages(
-    rooms: list[PlannedRoom], shares: dict[tuple[str, str], float], firings: Firings | None
+    rooms: list[PlannedRoom], shares: _Shares, firings: Firings | None
 ) -> list[PlannedRoom]:
     uses = dict(zip(firings.sensors, firings.tally(), strict=True)) if firings else {}
     stairs = [room for room in rooms if room.kind == "stairs"][:1]
@@ -200,7 +197,7 @@ def _opens_off(
     room: PlannedRoom,
     other: PlannedRoom,
     rooms: list[PlannedRoom],
-    shares: dict[tuple[str, str], float],
+    shares: _Shares,
 ) -> float:
     """How well the evidence supports a door from `other`. What was seen outweighs any name."""
     share = shares.get((room.name, other.name), 0)

@@ -12,8 +12,9 @@ from dwellsim.sensors.kinds import KINDS
 from dwellsim.sensors.layouts import objects_named, zones_in
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.floor_plan import Entry
+from dwellsim.twin.furniture import can_carry
 from dwellsim.twin.names import EXIT
-from dwellsim.twin.rooms import PASSAGES, WASHROOMS, PlannedRoom
+from dwellsim.twin.rooms import NO_SEATS, PASSAGES, PlannedRoom
 from dwellsim.twin.spots import SEATS
 from dwellsim.twin.table import ListedSensor
 
@@ -89,11 +90,8 @@ def _options(
             for word in dict.fromkeys(words)
             if word in (*present, "door")
             for number, thing in enumerate(objects_named(home, word, room.name), 1)
-            if kind.needs in (None, *thing.properties)
+            if can_carry(thing.properties, sensor.kind)
             and thing.kind in (kind.only_on or [thing.kind])
-            and not (
-                kind.needs == "CAN_OPEN" and "GRABBABLE" in thing.properties
-            )  # Such as a book.
         ]
 
     if sensor.object in (EXIT, "door") and (doors := among("door")):
@@ -123,13 +121,8 @@ def _motion_entries(home: Home, room: PlannedRoom, firings: Firings | None) -> I
                 sees |= {"walking": 0.03, "standing": 0.03}  # Silences will tell these apart.
             yield _entry(sensor, object=sensor.object, range=0.1, sees=sees)
     if len(room.unaimed) == 1:
-        has_seats = room.kind not in (*PASSAGES, *WASHROOMS, "storage", "laundry")
-        at_rest = (
-            ["bed"]
-            if room.kind == "bedroom"
-            else ["seated"] * has_seats
-            + ["toilet"] * any(o.kind == "toilet" for o in home.contents[room.name])
-        )
+        at_rest = ["bed"] if room.kind == "bedroom" else ["seated"] * (room.kind not in NO_SEATS)
+        at_rest += ["toilet"] * any(thing.kind == "toilet" for thing in home.contents[room.name])
         sees = {"walking": 1.0} | dict.fromkeys(["standing", *at_rest], USUAL_CHANCE)
         yield _entry(room.unaimed[0], range=0.1, sees=sees)
         return

@@ -63,9 +63,8 @@ def usable_sensors(
         raise InputError(
             f"a twin takes 1 to {MOST_SENSORS} sensors of the kinds {', '.join(KINDS)}"
         )
-    if 2 * len(unplaced) > len(sensors) or any(
-        not len(events) and s.kind == "motion" and s.name in unplaced for s in sensors
-    ):
+    is_blind_guess = events.empty and any(s.kind == "motion" for s in sensors if s.name in unplaced)
+    if 2 * len(unplaced) > len(sensors) or is_blind_guess:
         cause = f"sensor {unplaced[0]!r} has no room"
         raise InputError(f"{cause}; give a table of sensor,type,room with --sensors")
     return sensors, notes
