@@ -1,5 +1,9 @@
 """The steps from a sensor table and a recording to the keys of a twin's home file."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import pandas as pd
 
 from dwellsim._base.errors import InputError
@@ -22,6 +26,18 @@ from dwellsim.twin.writer import rounded
 _FEWEST_FIRINGS = 50
 
 
+@contextmanager
+def _mending_quietly() -> Iterator[None]:
+    """The recogniser checks the recording again, and would list its gaps a second time."""
+    log = logging.getLogger(Check.__module__)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
+
+
+@_mending_quietly()
 def build_twin(
     table: pd.DataFrame, checked: Check | None, residents: int | None
 ) -> tuple[Entry, list[str]]:
