@@ -10,12 +10,7 @@ from pathlib import Path
 
 import click
 
-from dwellsim.evaluation.compare import comparable
-from dwellsim.evaluation.report import Evaluation, macro_f1_table, statistics_table
-from dwellsim.evaluation.sources import Simulator
-from dwellsim.evaluation.statistics import compare_statistics, observe
-from dwellsim.recording import read_recording
-from dwellsim.recording.labels import load_label_set
+from dwellsim.evaluation.report import Evaluation, macro_f1_table
 
 _TREES = "--models default,trees"
 _ORDONEZ = f"{_TREES} --budgets none,all --min-segments 6"
@@ -42,27 +37,13 @@ def evaluation(data: Path, line: str, workers: int) -> str:
     return f"dwellsim evaluate {line}\n\n{macro_f1_table(Evaluation(**json.loads(output)))}"
 
 
-def realism(data: Path) -> str:
-    real = read_recording(data / "casas_al")
-    first, last = real.halves()
-    twin = Simulator(load_label_set("casas-al"), residents=None).twin(first.unlabelled(), seed=0)
-    yardstick = observe(real.switching(), timed=True)
-    sides = {"A twin of the first 15 days": twin, "The first 15 days themselves": first}
-    tables = []
-    for title, side in sides.items():
-        both = (observe(own, timed=True) for own in comparable(last, side))
-        statistics = statistics_table(compare_statistics(*both, yardstick))
-        tables.append(f"{title} against the last 15\n\n{statistics}")
-    return "\n\n".join(tables)
-
-
 @click.command(help=__doc__)
-@click.argument("tables", nargs=-1, type=click.Choice([*EVALUATIONS, "realism"]))
+@click.argument("tables", nargs=-1, type=click.Choice(list(EVALUATIONS)))
 @click.option("--data", type=Path, default=Path(__file__).parents[2] / "shared/data/ambient")
 @click.option("--workers", default=2, show_default=True)
 def main(tables: tuple[str, ...], data: Path, workers: int) -> None:
-    for name in tables or [*EVALUATIONS, "realism"]:
-        table = realism(data) if name == "realism" else evaluation(data, EVALUATIONS[name], workers)
+    for name in tables or EVALUATIONS:
+        table = evaluation(data, EVALUATIONS[name], workers)
         click.echo(f"## {name}\n\n{table}\n")
 
 

@@ -44,11 +44,9 @@ def residents(homes: int) -> None:
             checked = dwellsim.check(recording)
             sensors = usable_sensors(checked.mended.sensors, checked.mended.events)[0]
             firings = Firings.of(checked, sensors)
-            count, is_clear = count_residents(find_rooms(sensors, firings), firings, checked.mended)
-            rows.append(
-                (times, keys["layout"], count == people, not is_clear, is_clear and count != people)
-            )
-    table = pd.DataFrame(rows, columns=["times", "layout", "right", "asks", "wrong, not asking"])
+            count, _ = count_residents(find_rooms(sensors, firings), firings, checked.mended)
+            rows.append((times, keys["layout"], count == people))
+    table = pd.DataFrame(rows, columns=["times", "layout", "right"])
     for groups in (["times"], ["times", "layout"]):
         click.echo((100 * table.groupby(groups).mean(numeric_only=True)).round())
 

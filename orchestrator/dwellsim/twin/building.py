@@ -24,6 +24,7 @@ from dwellsim.twin.table import usable_sensors
 from dwellsim.twin.writer import rounded
 
 _FEWEST_FIRINGS = 50
+_ENOUGH_TO_COUNT = 6  # Motion sensors. With fewer, a count that seems clear is often wrong.
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def build_twin(
         residents, is_clear = (
             count_residents(rooms, firings, recording) if firings and recording else (1, False)
         )
-        if not is_clear:
+        if not is_clear or sum(len(room.motion) for room in rooms) < _ENOUGH_TO_COUNT:
             notes.append(
                 f"the number of residents is unclear, so {residents} is a guess: give --residents"
             )
