@@ -137,6 +137,10 @@ def _opened(
 ) -> Recording | Dataset:
     if isinstance(real, Dataset) or (not isinstance(real, Recording) and is_dataset(real)):
         dataset = Dataset.of(real)
+        if sensors:
+            raise InputError(
+                "is a dataset, which has its own sensors; leave --sensors out", dataset.name
+            )
         if not dataset.count("events"):
             raise InputError("holds no events", dataset.name)
         return dataset
