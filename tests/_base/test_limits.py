@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from tests.base import oversize
+from tests._base import oversize
 
 import dwellsim
 
