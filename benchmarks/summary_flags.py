@@ -18,7 +18,6 @@ CASES: dict[str, tuple[int, dict[str, Any]]] = {
     "ordinary": (120, {}),
     "frequent_toilet": (ONSET + 4, {"frequent_toilet": {"on_days": [ONSET + 1]}}),
     "decline over 30 days": (ONSET + 30, {"decline": {"from_day": ONSET + 1, "days": 30}}),
-    "decline over 180 days": (ONSET + 30, {"decline": {"from_day": ONSET + 1}}),
 }
 
 

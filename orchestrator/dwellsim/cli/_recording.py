@@ -1,14 +1,10 @@
 """What the commands that read a real recording share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from dwellsim.cli._options import Decorator, timezone_option, together
-
-if TYPE_CHECKING:
-    from dwellsim.recording import Recording
 
 
 def _name_columns(context: click.Context, option: click.Parameter, columns: str | None) -> None:
@@ -35,12 +31,6 @@ recording_options = together(
         help="Which columns are which, if the header leaves doubt: sensor=wing+unit,value=state.",
     ),
 )
-
-
-def load_recording(path: Path, sensors: Path | None, timezone: str | None) -> "Recording":
-    from dwellsim.recording import read_recording
-
-    return read_recording(path, sensors, timezone)
 
 
 def labels_option(default: str) -> Decorator:
