@@ -10,7 +10,7 @@ from dwellsim.cli._options import writes
 @click.command("pretrain")
 @click.option("--out", type=Path, required=True, metavar="MODEL", help="The .npz file to write.")
 @click.option("--homes", type=click.IntRange(2), help="Households to simulate.  [default: 20000]")
-@click.option("--steps", type=click.IntRange(1), help="Batches to learn from.  [default: 15000]")
+@click.option("--steps", type=click.IntRange(1), help="Batches to learn from.  [default: 16000]")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, show_default=True)
 @writes("out")
 def command(out: Path, **options: Any) -> None:

@@ -15,11 +15,10 @@ from dwellsim.recording.names import words
 # Each category, and the kinds of sensor or of room that are in it.
 KINDS = {
     "motion": "motion presence proximity",
-    "door": "door photocell",
+    "door": "door photocell item",
     "device": "device remote water power",
     "pressure": "pressure",
     "light": "light",
-    "item": "item",
 }
 ROOMS = {
     "bedroom": "bedroom studio",
@@ -52,7 +51,6 @@ OBJECTS = {
     "front door": r"(front|main|entrance|entry|house|outside|outer|exit) ?door|entrance$",
     "other exit": r"(back|rear|side|garage|garden|patio) ?door|balcony|terrace",
     "door": r"door",
-    "window": r"window|blind|curtain",
 }
 _PARTS = 8  # Into which a day is cut.
 _FOLLOWS = 90  # Seconds within which two sensors' changes make them neighbours.
@@ -87,7 +85,7 @@ def is_on_way_out(sensor: SensorRow) -> bool:
 def descriptors(sensors: Sequence[SensorRow], changes: Sequence[Array], seconds: float) -> Array:
     """A row for each sensor, from its `changes` in that many seconds of recording."""
     stated, days = np.array([categories(*sensor[1:]) for sensor in sensors]), seconds / DAY
-    rooms = [sensor.room for sensor in sensors]
+    rooms = [row[len(KINDS) : len(KINDS) + len(ROOMS)].tolist() for row in stated]
     columns: list[Any] = [
         stated,
         [_habits(own, days) for own in changes],

@@ -9,7 +9,7 @@ from dwellsim.har.recognizer.weights import write_weights
 
 
 def pretrain(
-    out: PathLike, homes: int = 20_000, steps: int = 15_000, seed: int = 0, force: bool = False
+    out: PathLike, homes: int = 20_000, steps: int = 16_000, seed: int = 0, force: bool = False
 ) -> None:
     """Train the recogniser afresh on simulated homes. The defaults made the weights that ship.
 
