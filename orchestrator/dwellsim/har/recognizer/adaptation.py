@@ -16,7 +16,7 @@ from dwellsim.har.recognizer.inference import Encoded
 # Chosen on the three tuning homes that docs/validation.md names.
 _HIDDEN, _STEPS, _BATCH = 96, 800, 256
 _LEARNING_RATE, _DECAY, _DROPOUT = 3e-3, 0.1, 0.2
-_PRIOR_WEIGHT = 0.7  # Of the pretrained log probabilities, which are too sure of a real home.
+_PRIOR_WEIGHT = 0.85  # Of the pretrained log probabilities, which are too sure of a real home.
 _FEATURE_SCALE = 0.5
 
 

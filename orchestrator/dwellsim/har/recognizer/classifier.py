@@ -15,6 +15,10 @@ from dwellsim.har.recognizer.signals import HORIZONS
 from dwellsim.har.recognizer.weights import Weights
 from dwellsim.recording.labels import LabelSet
 
+# The share of the pretrained answer that stays after adapting, since a few days' labels can
+# mislead. Chosen on the three tuning homes.
+_KEPT = 0.25
+
 
 class SlotClassifier:
     """`mode` is "offline" or "live". The unlabelled class comes last."""
@@ -56,4 +60,6 @@ class SlotClassifier:
 
     def probabilities(self, encoded: Encoded) -> Array:
         priors = self.priors(encoded)
-        return self._adapter.corrected(inputs_of(encoded), priors) if self._adapter else priors
+        if not self._adapter:
+            return priors
+        return _KEPT * priors + (1 - _KEPT) * self._adapter.corrected(inputs_of(encoded), priors)

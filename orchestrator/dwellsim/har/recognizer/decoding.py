@@ -7,7 +7,7 @@ import numpy as np
 from dwellsim._base.compiled import Array, kernel
 
 # Chosen on the three tuning homes that docs/validation.md names.
-_RARITY = 0.25  # At 0 the likeliest class wins, and at 1 every class is as likely beforehand.
+_RARITY = 0.4  # At 0 the likeliest class wins, and at 1 every class is as likely beforehand.
 _SWITCH = 0.15  # Scales the seconds of evidence that it takes to start a class.
 _OWN_WEIGHT = 0.5  # How far a resident's own probabilities count against the household's.
 _HYSTERESIS = 1.3  # Live, by how much another class must lead to take over.
@@ -40,7 +40,7 @@ def _in_turn(
     """Decode each resident from the expected number of people in each class, less the housemates
     who have it already. So a meal whose cook is in doubt is cooked once."""
     slots, residents, _ = probabilities.shape
-    worth = (shares + 0.003) ** -_RARITY
+    worth = (shares + 0.001) ** -_RARITY
     worth /= worth @ shares
     expected = probabilities.sum(axis=1, dtype=float)
     left, paths = expected.copy(), np.empty((residents, slots), np.int64)
