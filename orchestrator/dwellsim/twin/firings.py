@@ -48,7 +48,9 @@ class Firings:
         seconds = None if np.isnat(times).any() else times.astype(np.int64) / 1000
         firings = cls(sensors, numbers, events["value"].isin(ACTIVE_VALUES).to_numpy(), seconds)
         gaps = checked.gaps[checked.gaps["certain"]]
-        unrecorded = ((gaps["end"] - gaps["start"]) / pd.Timedelta(days=1)).clip(upper=1).sum()
+        unrecorded = np.minimum(
+            (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / _DAY, 1
+        ).sum()
         firings.days = max(firings.days - unrecorded, 0.5)
         for name, own in checked.downtime.groupby("sensor"):
             days_down = (own["end"] - own["start"]).sum() / pd.Timedelta(days=1)

@@ -51,7 +51,8 @@ class _Plan:
         self._hall = round(_HALL_WIDTH * scale**2, 1)  # Last of all, a hall can hold a bed.
         self._rooms: dict[str, Entry] = {}
         self._doors: list[Any] = [[rooms[0].name, OUTSIDE]]
-        self._east, self._previous = 0.0, None
+        self._east = 0.0
+        self._previous: PlannedRoom | None = None
         for passage in (room for room in rooms if room.parent is None):
             waiting = self._behind(passage)
             while waiting := self._add_passage(passage, waiting):  # A wall has a longest length.
@@ -62,7 +63,8 @@ class _Plan:
 
     def _add_passage(self, passage: PlannedRoom, rooms: list[PlannedRoom]) -> list[PlannedRoom]:
         """Add it with as many of its rooms as fit along it, and return the rest."""
-        ends, latest, rest = {1: self._east, -1: self._east}, {}, []
+        ends, rest = {1: self._east, -1: self._east}, []
+        latest: dict[int, PlannedRoom] = {}
         for room in rooms:
             # The day rooms stand together, so that they can open into each other.
             side = 1 if room.kind in DAY_ROOMS else min(ends, key=ends.__getitem__)

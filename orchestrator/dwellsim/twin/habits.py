@@ -35,9 +35,10 @@ def _sleep(nights: pd.DataFrame, toilet: pd.DataFrame) -> Entry:
         if min(is_weekend.sum(), (~is_weekend).sum()) >= _FEWEST
         else 0
     )
-    trips = sum(
-        toilet["start"].between(night.start, night.end).sum() for night in nights.itertuples()
+    begun, over = (
+        nights[edge].sort_values().searchsorted(toilet["start"]) for edge in ("start", "end")
     )
+    trips = np.count_nonzero(np.greater(begun, over))
     return {
         "wakes": _clock(wakes),
         "bedtime": _clock(_usual_hour(nights["start"])[0]),
@@ -91,7 +92,7 @@ def _spells(timeline: Timeline, activity: str, pause: float, least: float) -> pd
         pd.Timedelta(0), pd.Timedelta(minutes=pause)
     )
     spells = spans.groupby(is_new.cumsum()).agg(start=("start", "first"), end=("end", "last"))
-    spells["minutes"] = (spells["end"] - spells["start"]) / pd.Timedelta(minutes=1)
+    spells["minutes"] = (spells["end"] - spells["start"]).to_numpy("m8[s]").astype(float) / 60
     return spells[spells["minutes"] >= least]
 
 

@@ -98,7 +98,9 @@ def sensor_parameters(
     """For the sensors of one room. This adds the keys that their `entries` lack."""
     sharing = [entry for entry in entries if room.spots and "patchiness" in entry]
     for spot in room.spots:  # How they share a spot was seen in the recording, and is kept.
-        cells = [(entry["sees"], spot) for entry in sharing if spot in entry["sees"]]
+        cells: list[tuple[Any, Any]] = [
+            (entry["sees"], spot) for entry in sharing if spot in entry["sees"]
+        ]
         yield Parameter(cells, ("firings at", room.name, spot), _CHANCES, movement=_movement(spot))
     for entry in entries:
         firings, is_motion = ("firings", entry["name"]), entry["kind"] == "motion"

@@ -104,7 +104,7 @@ def _door_habits(rooms: list[PlannedRoom], entries: list[Entry], firings: Firing
     kept = set()
     for number, name in doors.items():
         room = next(room for room in rooms if room.name == name)
-        seconds = firings.seconds_on_and_off(number)[0] if firings else []
+        seconds = firings.seconds_on_and_off(number)[0] if firings else np.empty(0)
         is_named = any(s.name == entries[number]["name"] and s.object for s in room.sensors)
         is_brief = is_named and len(seconds) and np.median(seconds) < 60
         if is_brief or room.kind not in ("bathroom", "toilet", "bedroom", *PASSAGES):

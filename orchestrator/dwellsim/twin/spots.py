@@ -84,7 +84,8 @@ def find_spots(room: PlannedRoom, firings: Firings, daytime: Array) -> dict[str,
 
         least = _MINOR * max(map(worth, left), default=0)
         seats = ["desk"] * ("office" in room.kinds) + ["sofa"] * (room.kinds != ["office"])
-        names, found = [*seats, "armchair 1", "armchair 2"], []
+        names = [*seats, "armchair 1", "armchair 2"]
+        found: list[Array] = []
         while len(found) < len(names) and left and worth(best := max(left, key=worth)) > least:
             found.append(take(best))
         spots |= zip(names, sorted(found, key=np.sum, reverse=True), strict=False)
