@@ -161,7 +161,7 @@ def _recordings(
         yield source
         return
     first: pd.DataFrame | None = None
-    for recording in source.recordings(labels):
+    for recording in source.recordings(labels.exact):
         first = recording.sensors if first is None else first
         if is_one_home and not recording.sensors.equals(first):
             cause = "holds homes with different sensors, and an adapted or saved model is for one"

@@ -11,7 +11,7 @@ from dwellsim.har.recognizer.adaptation import Adapter, inputs_of
 from dwellsim.har.recognizer.classes import class_table, summed
 from dwellsim.har.recognizer.inference import Encoded, encode
 from dwellsim.har.recognizer.network import Network
-from dwellsim.har.recognizer.signals import HORIZONS
+from dwellsim.har.recognizer.signals import HORIZONS, Slots
 from dwellsim.har.recognizer.weights import Weights
 from dwellsim.recording.labels import LabelSet
 
@@ -31,8 +31,7 @@ class SlotClassifier:
         sensors: Sequence[SensorRow],
         residents: int,
     ) -> None:
-        self.horizon, self._residents = HORIZONS[mode], residents
-        self._network = Network(weights.under(mode), np, is_causal=mode == "live")
+        self.horizon, self._weights, self._residents = HORIZONS[mode], weights, residents
         adapter = weights.under(f"{mode}_adapter")
         self._adapter = Adapter(**adapter) if adapter else None
         rooms, self._room_of = np.unique([sensor.room for sensor in sensors], return_inverse=True)
@@ -46,20 +45,43 @@ class SlotClassifier:
         self.shares: Array = times @ parts
         self.durations: Array = (self.shares + 1e-6) / ((times / seconds) @ parts + 1e-8)
 
-    def encode(
+    def probabilities(
         self, period: Period, descriptors: Array, since: float = -np.inf
-    ) -> Iterator[Encoded]:
-        return encode(self._network, period, descriptors, self._residents, self.horizon, since)
+    ) -> Iterator[tuple[Slots, Array]]:
+        """A few thousand slots at a time, with probabilities by slot, resident and class."""
+        for encoded, priors in self.priors(period, descriptors, since):
+            if self._adapter:
+                adapted = self._adapter.corrected(inputs_of(encoded), priors)
+                priors = _KEPT * priors + (1 - _KEPT) * adapted
+            yield encoded.slots, priors
 
-    def priors(self, encoded: Encoded) -> Array:
-        """The pretrained probabilities, by slot, resident and class."""
-        activities, slots = softmax(self._network.activities(encoded.features), 1), encoded.slots
-        rooms, hours = self._room_of[slots.latest], (slots.bounds[:-1] % DAY // 3600).astype(int)
-        own = [summed(activities, table[rooms, hours], self._count) for table in self._table]
-        return np.stack(own, axis=1, dtype=np.float32)
+    def priors(
+        self, period: Period, descriptors: Array, since: float = -np.inf
+    ) -> Iterator[tuple[Encoded, Array]]:
+        """The probabilities before any adapting.
 
-    def probabilities(self, encoded: Encoded) -> Array:
-        priors = self.priors(encoded)
-        if not self._adapter:
-            return priors
-        return _KEPT * priors + (1 - _KEPT) * self._adapter.corrected(inputs_of(encoded), priors)
+        Offline they are the geometric mean of both networks', which err differently in real homes.
+        """
+        live = self._run("live", period, descriptors, since)
+        if self.horizon == HORIZONS["live"]:
+            yield from live
+            return
+        parts = [(encoded.slots.bounds[:-1], own) for encoded, own in live]
+        starts, second = map(np.concatenate, zip(*parts, strict=True))
+        for encoded, own in self._run("offline", period, descriptors, since):
+            middles = (encoded.slots.bounds[1:] + encoded.slots.bounds[:-1]) / 2
+            both = np.sqrt(own * second[starts.searchsorted(middles, "right") - 1])
+            yield encoded, both / both.sum(axis=2, keepdims=True)
+
+    def _run(
+        self, mode: str, period: Period, descriptors: Array, since: float
+    ) -> Iterator[tuple[Encoded, Array]]:
+        network = Network(self._weights.under(mode), np, is_causal=mode == "live")
+        for encoded in encode(network, period, descriptors, self._residents, HORIZONS[mode], since):
+            activities, slots = softmax(network.activities(encoded.features), 1), encoded.slots
+            rooms, hours = (
+                self._room_of[slots.latest],
+                (slots.bounds[:-1] % DAY // 3600).astype(int),
+            )
+            own = [summed(activities, table[rooms, hours], self._count) for table in self._table]
+            yield encoded, np.stack(own, axis=1, dtype=np.float32)

@@ -34,8 +34,8 @@ def examples_of(labelled: Sequence[Labelled], classifier: SlotClassifier, seed: 
     used = np.concatenate([spans["activity"] for _, spans in labelled])
     for period, spans in labelled:
         described = descriptors(period.sensors, period.changes, period.recorded)
-        for encoded in classifier.encode(period, described):
-            bounds, priors = encoded.slots.bounds, classifier.priors(encoded)
+        for encoded, priors in classifier.priors(period, described):
+            bounds = encoded.slots.bounds
             allowed = _allowed(spans, (bounds[1:] + bounds[:-1]) / 2, priors.shape, used)
             rows = ~allowed.all(axis=(1, 2)) & (random.random(len(priors)) < keep)
             columns = (inputs_of(encoded), priors, allowed, np.sqrt(np.diff(bounds)))
@@ -80,7 +80,7 @@ def simulated_households(
             seed=own_seed,
             faults=random_faults(1) | {"pet": 0},
         )
-        for recording in dataset.recordings(description.labels):
+        for recording in dataset.recordings(description.labels.exact):
             period = period_of(recording.switching().events, sensors, 0)
             generator = np.random.default_rng(own_seed)
             changes = reported(sensors, period.changes, period.start, period.end, generator)

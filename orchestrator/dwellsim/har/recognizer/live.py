@@ -277,8 +277,8 @@ class _Home:
         changes = self._changes(self._reviewed - _MEMORY + DAY, stop + classifier.horizon + STEP)
         period = Period(0, max(self._start, self._done - _CONTEXT), stop, self._sensors, changes, 0)
         times = np.sort(np.append(self._events[:, 0], self._start))
-        for encoded in classifier.encode(period, self._descriptors, self._done):
-            probabilities, starts = classifier.probabilities(encoded), encoded.slots.bounds[:-1]
+        for slots, probabilities in classifier.probabilities(period, self._descriptors, self._done):
+            starts = slots.bounds[:-1]
             paths = decode_live(probabilities, classifier.shares, self._current)
             self._current = paths[-1].tolist()
             if not classifier.knows_residents:
@@ -286,7 +286,7 @@ class _Home:
             self._shown, sure = paths[-1].tolist(), confidences(probabilities, paths)
             names = np.array(self._classes, object)[paths]
             heard = times[times.searchsorted(starts + classifier.horizon, "right") - 1]
-            has_left = (names == away) & self._are_on_way_out[encoded.slots.latest, None]
+            has_left = (names == away) & self._are_on_way_out[slots.latest, None]
             names[(starts - heard > _LONGEST_REST)[:, None] & ~has_left] = NO_DATA
             for slot, resident in np.argwhere(names != np.vstack([self._said, names[:-1]])):
                 activity = names[slot, resident]

@@ -239,8 +239,8 @@ class Recognizer(Model[Recording, Timeline]):
         for period in periods:
             described = descriptors(period.sensors, period.changes, period.recorded)
             parts = [
-                (encoded.slots.bounds[:-1], classifier.probabilities(encoded))
-                for encoded in classifier.encode(period, described)
+                (slots.bounds[:-1], own)
+                for slots, own in classifier.probabilities(period, described)
             ]
             starts, probabilities = map(np.concatenate, zip(*parts, strict=True))
             bounds = np.append(starts, period.end)
