@@ -158,7 +158,7 @@ CASES = {
     "cycle.yaml": (load_config, written("&a [*a]"), "200,000 values"),
     "days.yaml": (load_config, written("days: 36601"), "36600"),
     "homes.yaml": (load_config, written("homes: 10000001"), "10000000"),
-    "residents.yaml": (load_config, repeated(5, "- {}\n", "residents:\n"), "limit of 4"),
+    "residents.yaml": (load_config, repeated(7, "- {}\n", "residents:\n"), "limit of 6"),
     "start.yaml": (load_config, written("start: 2150-01-02"), "2150"),
     "bedrooms.yaml": (load_config, written("bedrooms: 5"), "equal to 4"),
     "awake.yaml": (load_config, written("residents: [{wakes: 7, bedtime: 13}]"), "of 6 hours"),
@@ -207,7 +207,7 @@ CASES = {
     "activities.yaml": (load_recipes, repeated(1001, "a#: {per_day: 1}\n"), "limit of 1,000"),
     "large.json": (read_home_file, larger_than(20), "20 MB"),
     "bomb.json.gz": (read_home_file, gzip_bomb, "20 MB"),
-    "deep.json": (read_home_file, repeated(MEGABYTE, "[", '{"nodes": '), "recursion limit"),
+    "deep.json": (read_home_file, repeated(MEGABYTE, "[", '{"nodes": '), "nested too deeply"),
     "nodes.json": (read_home_file, graph(10_000, '{"id": #, "class_name": "mug"}'), "10,000"),
     "rooms.json": (
         read_home_file,
@@ -235,7 +235,7 @@ CASES = {
     "recording.tar": (read_recording, large_archive, "1000 MB"),
     "recording.txt.gz": (read_recording, gzip_bomb, "1000 MB"),
     "recording.tgz": (read_recording, long_archive, "1000 MB"),
-    "header.csv": (read_sensor_table, repeated(20, "\n", after="sensor,type,room"), "header"),
+    "header.csv": (read_sensor_table, repeated(100, "\n", after="sensor,type,room"), "header"),
     "recognize.yaml": (
         recognized,
         repeated(301, "- {kind: motion, room: studio, name: M#}\n", ROOM + "sensors:\n"),

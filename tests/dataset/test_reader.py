@@ -10,6 +10,7 @@ import dwellsim
 from dwellsim import Dataset, InputError
 from dwellsim._base.clock import DAY
 from dwellsim.dataset import staging, storage
+from dwellsim.recording.labels import load_label_set
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,8 @@ def test_a_period_of_a_trace_is_that_part_of_the_whole(dataset, start, length):
 
 @pytest.mark.parametrize("labels", ["milan", None])
 def test_the_timeline_is_that_of_the_recordings(dataset, labels):
-    spans = pd.concat([r.activities for r in dataset.recordings(labels)], ignore_index=True)
+    exact = labels and load_label_set(labels).exact  # Without the annotator's mistakes.
+    spans = pd.concat([r.activities for r in dataset.recordings(exact)], ignore_index=True)
     pd.testing.assert_frame_equal(dataset.timeline(labels), spans)
     assert set(spans["resident"]) == {"R1", "R2"}
 

@@ -33,7 +33,7 @@ def recording(tmp_path):
 def test_time_slots_have_the_features_that_are_described(recording, caplog):
     windows = recording.windows(60, labels="aruba")
     table = pd.DataFrame(windows.X, columns=windows.columns)
-    assert windows.y.tolist() == ["Meal_Preparation", *["Other"] * 4, "Sleeping"]
+    assert windows.y.tolist() == [*["Meal_Preparation"] * 5, "Sleeping"]  # A label holds.
     assert "Making dinner as Meal_Preparation" in caplog.text
     assert windows.times[0] == np.datetime64("2024-03-01T06:01")
     assert table["kitchen.motion.firings"].tolist() == pytest.approx([2**0.5, 0, 0, 0, 0, 0])

@@ -196,7 +196,9 @@ def test_a_week_runs_in_every_virtualhome_graph(shared_data, tmp_path):
     graphs = sorted(shared_data.glob("virtualhome/*/*.json.xz"))
     assert graphs
     for graph in graphs:
-        dataset = dwellsim.generate(tmp_path / graph.name, home=graph, days=7)
+        dataset = dwellsim.generate(
+            tmp_path / graph.name, home=graph, days=7, residents=[{"typical": True}]
+        )
         home = dataset.episode(0).home
         assert len(home.doorways) == len(home.rooms)  # A tree, and the front door.
         check_paths(home, dataset.trace(0))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import roc_auc_score
@@ -32,7 +31,7 @@ def tell_apart(real: Recording, synthetic: Recording) -> tuple[float | None, lis
         trees, hours, is_synthetic, groups=days, cv=folds, method="predict_proba"
     )
     alone = pd.Series({name: roc_auc_score(is_synthetic, own) for name, own in hours.items()})
-    alone = np.maximum(alone, 1 - alone).nlargest(_GIVEAWAYS)
+    alone = alone.where(alone >= 0.5, 1 - alone).nlargest(_GIVEAWAYS)
     means = hours.groupby("is_synthetic").mean()
     giveaways = [
         {"feature": name, "real": means[name][0], "synthetic": means[name][1], "auc": auc}

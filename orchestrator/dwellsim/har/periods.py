@@ -19,7 +19,6 @@ from dwellsim.recording.names import ACTIVITY_KINDS, FINE_KINDS, MEASURING_KINDS
 from dwellsim.recording.timeline import Timeline, as_timeline
 
 DAY = 86_400
-MOST_SENSORS = 300
 CONTACTS = ("door", "photocell")
 _BRIEF = (*CONTACTS, "motion")
 ON_OFF_KINDS = {*ACTIVITY_KINDS, *FINE_KINDS} - {*MEASURING_KINDS}
@@ -111,8 +110,6 @@ def period_of(events: pd.DataFrame, sensors: Sequence[SensorRow], episode: int) 
 
 
 def sensor_rows(table: pd.DataFrame) -> list[SensorRow]:
-    if len(table) > MOST_SENSORS:
-        raise InputError(f"there are {len(table)} on-off sensors; the limit is {MOST_SENSORS}")
     return [SensorRow(*row) for row in table[list(SensorRow._fields)].itertuples(index=False)]
 
 

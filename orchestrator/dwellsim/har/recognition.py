@@ -161,7 +161,7 @@ def _recordings(
         yield source
         return
     first: pd.DataFrame | None = None
-    for recording in source.recordings(labels.exact):
+    for recording in source.recordings(labels and labels.exact):
         first = recording.sensors if first is None else first
         if is_one_home and not recording.sensors.equals(first):
             cause = "holds homes with different sensors, and an adapted or saved model is for one"
@@ -238,9 +238,9 @@ def _bounds(periods: Sequence[Period], days: range | None) -> tuple[int, int]:
 
 def _clipped(timeline: Timeline, *bounds: int) -> Timeline:
     start, end = np.array(bounds, "M8[s]")
-    timeline = timeline[(timeline["end"] > start) & (timeline["start"] < end)]
     starts, ends = (timeline[edge].to_numpy().clip(start, end) for edge in ("start", "end"))
-    return timeline.assign(start=starts, end=ends)
+    clipped: Timeline = timeline.assign(start=starts, end=ends)[starts < ends]
+    return clipped
 
 
 def _untaught(periods: Sequence[Period], taught: Timeline) -> list[Period]:

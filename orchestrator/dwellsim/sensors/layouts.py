@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from dwellsim._base.errors import InputError
 from dwellsim.home.catalogue import catalogue
@@ -162,7 +162,7 @@ def zones_in(home: Home, room: str, sees: Mapping[str, float]) -> tuple[Zone, ..
         if whole := _WHOLE_ROOM.fullmatch(name):
             word, seen = whole[1] or whole[3], home.room(whole[2] or whole[4] or room)
             anyone = ("walking", "standing", *["seated"] * ("seated" not in sees))
-            notices = {"room": anyone, "into": ("standing",)}.get(word, (word,))
+            notices: Any = {"room": anyone, "into": ("standing",)}.get(word, (word,))
             reach = math.hypot(seen.bounds.width, seen.bounds.depth)
             zones.append(Zone(seen.name, *seen.bounds.centre, reach, sensitivity, notices))
             continue

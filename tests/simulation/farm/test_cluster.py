@@ -79,7 +79,8 @@ def test_ray_stops_the_simulators_of_a_stopped_driver_and_resumes(
 ):
     (ray, env), (flags, expected), out, marker = cluster, mono, tmp_path / "out", tmp_path / "pid"
     monkeypatch.chdir(ROOT / ".tools/unity")  # The workers' working directory is another.
-    flags = [*flags, ray, "--out", out, "--build=standin"]
+    others = [flag for flag in flags if not str(flag).startswith("--build=")]
+    flags = [*others, ray, "--out", out, "--build=standin"]
     with Command(*flags, fault="stall:1", marker=marker, env=env) as command:
         simulators = stalled(command, marker).children(recursive=True)
         (folder,) = (Path(p.cwd()) for p in simulators if "-batchmode" in p.cmdline())

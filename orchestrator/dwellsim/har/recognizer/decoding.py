@@ -79,7 +79,7 @@ def _viterbi(gains: Array, costs: Array, totals: Array, back: Array, path: Array
             switches = lead - costs[state] > totals[state]
             back[slot, state] = leader if switches else state
             totals[state] = max(totals[state], lead - costs[state]) + gains[slot, state]
-    state = totals.argmax()
+    state = int(totals.argmax())
     for slot in range(len(gains) - 1, -1, -1):
         path[slot] = state
         state = back[slot, state]

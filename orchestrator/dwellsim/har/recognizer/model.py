@@ -38,6 +38,7 @@ from dwellsim.recording.cleaning import UNLABELLED
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.timeline import NO_DATA, Timeline, runs
 
+MOST_SENSORS = 300
 _log = logging.getLogger(__name__)
 _SIMULATED_WEIGHT = 0.3  # Of a home's simulations, where there are real labels too.
 
@@ -271,6 +272,8 @@ class Recognizer(Model[Recording, Timeline]):
         return [spans.assign(resident=n) for n in range(len(self.description_.names))]
 
     def _classifier(self, mode: str, sensors: Sequence[SensorRow]) -> SlotClassifier:
+        if len(sensors) > MOST_SENSORS:
+            raise InputError(f"the home has {len(sensors)} sensors; the limit is {MOST_SENSORS}")
         if 2 * sum(map(is_placed, sensors)) < len(sensors):
             example = next(sensor.sensor for sensor in sensors if not is_placed(sensor))
             raise InputError(
