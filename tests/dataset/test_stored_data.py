@@ -9,7 +9,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from dwellsim import Dataset, InputError, generate
+from dwellsim import Dataset, InputError, Recognizer, generate
 from dwellsim.cli import main
 
 FORMAT_1 = Path(__file__).parents[1] / "data/format-1"
@@ -72,3 +72,13 @@ def test_a_newer_format_is_refused(tmp_path):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
     with pytest.raises(InputError, match=r"format version 99.*upgrade dwellsim"):
         Dataset(manifest.parent)
+
+
+def test_a_saved_recogniser_of_format_1_labels_as_it_did():
+    # Its weights were rounded, so that the file is small.
+    model = Recognizer.load(FORMAT_1.with_name("recognizer-1.npz"))
+    timeline = model.predict(next(Dataset(FORMAT_1).recordings()))
+    minutes = (timeline["end"] - timeline["start"]).dt.total_seconds() / 60
+    expected = {"away": 519, "sleeping": 516, "leisure": 169, "cooking": 153}
+    totals = minutes.groupby(timeline["activity"]).sum()[list(expected)]
+    assert totals.to_dict() == pytest.approx(expected, abs=15)
