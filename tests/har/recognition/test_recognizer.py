@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -125,13 +126,16 @@ def test_another_kind_of_file_is_not_taken_for_a_model(file, message):
 
 
 def test_a_home_file_tells_its_residents_apart(recognize, home_file, tmp_path, brief_adaptation):
-    dwellsim.generate(tmp_path / "week", home=home_file(), seed=5, workers=1)
-    result = json.loads(recognize(tmp_path / "week", "--json").stdout)
+    # The file does not say who cooks, so the kitchen's many firings could only be guessed at.
+    home = tmp_path / "quiet.yaml"
+    home.write_text(re.sub(r".*name: cooking.*\n", "", home_file().read_text()))
+    dwellsim.generate(tmp_path / "week", home=home, seed=5, workers=1)
+    result = json.loads(recognize(tmp_path / "week", "--json", home=home).stdout)
     assert result["classes"]["multi"]["sleeping"]["f1"] > 90
     assert result["right_resident"]["multi"] > 70
-    assert result["right_cause"] > 55
+    assert result["right_cause"] > 65
     first = (tmp_path / "out.csv").read_text()
-    assert "Macro-F1" in recognize(tmp_path / "week").stdout
+    assert "Macro-F1" in recognize(tmp_path / "week", home=home).stdout
     assert (tmp_path / "out.csv").read_text() == first
 
 
