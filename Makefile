@@ -14,7 +14,7 @@ TEST_TOOLS :=
 include $(wildcard make/*.mk)
 
 test: .venv/.dev $(TEST_TOOLS)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -46,6 +46,7 @@ AROUND = {
         echo "activities: 1.yaml" > cat.yaml
         dwellsim generate --config cat.yaml --out out
         dwellsim replay out --truth | grep -c feed_cat""",
+    "check.md": f"cp '{ROOT}/tests/data/recordings/ha_kinds.csv' history.csv; examples",
     "dataset.md": "examples | grep '^[1-9]'",
     "tutorials/care.md": """
         examples > said
@@ -65,9 +66,8 @@ AROUND = {
         dwellsim generate --days 3 --out DIR; examples; grep -c Kitchen_Activity milan.csv""",
     "grounding.md": "cp 1.txt day.txt; examples; ls out/day/grounding.txt",
     "homes.md": """
-        cat 1.yaml 2.yaml > plan.yaml
-        python -c "import dwellsim; print(dwellsim.generate('out', home='plan.yaml').episode(0))" |
-            grep -c age=81""",
+        python -c "import dwellsim; print(dwellsim.generate('out', home='1.yaml').episode(0))"
+    """,
     "label-sets.md": """
         dwellsim generate --days 3 --out out
         for labels in 1.txt 1.yaml; do
@@ -85,6 +85,16 @@ AROUND = {
         examples; ls page.html""",
     "recordings.md": RECORDING
     + "mkdir aruba; mv recording.txt aruba/data; mv sensors.csv aruba; examples",
+    "residents.md": """
+        python -c "import dwellsim; print(dwellsim.generate('out', '1.yaml').episode(0))" |
+            grep -c age=81""",
+    "scripts.md": f"""
+        cp '{ROOT}/tests/data/scripts/wrapped_graph.txt' file102_2.txt
+        cp '{ROOT}/tests/data/scripts/wrapped_graph.json' file102_2.json
+        examples; ls out/tv/states""",
+    "summaries.md": """
+        python -c "import dwellsim as d; d.write_timeline(d.simulate().timeline(), 'timeline.csv')"
+        examples; grep sleep_minutes days.csv""",
     "sensors.md": """
         cat configs/homes/flat.yaml 1.yaml > placed.yaml
         cp configs/no_movement/pet.yaml faults.yaml

@@ -122,3 +122,11 @@ def test_types_and_unknowns_as_people_write_them(saved):
     }
     table = read_sensor_table(saved("\n".join(["Sensor ID,Sensor Type,Room", *rows])))
     assert table[["kind", "room"]].values.tolist() == list(rows.values())
+
+
+def test_a_label_holds_until_the_next_event_unless_it_is_a_crossing(tmp_path):
+    rows = [("06:00", "Sleeping"), ("08:00", "Leave_Home"), ("17:00", "Enter_Home")]
+    lines = [f"2024-03-01 {time}:00,hall motion,ON,{label}\n" for time, label in rows]
+    (tmp_path / "log.csv").write_text("time,sensor,value,label\n" + "".join(lines))
+    spans = read_recording(tmp_path / "log.csv").activities
+    assert (spans["end"] - spans["start"]).dt.total_seconds().tolist() == [7200, 0, 0]

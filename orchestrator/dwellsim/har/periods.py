@@ -59,9 +59,10 @@ class Period:
         rows[["start", "end"]] = rows[["start", "end"]].clip(self.start, self.end)
         return rows.sort_values("start", kind="stable", ignore_index=True)
 
-    def days(self) -> Iterator["Period"]:
-        for midnight in range(self.start // DAY * DAY, self.end, DAY):
-            yield self.cut(midnight, midnight + DAY)
+    def days(self, count: int = 1) -> Iterator["Period"]:
+        """In pieces of that many calendar days."""
+        for midnight in range(self.start // DAY * DAY, self.end, count * DAY):
+            yield self.cut(midnight, midnight + count * DAY)
 
 
 def observe(

@@ -23,20 +23,24 @@ def spans_of_runs(events: pd.DataFrame) -> pd.DataFrame:
     """One span for each run of a label in an episode. It holds until the next event.
 
     Someone who sleeps or is out sets nothing off. Only after a day of silence is the label taken to
-    have ended with its last event.
+    have ended with its last event. So is leaving home, where coming back has a label too, since
+    both then mean the crossing.
     """
     firsts = np.flatnonzero(np.diff(run_numbers(events["label"]), prepend=-1))
     times = events["time"].to_numpy()
     activity = events["label"].iloc[firsts].astype("str").reset_index(drop=True)
     starts, lasts = np.minimum.reduceat(times, firsts), np.maximum.reduceat(times, firsts)
     following = np.maximum(np.append(starts[1:], lasts[-1:]), lasts)
+    is_over = following - lasts > np.timedelta64(1, "D")
+    if activity.str.fullmatch(r"(?i)enter[_ ]home").any():
+        is_over |= activity.str.fullmatch(r"(?i)leave[_ ]home").to_numpy(bool)
     spans = pd.DataFrame(
         {
             "episode": 0,
             "resident": activity.map(resident_in),
             "activity": activity,
             "start": starts,
-            "end": np.where(following - lasts > np.timedelta64(1, "D"), lasts, following),
+            "end": np.where(is_over, lasts, following),
         }
     )
     return spans[activity != OTHER].reset_index(drop=True)

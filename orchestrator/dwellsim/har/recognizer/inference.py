@@ -1,19 +1,17 @@
 """Running the network along a period, a few thousand slots at a time so that memory is flat."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY, Period
+from dwellsim.har.periods import Period
 from dwellsim.har.recognizer.network import COUNTS, REACH, Network
 from dwellsim.har.recognizer.signals import Slots, slot_bounds, slots_of
 
 _SIGNALS_AT_ONCE = 200_000  # Slots times sensors.
-_DAYS_AT_ONCE = 32
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -40,9 +38,7 @@ def encode(
     since: float = -np.inf,
 ) -> Iterator[Encoded]:
     """The period's slots that start at or after `since`. Earlier ones are only context."""
-    months = [*range(period.start, period.end, _DAYS_AT_ONCE * DAY), period.end]
-    parts = [slot_bounds(period.changes, *month, horizon)[:-1] for month in pairwise(months)]
-    bounds = np.concatenate([*parts, [period.end]])
+    bounds = slot_bounds(period.changes, period.start, period.end, horizon)
     size = min(_SIGNALS_AT_ONCE // len(period.sensors), 4096) + REACH
     for first in range(int(bounds.searchsorted(since)), len(bounds) - 1, size):
         before = min(first, REACH)

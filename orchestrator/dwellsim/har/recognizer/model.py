@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import PathLike
 from dwellsim.har.base import Model
@@ -39,6 +40,7 @@ from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.timeline import NO_DATA, Timeline, runs
 
 MOST_SENSORS = 300
+_DAYS_AT_ONCE = 32  # That are decoded, so that memory does not grow with the recording.
 _log = logging.getLogger(__name__)
 _SIMULATED_WEIGHT = 0.3  # Of a home's simulations, where there are real labels too.
 
@@ -151,8 +153,7 @@ class Recognizer(Model[Recording, Timeline]):
     def count_residents(self, recording: Recording | PathLike) -> list[float]:
         """The chances that one, two, or three or more people live in the recorded home."""
         network, logits = Network(self._weights.under("offline"), np, is_causal=False), []
-        for period in observe(read_recording(recording))[0]:
-            described = descriptors(period.sensors, period.changes, period.recorded)
+        for period, described in _in_pieces(observe(read_recording(recording))[0]):
             parts = encode(network, period, described, None, HORIZONS["offline"])
             logits += [network.counts(part.features) for part in parts]
         return [float(chance) for chance in softmax(np.concatenate(logits), axis=1).mean(axis=0)]
@@ -237,8 +238,7 @@ class Recognizer(Model[Recording, Timeline]):
         if not classifier.shares[:-1].all() and not self.is_adapted:
             unseen = ", ".join(classes[:-1][classifier.shares[:-1] == 0])
             _log.warning("without labels to learn from, these classes are never given: %s", unseen)
-        for period in periods:
-            described = descriptors(period.sensors, period.changes, period.recorded)
+        for period, described in _in_pieces(periods):
             parts = [
                 (slots.bounds[:-1], own)
                 for slots, own in classifier.probabilities(period, described)
@@ -301,3 +301,10 @@ class Recognizer(Model[Recording, Timeline]):
             else:
                 raise InputError(f"the labels have an {unknown('class', name, labels.names)}")
         return spans.assign(activity=spans["activity"].map(positions).astype(int))
+
+
+def _in_pieces(periods: Sequence[Period]) -> Iterator[tuple[Period, Array]]:
+    """Each piece, with its sensors' descriptors from the whole episode."""
+    for period in periods:
+        described = descriptors(period.sensors, period.changes, period.recorded)
+        yield from ((piece, described) for piece in period.days(_DAYS_AT_ONCE))
