@@ -91,6 +91,8 @@ AROUND = {
     "scripts.md": f"""
         cp '{ROOT}/tests/data/scripts/wrapped_graph.txt' file102_2.txt
         cp '{ROOT}/tests/data/scripts/wrapped_graph.json' file102_2.json
+        mkdir programs
+        printf 'Watch TV\\n\\n[Walk] <sofa> (1)\\n[Sit] <sofa> (1)\\n' > programs/sofa.txt
         examples; ls out/tv/states""",
     "summaries.md": """
         python -c "import dwellsim as d; d.write_timeline(d.simulate().timeline(), 'timeline.csv')"
