@@ -83,7 +83,8 @@ def test_ray_stops_the_simulators_of_a_stopped_driver_and_resumes(
     flags = [*others, ray, "--out", out, "--build=standin"]
     with Command(*flags, fault="stall:1", marker=marker, env=env) as command:
         simulators = stalled(command, marker).children(recursive=True)
-        (folder,) = (Path(p.cwd()) for p in simulators if "-batchmode" in p.cmdline())
+        (log,) = (p.cmdline()[-1] for p in simulators if "-batchmode" in p.cmdline())
+        folder = Path(log).parent
         command.reach(lambda: episodes_in(out) == [0])
         os.kill(command.process.pid, stop)
         command.finish(status)
