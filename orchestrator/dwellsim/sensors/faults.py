@@ -1,17 +1,18 @@
 """The `faults` of a config. docs/faults.md says what each does."""
 
-import math
-from collections.abc import Iterator
-from random import Random
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
 from pydantic import Field, model_validator
 
+from dwellsim._base.compiled import Array, record_type
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.randomness import stream
+from dwellsim._base.randomness import key
 from dwellsim._base.yamlfile import Section, Toggles
 from dwellsim.home.model import Home
 from dwellsim.sensors.kinds import KINDS
+from dwellsim.sensors.model import draws
 
 _Hours = Annotated[float, Field(ge=0.001, le=1e6)]
 
@@ -111,7 +112,11 @@ _RANDOMISED: dict[str, tuple[float, type[Fault], float, float]] = {
     "outage": (0.15, Spells, 0.01, 0.2),
     "pet": (0.2, Pet, 4, 30),
 }
-SHARED = ("outage", "pet")  # These affect all of their sensors together.
+_SHARED = ("outage", "pet")  # These affect all of their sensors together.
+_SETTINGS = ("chance", "per_day", "seconds", "hours", "pulses", "seconds_a_day", "noticed")
+# A sensor that has a fault, the key of the fault's draws, and those settings that the fault takes.
+_AFFECTED = record_type(sensor="i8", key="i8", **dict.fromkeys(_SETTINGS, "f8"))
+_key_of_name = lru_cache(maxsize=4096)(key)
 
 
 class Faults(Toggles):
@@ -129,22 +134,30 @@ class Faults(Toggles):
     pet: Pet | None = None
     random: Randomised | None = None  # Each of the others that is not given, at random rates.
 
-    def affecting(self, name: str, home: Home, seed: int) -> Iterator[tuple[Any, list[int]]]:
-        """A fault's settings for each sensor that has it, or once for all if it is SHARED."""
+    def affecting(self, name: str, home: Home, seed: int) -> Array:
+        """An _AFFECTED record for each sensor that has a fault."""
         given: Fault | None = getattr(self, name)
-        if not (chosen := given or self.random):
-            return
-        numbers = chosen.among(home)
-        for group in [numbers] if name in SHARED else ([number] for number in numbers):
-            label = "" if name in SHARED else home.sensors[group[0]].name
-            if fault := given or self._drawn(name, stream(seed, "random fault", name, label)):
-                yield fault, group
+        numbers = chosen.among(home) if (chosen := given or self.random) else []
+        rows = np.zeros(len(numbers), _AFFECTED)
+        rows["sensor"], rows["key"] = numbers, key(seed, name)
+        if numbers and name not in _SHARED:
+            rows["key"] ^= [_key_of_name(home.sensors[number].name) for number in numbers]
+        if self.random and not given:
+            return _randomised(name, rows, self.random.severity)
+        for setting, value in given or ():
+            if setting in _SETTINGS:
+                rows[setting] = value
+        return rows
 
-    def _drawn(self, name: str, random: Random) -> Fault | None:
-        share, kind, low, high = _RANDOMISED[name]
-        if not self.random or random.random() >= share * self.random.severity:
-            return None
-        settings = {kind.RATE: math.exp(random.uniform(math.log(low), math.log(high)))}
-        for key in sorted({"hours", "seconds"} & kind.model_fields.keys()):
-            settings[key] = kind.model_fields[key].default * 8 ** random.uniform(-1, 1)
-        return kind.model_construct(None, **settings)
+
+def _randomised(name: str, rows: Array, severity: float) -> Array:
+    share, kind, low, high = _RANDOMISED[name]
+    rows = rows.compress(draws(key("affected"), rows["key"]) < share * severity)
+    for setting, field in kind.model_fields.items():
+        if setting == kind.RATE:
+            rows[setting] = low * (high / low) ** draws(key(setting), rows["key"])
+        elif setting in ("hours", "seconds"):
+            rows[setting] = field.default * 8 ** (2 * draws(key(setting), rows["key"]) - 1)
+        elif setting in _SETTINGS:
+            rows[setting] = field.default
+    return rows

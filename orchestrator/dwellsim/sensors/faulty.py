@@ -1,13 +1,13 @@
 """Sensing with faults, and the record of each."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
-from dwellsim._base.compiled import Array, joined, record_type, spread
-from dwellsim._base.randomness import key, stream
+from dwellsim._base.compiled import Array, joined, kernel, record_type, spread
+from dwellsim._base.randomness import key, uniform
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Report, Trace
 from dwellsim.home.model import Home, Sensor
@@ -24,7 +24,7 @@ from dwellsim.sensors.channel import (
     transmit,
 )
 from dwellsim.sensors.events import EVENT, FAULT, NUMBER, ON, PET
-from dwellsim.sensors.faults import SHARED, Dropouts, Faults, Spells, Triggers
+from dwellsim.sensors.faults import Faults
 from dwellsim.sensors.kinds import extra_pulses, find_kind, reports_numbers
 from dwellsim.sensors.model import draws
 from dwellsim.sensors.sensing import MotionModel, Sensing
@@ -34,26 +34,12 @@ _MARKS = {"false_trigger": RAISE, "dropout": DROP, "stuck": STICK, "dead": MUTE,
 # A sensor's chatter. It has one chance after going active and one after going idle.
 _BURST = record_type(key="i8", chance="2f8", pulses="f8", gap="f8")
 _ABOVE_TIMES = 48  # No time has a bit this high.
-_Row = tuple[int, int, int, str]  # Of the log: start, end, sensor and fault.
-
-
-class _Periods:
-    """The periods for which one fault affects a group of sensors, all at once."""
-
-    def __init__(self, name: str, fault: Triggers, sensors: list[int], seed: int) -> None:
-        self.name, self.sensors, self._random = name, sensors, stream(seed)
-        self._rate, self._length = fault.per_day / DAY, float(_PULSE)
-        if isinstance(fault, Spells | Dropouts):
-            self._length = (
-                fault.hours * HOUR if isinstance(fault, Spells) else fault.seconds * SECOND
-            )
-        self._next = self._random.expovariate(self._rate)
-
-    def until(self, time: int) -> Iterator[tuple[int, int]]:
-        while self._next < time:
-            start, end = self._next, self._next + self._length * self._random.uniform(0.5, 1.5)
-            self._next = end + 1 + self._random.expovariate(self._rate)
-            yield int(start), int(end)
+_MARK_OF_FAULT = np.array([_MARKS.get(name, NONE) for name in FAULT_NAMES])
+# One sensor's periods of one fault: their usual gap and length, and when the next one starts.
+_RECURRENCE = record_type(
+    sensor="i8", fault="i8", key="i8", gap="f8", length="f8", next="f8", count="i8"
+)
+_PERIODS_AT_ONCE = 8192
 
 
 class FaultySensing(Sensing):
@@ -66,26 +52,14 @@ class FaultySensing(Sensing):
         super().__init__(home, motion, seed)
         self._ends, self._channels = ends, _channels(home, faults, seed)
         self._is_logged, self._is_new = bool(faults), True
-        self._periods = [
-            _Periods(
-                name,
-                fault,
-                group,
-                key(seed, name, "" if name in SHARED else home.sensors[group[0]].name),
-            )
-            for name in _MARKS
-            for fault, group in faults.affecting(name, home, seed)
-            if fault.per_day
-        ]
+        self._recurrences = joined(*(_recurrences(name, home, faults, seed) for name in _MARKS))
         self._bursts = _bursts(home, faults, seed)
         self._pet: pet.Roaming | None = None
         self._sees_pet = np.zeros(len(home.sensors))
-        for fault, group in faults.affecting("pet", home, seed):
-            self._pet = pet.Roaming(home, fault.per_day, seed)
-            for number in group:
-                self._sees_pet[number] = (
-                    fault.noticed if home.sensors[number].kind == "motion" else 1
-                )
+        if len(rows := faults.affecting("pet", home, seed)):
+            self._pet = pet.Roaming(home, float(rows["per_day"][0]), seed)
+            is_motion = [home.sensors[number].kind == "motion" for number in rows["sensor"]]
+            self._sees_pet[rows["sensor"]] = np.where(is_motion, rows["noticed"], 1)
         self._pet_key = key(seed, "pet noticed")
         self._marks, self._late = np.empty(0, EVENT), np.empty(0, EVENT)
 
@@ -101,7 +75,8 @@ class FaultySensing(Sensing):
         events = super().feed(trace)
         events["resident"][events["resident"] == pet.BODY] = PET
 
-        marks = joined(self._marks, self._new_marks(trace, rows), self._chatter(events))
+        periods = self._periods(trace)
+        marks = joined(self._marks, _marks_of(periods), self._chatter(events))
         events, self._marks = self._split(joined(marks, events), trace.end)
         size = len(events)
         out = Delivery(np.empty(4 * size, EVENT), np.empty(5 * size, FAULT_ROW), np.zeros(2, int))
@@ -110,7 +85,10 @@ class FaultySensing(Sensing):
 
         rows += self._clock_errors(trace)
         named = [(*row[:3], FAULT_NAMES.index(row[3])) for row in rows if row[0] < self._ends]
-        log = joined(np.array(named, FAULT_ROW), out.log[: out.counts[1]])
+        # The other periods are logged only if they come to an event.
+        lasting = periods.compress(_MARK_OF_FAULT[periods["fault"]] >= STICK)
+        lasting["end"] = np.minimum(lasting["end"], self._ends)
+        log = joined(np.array(named, FAULT_ROW), lasting, out.log[: out.counts[1]])
         self.fault_log = log.take(log["start"].argsort(kind="stable")) if self._is_logged else None
         return events
 
@@ -120,22 +98,20 @@ class FaultySensing(Sensing):
         is_noticed = draws(self._pet_key, stimuli["start"]) < self._sees_pet[stimuli["sensor"]]
         return stimuli.compress(is_noticed | (stimuli["resident"] != pet.BODY))
 
-    def _new_marks(self, trace: Trace, rows: list[_Row]) -> Array:
-        marks = []
-        for periods in self._periods:
-            value, fault = _MARKS[periods.name], FAULT_NAMES.index(periods.name)
-            for start, end in periods.until(trace.end):
-                start = max(start, trace.start)
-                for sensor in periods.sensors if end > start else ():
-                    marks += [(start, sensor, value, fault), (end, sensor, value + 1, fault)]
-                    if value >= STICK:  # The others are logged only if they come to an event.
-                        rows.append((start, min(end, self._ends), sensor, periods.name))
-        return _marks(*np.array(marks, int).reshape(-1, 4).T)
+    def _periods(self, trace: Trace) -> Array:
+        """A FAULT_ROW record for each period of a fault that starts in the chunk."""
+        parts: list[Array] = []
+        while not parts or len(parts[-1]) == _PERIODS_AT_ONCE:
+            out = np.empty(_PERIODS_AT_ONCE, FAULT_ROW)
+            parts.append(out[: _recur(self._recurrences, trace.end, out)])
+        periods = joined(*parts)
+        periods["start"] = np.maximum(periods["start"], trace.start)
+        return periods.compress(periods["end"] > periods["start"])
 
     def _chatter(self, events: Array) -> Array:
         """Marks for the bursts that follow some events. A burst flips the sensor back and forth."""
         events = events.compress(self._bursts["chance"].sum(axis=1).take(events["sensor"]) > 0)
-        bursts, is_idle = self._bursts[events["sensor"]], events["value"] % 2
+        bursts, is_idle = self._bursts.take(events["sensor"]), events["value"] % 2
         numbers = bursts["key"] ^ events["time"]
         chances = bursts["chance"][np.arange(len(events)), is_idle]
         share = draws(0, numbers) / np.maximum(chances, 1e-12)  # Below 1 if there is a burst.
@@ -146,8 +122,8 @@ class FaultySensing(Sensing):
         values = np.where(is_idle[causes], RAISE, DROP) + flips % 2
         return _marks(times, events["sensor"][causes], values, FAULT_NAMES.index("chatter"))
 
-    def _clock_errors(self, trace: Trace) -> list[_Row]:
-        """What each drifting clock shows at each noon."""
+    def _clock_errors(self, trace: Trace) -> list[tuple[int, int, int, str]]:
+        """Rows of the log: what each drifting clock shows at each noon."""
         noons = range(trace.start + (12 * HOUR - trace.start) % DAY, trace.end, DAY)
         return [
             (noon, noon + int(noon * drift / DAY), sensor, "drift")
@@ -168,32 +144,65 @@ def _channels(home: Home, faults: Faults, seed: int) -> Array:
         )
         for sensor in home.sensors
     ]
-    for name in ("missed", "delay", "duplicate"):
-        for fault, (number,) in faults.affecting(name, home, seed):
-            channels[name][number] = fault.chance
-            channels[f"{name}_key"][number] = key(seed, name, home.sensors[number].name)
-            if name == "delay":
-                channels["usual_delay"][number] = fault.seconds * SECOND
-    for fault, (number,) in faults.affecting("drift", home, seed):
-        factor = stream(seed, "drift", home.sensors[number].name).uniform(0, 2)
-        channels["drift"][number] = factor * fault.seconds_a_day * SECOND
-    for fault, (number,) in faults.affecting("reversed", home, seed):
-        is_chosen = stream(seed, "reversed", home.sensors[number].name).random() < fault.chance
-        channels["is_reversed"][number] = is_chosen and channels["active"][number] != NUMBER
+    for name in ("missed", "duplicate", "delay"):
+        rows = faults.affecting(name, home, seed)
+        channels[name][rows["sensor"]] = rows["chance"]
+        channels[f"{name}_key"][rows["sensor"]] = rows["key"]
+        if name == "delay":
+            channels["usual_delay"][rows["sensor"]] = rows["seconds"] * SECOND
+    rows = faults.affecting("drift", home, seed)
+    channels["drift"][rows["sensor"]] = 2 * draws(0, rows["key"]) * rows["seconds_a_day"] * SECOND
+    rows = faults.affecting("reversed", home, seed)
+    channels["is_reversed"][rows["sensor"]] = draws(0, rows["key"]) < rows["chance"]
+    channels["is_reversed"] &= channels["active"] != NUMBER
     return channels
+
+
+def _recurrences(name: str, home: Home, faults: Faults, seed: int) -> Array:
+    rows = faults.affecting(name, home, seed)
+    rows = rows.compress(rows["per_day"] > 0)
+    found = np.zeros(len(rows), _RECURRENCE)
+    found["sensor"], found["key"] = rows["sensor"], rows["key"]
+    found["fault"], found["gap"] = FAULT_NAMES.index(name), DAY / rows["per_day"]
+    lengths = rows["hours"] * HOUR + rows["seconds"] * SECOND  # A fault has one or neither.
+    found["length"] = np.where(lengths > 0, lengths, _PULSE)
+    found["next"] = -found["gap"] * np.log(draws(0, rows["key"]))
+    return found
+
+
+@kernel
+def _recur(recurrences: Array, until: int, periods: Array) -> int:
+    """Write the periods that start before `until`, as far as they fit. Return how many."""
+    count = 0
+    for own in recurrences:
+        while own.next < until and count < len(periods):
+            end = own.next + own.length * (0.5 + uniform(own.key, 2 * own.count))
+            row, count = periods[count], count + 1
+            row.start, row.end, row.sensor, row.fault = own.next, end, own.sensor, own.fault
+            own.next = end + 1 - own.gap * math.log(uniform(own.key, 2 * own.count + 1))
+            own.count += 1
+    return count
 
 
 def _bursts(home: Home, faults: Faults, seed: int) -> Array:
     """From the fault `chatter`, or else from a `sensitivity` above 1."""
     bursts = np.zeros(len(home.sensors), _BURST)
-    keys = [key(seed, "chatter", sensor.name) for sensor in home.sensors]
     for number, sensor in enumerate(home.sensors):
         if extra := extra_pulses(sensor):
-            bursts[number] = keys[number], (0, min(extra, 1)), max(extra, 1), _PULSE
-    for fault, (number,) in faults.affecting("chatter", home, seed):
-        if not reports_numbers(home.sensors[number]):
-            bursts[number] = keys[number], fault.chance, fault.pulses, fault.seconds * SECOND
+            own = key(seed, "chatter", sensor.name)
+            bursts[number] = own, (0, min(extra, 1)), max(extra, 1), _PULSE
+    for row in faults.affecting("chatter", home, seed):
+        if not reports_numbers(home.sensors[row["sensor"]]):
+            gap = row["seconds"] * SECOND
+            bursts[row["sensor"]] = row["key"], row["chance"], row["pulses"], gap
     return bursts
+
+
+def _marks_of(periods: Array) -> Array:
+    sensors, faults = periods["sensor"], periods["fault"]
+    values = _MARK_OF_FAULT[faults]
+    starts = _marks(periods["start"], sensors, values, faults)
+    return joined(starts, _marks(periods["end"], sensors, values + 1, faults))
 
 
 def _marks(times: Array, sensors: Array, values: Array, faults: Array | int) -> Array:
