@@ -18,8 +18,8 @@ from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.embeddings import local_embeddings
 from dwellsim.behaviour.llm.grounding.grounder import Grounder
 from dwellsim.behaviour.llm.grounding.intents import Interpreter, Named
-from dwellsim.behaviour.llm.grounding.report import LOST
-from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.grounding.result import LOST
+from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine import rules
 from dwellsim.engine.script import VERBS, WALKS, Script, Step, Verb, object_counts
@@ -30,7 +30,7 @@ PAPER_VERBS = [name for name, verb in VERBS.items() if verb <= Verb.LOOKAT]
 
 
 def nearest(name: str, choices: list[str], threshold: float) -> str | None:
-    vectors = np.array(local_embeddings(None).embed_documents([name, *choices]))
+    vectors = np.array(local_embeddings(None).embed([name, *choices]))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     scores = vectors[1:] @ vectors[0]
     return choices[scores.argmax()] if scores.max() >= threshold else None

@@ -18,8 +18,8 @@ from dwellsim.behaviour.llm.grounding.draft import DraftStep
 from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Interpreter, NotGroundedError
 from dwellsim.behaviour.llm.grounding.lexicon import Lexicon
-from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
+from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.engine.script import NONE
 from dwellsim.home.model import Home, plain
 

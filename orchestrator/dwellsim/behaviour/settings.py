@@ -1,7 +1,8 @@
 """The keys of a config that say how residents behave, and the life that they give."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -14,8 +15,7 @@ from dwellsim.behaviour.decline import DeclineStage
 from dwellsim.behaviour.habits import Habit, HabitStage
 from dwellsim.behaviour.life import Life
 from dwellsim.behaviour.llm.errors import BudgetSpentError
-from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
-from dwellsim.behaviour.llm.settings import LlmSettings
+from dwellsim.behaviour.llm.settings import GroundingSettings, LlmSettings
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.planner import Planner
 from dwellsim.behaviour.population import check_occupations, invent_household
@@ -97,7 +97,7 @@ class BehaviourSettings(Section):
             return BuiltinPlanner(home, people, recipes, seed, first_day, self.day)
         llm = self.open_llm(max_calls=0)
         try:
-            return self._write(llm, (home, residents, seed), recipes, first_day, days)[1]
+            return self._author(llm, recipes, first_day, days)((home, residents, seed)).planner
         except BudgetSpentError:
             raise DwellsimError(
                 f"the LLM's answers are not in {self.llm.cache_folder()}; `dwellsim generate` puts "
@@ -117,31 +117,18 @@ class BehaviourSettings(Section):
         Call it once, before any worker starts. It returns a summary for the user.
         """
         with needs_extra("llm"):
-            from dwellsim.behaviour.llm.planning.prefetch import prefetch_answers
+            from dwellsim.behaviour.llm.planning.planner import prefetch_answers
         llm = self.open_llm()
-        return prefetch_answers(
-            llm, households, lambda one: self._write(llm, one, recipes, first_day, days)[0], out
-        )
+        return prefetch_answers(llm, households, self._author(llm, recipes, first_day, days), out)
 
     def open_llm(self, **changes: object) -> "Llm":
         with needs_extra("llm"):
             from dwellsim.behaviour.llm.client import Llm
         return Llm(self.llm.model_copy(update=changes))
 
-    def _write(
-        self,
-        llm: "Llm",
-        household: HouseholdOutline,
-        recipes: Mapping[str, Recipe],
-        first_day: date,
-        days: int,
-    ) -> tuple["Author", Planner]:
+    def _author(
+        self, llm: "Llm", recipes: Mapping[str, Recipe], first_day: date, days: int
+    ) -> Callable[[HouseholdOutline], "Author"]:
         with needs_extra("llm"):
             from dwellsim.behaviour.llm.planning.planner import Author
-        home, residents, seed = household
-        grounding = self.grounding
-        if grounding.ask_llm is None:
-            grounding = grounding.model_copy(update={"ask_llm": True})
-        author = Author(llm, grounding, home, residents, recipes, seed, first_day)
-        write = author.one_week if self.llm_writes == "week" else author.every_day
-        return author, write(days)
+        return partial(Author, llm, self.grounding, self.llm_writes, recipes, first_day, days)

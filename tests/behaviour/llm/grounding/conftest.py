@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from dwellsim import load_home
-from dwellsim.behaviour.llm.grounding.embeddings import ModelUnavailableError
+from dwellsim.behaviour.llm.grounding.embeddings import ModelUnavailableError, local_embeddings
 from dwellsim.behaviour.llm.grounding.grounder import Grounder
-from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.behaviour.recipes import built_in_recipes
 
 
@@ -15,9 +15,9 @@ def grounder():
 
 
 @pytest.fixture(scope="session")
-def with_model(grounder):
+def with_model():
     try:
-        grounder.lexicon.language.embeddings.embed_query("a")
+        local_embeddings(None).embed(["a"])
     except ModelUnavailableError as error:
         pytest.skip(str(error))
 

@@ -169,7 +169,7 @@ def test_the_manuals_day_becomes_the_manuals_script(dwellsim, flat_file, with_mo
 
 
 def test_the_model_leaves_no_device_id_for_telemetry(tmp_path, monkeypatch, with_model):
-    program = f"import {embeddings.__name__} as e; e.LocalEmbeddings().embed_query('a')"
+    program = f"import {embeddings.__name__} as e; e.LocalEmbeddings().embed(['a'])"
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
     monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
     for name in ("HOME", "XDG_CACHE_HOME"):

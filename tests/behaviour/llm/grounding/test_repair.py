@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from dwellsim import Simulation, load_home
 from dwellsim._base.clock import HOUR, MINUTE, clock_text
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
-from dwellsim.behaviour.llm.grounding.report import StepStatus
+from dwellsim.behaviour.llm.grounding.result import StepStatus
 from dwellsim.engine.script import NONE, VERBS, Verb
 from dwellsim.home.generator import generate_home
 

@@ -13,9 +13,9 @@ from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
 from dwellsim.behaviour.llm.grounding.choosing import find, putting, surface
 from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent
-from dwellsim.behaviour.llm.grounding.report import GroundingReport
+from dwellsim.behaviour.llm.grounding.result import GroundingReport
 from dwellsim.behaviour.llm.grounding.steps import StepRepairer
-from dwellsim.engine.script import NONE, TOGGLES, Step, Verb
+from dwellsim.engine.script import NONE, TOGGLES, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import OUTSIDE
 
@@ -84,7 +84,7 @@ class ActivityRepairer:
         if intents and intents[0].verb == Verb.STANDUP:  # Before any walk that is inserted.
             repairer.perform(intents[0])
             intents = intents[1:]
-        leads_there = bool(intents) and (bool(intents[0].things) or intents[0].goal != NONE)
+        leads_there = bool(intents) and (bool(intents[0].things) or intents[0].verb in WALKS)
         if activity.room not in (NONE, dry_run.room) and not leads_there:
             repairer.insert(Step(Verb.WALK, room=activity.room), "to be where it happens")
         self._prepare(intents[:_STEPS_AHEAD])

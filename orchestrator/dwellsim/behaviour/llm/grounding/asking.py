@@ -1,17 +1,19 @@
-"""Asking a language model to write again a step that cannot be grounded."""
+"""What grounding asks a language model: to rewrite a step, and to label an activity."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pydantic
 
+from dwellsim._base.clock import clock_text
 from dwellsim.behaviour.llm.errors import BadReplyError
 from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.intents import Intent, Interpreter, NotGroundedError
 from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.engine.script import NONE, VERBS, Verb
 from dwellsim.home.graph import STRUCTURE
-from dwellsim.home.model import Home
+from dwellsim.home.model import Home, plain
 
 if TYPE_CHECKING:
     from dwellsim.behaviour.llm.client import Llm
@@ -86,3 +88,27 @@ def ask_again(
     if (intent := understand(answer)) is None:
         raise NotGroundedError(f"{problem}, and the LLM found nothing to use instead")
     return intent
+
+
+class _Label(pydantic.BaseModel):
+    label: str
+
+
+def ask_for_label(llm: "Llm", activity: DraftActivity, labels: Collection[str], other: str) -> str:
+    """The paper's way: the model sees the name, the steps and the whole list."""
+    by_plain = {plain(label): label for label in (*labels, other)}
+    schema = pydantic.create_model("Label", __base__=_Label, label=one_of(by_plain.values()))
+
+    def check(answer: _Label) -> None:
+        if plain(answer.label) not in by_plain:
+            raise ValueError("the label is not in the list")
+
+    values = {
+        "activity": activity.name,
+        "room": activity.room or "not given",
+        "time": f"{clock_text(activity.start or 0)} to {clock_text(activity.end or 0)}",
+        "steps": " ".join(map(str, activity.steps[:30])) or "not given",
+        "labels": "\n".join(by_plain.values()),
+        "other": other,
+    }
+    return by_plain[plain(llm.ask("label", values, schema, check=check, max_tokens=60).label)]

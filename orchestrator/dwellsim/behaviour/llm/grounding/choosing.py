@@ -69,7 +69,7 @@ def _basic_step(intent: Intent, dry_run: DryRun) -> Step:
     """One that its objects cannot do becomes a touch."""
     verb, things = intent.verb, dry_run.things
     if not intent.things:
-        return Step(verb, room=intent.goal)
+        return Step(verb, room=intent.room if verb in WALKS else NONE)
     named = intent.things[0]
     if (target := find(named, intent.room, dry_run, verb)) != NONE:
         if verb in (Verb.PUT, Verb.PUTIN):

@@ -10,12 +10,7 @@ import re
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
 from dwellsim._base.errors import InputError
-from dwellsim.behaviour.llm.grounding.draft import (
-    Draft,
-    DraftActivity,
-    DraftStep,
-    nearest_time,
-)
+from dwellsim.behaviour.llm.grounding.draft import Draft, DraftActivity, DraftStep
 from dwellsim.behaviour.llm.grounding.sentences import read_sentence, starts_with_verb
 from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, read_title, split_lines
 
@@ -187,10 +182,16 @@ class _Reader:
             return time
         start, end = activity.start, activity.end or activity.start
         # Within an evening's activity, a model's "7:13" is 19:13.
-        readings = [nearest_time(time + shift, start, end) for shift in (0, 12 * HOUR)]
+        readings = [_nearest_time(time + shift, start, end) for shift in (0, 12 * HOUR)]
         if start <= readings[1] <= end and not start <= readings[0] <= end:
             return readings[1]
-        return readings[0] if activity.end else nearest_time(time, start, start + DAY - 2 * _SLIP)
+        return readings[0] if activity.end else _nearest_time(time, start, start + DAY - 2 * _SLIP)
+
+
+def _nearest_time(time_of_day: int, start: int, end: int) -> int:
+    """The moment with this time of day that lies in the span, or closest to it."""
+    after = start + (time_of_day - start) % DAY
+    return after if after - end <= start - (after - DAY) else after - DAY
 
 
 def _length(start: int, end: int) -> int:

@@ -3,10 +3,14 @@
 Times are milliseconds since the midnight that begins its first day.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import groupby, zip_longest
 
-from dwellsim._base.clock import DAY
+from dwellsim._base.clock import MINUTE, SECOND, clock_text
 from dwellsim.home.model import OUTSIDE, plain
+
+_BRIEF = 15 * SECOND  # Between steps that were written for the same minute.
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,41 @@ class Draft:
         return [step for activity in self.activities for step in activity.steps]
 
 
-def nearest_time(time_of_day: int, start: int, end: int) -> int:
-    """The moment with this time of day that lies in the span, or closest to it."""
-    after = start + (time_of_day - start) % DAY
-    return after if after - end <= start - (after - DAY) else after - DAY
+def settle_times(draft: Draft, note: Callable[[int, str], None]) -> list[DraftActivity]:
+    """Give every activity a span, and every step a start within it, in the order written."""
+    activities: list[DraftActivity] = []
+    for activity in draft.activities:
+        times = [t for step in activity.steps for t in (step.start, step.end) if t is not None]
+        start = activity.start
+        if start is None:
+            start = min(times, default=(activities[-1].end or 0) if activities else 0)
+        activities.append(replace(activity, start=start, end=activity.end or max([start, *times])))
+    activities.sort(key=lambda activity: activity.start or 0)
+    for activity, following in zip_longest(activities, activities[1:]):
+        if following and following.start is not None and following.start < (activity.end or 0):
+            activity.end = following.start
+            note(activity.line, f"ends at {clock_text(activity.end)}, when the next starts")
+        _spread(activity, note)
+    return activities
+
+
+def _spread(activity: DraftActivity, note: Callable[[int, str], None]) -> None:
+    assert activity.start is not None and activity.end is not None
+    starts, latest = [], activity.start
+    for step in activity.steps:
+        latest = min(max(latest, step.start or 0), activity.end)
+        starts.append(latest)
+        if step.start not in (None, latest):
+            note(step.line, f"{step}: moved to {clock_text(latest)}, to keep the order")
+    spread: list[DraftStep] = []
+    for start, group in groupby(zip(starts, activity.steps, strict=True), lambda pair: pair[0]):
+        steps = [step for _, step in group]
+        following = len(spread) + len(steps)
+        until = starts[following] if following < len(starts) else activity.end
+        pause = max(until - start, MINUTE) // len(steps)
+        if until == start or any(step.end is not None for step in steps):
+            pause = min(pause, _BRIEF) if until > start else 0
+        if len(steps) > 1 and steps[0].start is not None:
+            note(steps[0].line, f"spread the {len(steps)} steps of {clock_text(start)}")
+        spread += [replace(step, start=start + n * pause) for n, step in enumerate(steps)]
+    activity.steps = spread

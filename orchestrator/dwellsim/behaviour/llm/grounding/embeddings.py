@@ -1,18 +1,14 @@
-"""Text to vectors: a small local model that needs no key and no torch, or a server's."""
+"""Text to vectors: a small local model that needs no key and no torch."""
 
 import os
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from langchain_core.embeddings import Embeddings
 from tokenizers import Tokenizer
 
 from dwellsim._base.errors import DwellsimError, InputError
-
-if TYPE_CHECKING:
-    from dwellsim.behaviour.llm.client import Llm
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 32
@@ -22,14 +18,14 @@ class ModelUnavailableError(DwellsimError):
     """The local model is neither on disk nor to be downloaded."""
 
 
-class LocalEmbeddings(Embeddings):
+class LocalEmbeddings:
     """A sentence-transformers model in ONNX form, from `folder` or else from Hugging Face."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._known: dict[str, list[float]] = {}
 
-    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+    def embed(self, texts: list[str]) -> list[list[float]]:
         by_length: dict[int, dict[str, list[int]]] = {}  # So that no batch needs padding.
         for text in texts:
             if text not in self._known:
@@ -42,9 +38,6 @@ class LocalEmbeddings(Embeddings):
             vectors = self._session.run(None, wanted)[0].mean(axis=1)
             self._known.update(zip(batch, vectors.tolist(), strict=True))
         return [self._known[text] for text in texts]
-
-    def embed_query(self, text: str) -> list[float]:
-        return self.embed_documents([text])[0]
 
     def is_word(self, text: str) -> bool:
         """Whether it is among the model's 20,000 English words, and so no typing mistake."""
@@ -92,14 +85,3 @@ class LocalEmbeddings(Embeddings):
 def local_embeddings(folder: Path | None) -> LocalEmbeddings:
     """Loaded once in a process."""
     return LocalEmbeddings(folder)
-
-
-class ServerEmbeddings(Embeddings):
-    def __init__(self, llm: "Llm", model: str) -> None:
-        self._llm, self._model = llm, model
-
-    def embed_documents(self, texts: list[str]) -> list[list[float]]:
-        return self._llm.embed(texts, self._model)
-
-    def embed_query(self, text: str) -> list[float]:
-        return self.embed_documents([text])[0]

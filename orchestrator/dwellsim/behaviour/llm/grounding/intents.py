@@ -66,8 +66,7 @@ class Intent:
     written: DraftStep
     verb: Verb
     things: tuple[Named, ...]
-    room: int  # Where it is done, or NONE.
-    goal: int = NONE  # The room that a walk without an object goes to.
+    room: int  # Where it is done, or NONE. A walk without an object goes there.
     in_hand: bool = False  # For STAY: the object is picked up first, as a book is to read it.
 
 
@@ -109,9 +108,9 @@ class Interpreter:
                 return Intent(step, verb, (self._named("bed", None),), room)
             return Intent(step, verb if 0 in counts else Verb.STAY, (), room)
         if (verb in WALKS or verb in _IN_PLACE) and (goal := self._goal(names[0])) != NONE:
-            if verb in WALKS:
-                return Intent(step, verb, (), goal, goal)
-            return Intent(step, Verb.STAY, (), room)
+            return (
+                Intent(step, verb, (), goal) if verb in WALKS else Intent(step, Verb.STAY, (), room)
+            )
         ids = (*step.ids, None, None)
         things = tuple(self._named(name, id) for name, id in zip(names, ids, strict=False))
         if any(BODY in named.kinds for named in things):

@@ -8,7 +8,6 @@ from typing import Any
 
 import faiss
 import numpy as np
-from langchain_core.embeddings import Embeddings
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -25,20 +24,13 @@ class Match:
     score: float = 1.0
 
 
-@dataclass(frozen=True)
-class Language:
-    """What names are matched with, beyond the vocabulary."""
-
-    embeddings: Embeddings
-    is_word: Callable[[str], bool]
-
-
 class Matcher:
     def __init__(
         self,
         phrases: Mapping[str, Sequence[str]],
-        language: Language,
         threshold: float,
+        embed: Callable[[list[str]], list[list[float]]],
+        is_english: Callable[[str], bool],
         portions: Collection[str] = (),
         parts: Collection[str] = (),
         head_bonus: float = 0.0,
@@ -47,7 +39,7 @@ class Matcher:
 
         `head_bonus` is added to the similarity of a phrase in which the name ends.
         """
-        self._language, self._threshold = language, threshold
+        self._threshold, self._embed, self._is_english = threshold, embed, is_english
         self._portions, self._parts, self._bonus = portions, parts, head_bonus
         phrases = {
             meaning: [" ".join(split(phrase)) for phrase in said]
@@ -63,18 +55,16 @@ class Matcher:
 
     def match(self, name: str) -> Match | None:
         if name not in self._seen:
-            best = self.best(name)
+            best = self._best(name)
             self._seen[name] = best if best and best.score >= self._threshold else None
         return self._seen[name]
 
-    def best(self, name: str) -> Match | None:
+    def _best(self, name: str) -> Match | None:
         """The likeliest meaning, however unlikely."""
         words = split(name)
-        if found := self._listed(words):
-            return found
         if not words:
             return None
-        if found := self._misspelt(words):
+        if found := self._listed(words) or self._misspelt(words):
             return found
         words = self._words(name)
         return self._listed(words) or self._nearest(words)
@@ -116,7 +106,7 @@ class Matcher:
         return Match(self._meanings[near[0][0]])
 
     def _is_word(self, word: str) -> bool:
-        return any(form in self._own_words or self._language.is_word(form) for form in _forms(word))
+        return any(form in self._own_words or self._is_english(form) for form in _forms(word))
 
     def _separate(self, word: str) -> list[str]:
         """Models imitate VirtualHome and run words together: "readinglamp"."""
@@ -151,7 +141,7 @@ class Matcher:
         return index
 
     def _vectors(self, texts: list[str]) -> Any:
-        vectors = np.array(self._language.embeddings.embed_documents(texts), np.float32)
+        vectors = np.array(self._embed(texts), np.float32)
         faiss.normalize_L2(vectors)
         return vectors
 

@@ -4,7 +4,7 @@ from dwellsim._base.clock import SECOND
 from dwellsim.behaviour.llm.grounding.choosing import choose, surface
 from dwellsim.behaviour.llm.grounding.dryrun import DryRun
 from dwellsim.behaviour.llm.grounding.intents import Intent, NotGroundedError
-from dwellsim.behaviour.llm.grounding.report import GroundingReport, StepStatus
+from dwellsim.behaviour.llm.grounding.result import GroundingReport, StepStatus
 from dwellsim.engine.rules import HANDS
 from dwellsim.engine.script import NONE, USAGE, WALKS, Step, Verb
 from dwellsim.engine.trace import Outcome

@@ -1,26 +1,30 @@
-"""Planning one household with a language model."""
+"""Planning households with a language model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
-from itertools import pairwise
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, clock_text
 from dwellsim._base.compiled import Array
+from dwellsim._base.files import write_atomic
 from dwellsim._base.randomness import key
 from dwellsim.behaviour.llm.client import Llm
+from dwellsim.behaviour.llm.errors import BudgetSpentError, LlmError
 from dwellsim.behaviour.llm.grounding.dayfile import read_draft
 from dwellsim.behaviour.llm.grounding.draft import DraftActivity
 from dwellsim.behaviour.llm.grounding.grounder import Grounder
 from dwellsim.behaviour.llm.grounding.intents import Interpreter
-from dwellsim.behaviour.llm.grounding.report import GroundingReport
-from dwellsim.behaviour.llm.grounding.settings import GroundingSettings
+from dwellsim.behaviour.llm.grounding.result import GroundingReport
 from dwellsim.behaviour.llm.planning.personas import describe, write_personas
 from dwellsim.behaviour.llm.planning.schedules import Entry, Scheduler, WrittenDay
 from dwellsim.behaviour.llm.planning.steps import write_activity
 from dwellsim.behaviour.llm.planning.week import WeekPlanner
 from dwellsim.behaviour.llm.planning.written import WrittenPlanner
+from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.territory import PRIVATE_ROOMS, Household
@@ -28,29 +32,39 @@ from dwellsim.engine.script import NONE
 from dwellsim.engine.text import WEEKDAYS
 from dwellsim.home.model import Home
 
+FOLDER = "routines"
+_AT_A_TIME = 64
+
+Outline = TypeVar("Outline")
+
 
 class Author:
-    """Has one household's life written. `files` gathers the texts, for people to read and edit."""
+    """Has one household's life written, and gives it as a `planner`.
+
+    `files` gathers the texts, for people to read and edit.
+    """
 
     def __init__(
         self,
         llm: Llm,
         grounding: GroundingSettings,
-        home: Home,
-        outlines: Sequence[Persona],
+        writes: str,
         recipes: Mapping[str, Recipe],
-        seed: int,
         first_day: date,
+        days: int,
+        household: tuple[Home, Sequence[Persona], int],
     ) -> None:
         self.files: dict[str, str] = {}
         self.reports: list[GroundingReport] = []
-        self._llm, self._home, self._recipes = llm, home, recipes
-        self._seed, self._first_day = seed, first_day
-        self._grounder = Grounder(grounding, recipes, llm)
-        self._people = write_personas(llm, outlines, seed)
-        self._beds = Household(home, self._people, recipes, seed).beds
+        self._home, outlines, self._seed = household
+        self._llm, self._recipes, self._first_day = llm, recipes, first_day
+        asking = grounding.model_copy(update={"ask_llm": grounding.ask_llm is not False})
+        self._grounder = Grounder(asking, recipes, llm)
+        self._people = write_personas(llm, outlines, self._seed)
+        self._beds = Household(self._home, self._people, recipes, self._seed).beds
+        self.planner = self._one_week(days) if writes == "week" else self._every_day(days)
 
-    def every_day(self, days: int) -> WrittenPlanner:
+    def _every_day(self, days: int) -> WrittenPlanner:
         """The paper's way: the model writes every day and every step."""
         scripts, schedules = [], self._schedules(days)
         for resident, schedule in enumerate(schedules):
@@ -71,7 +85,7 @@ class Author:
             self._home, self._people, self._recipes, self._seed, scripts, mornings
         )
 
-    def one_week(self, days: int) -> WeekPlanner:
+    def _one_week(self, days: int) -> WeekPlanner:
         """The model writes seven schedules, however many days there are."""
         weeks = []
         for resident, week in enumerate(self._schedules(min(days, 7))):
@@ -91,7 +105,9 @@ class Author:
 
     def _schedules(self, days: int) -> list[list[WrittenDay]]:
         def is_sleep(name: str) -> bool:
-            return self._grounder.nearest_activity(DraftActivity(0, name, 0, DAY)) == "sleep"
+            return (
+                self._grounder.lexicon.nearest_activity(DraftActivity(0, name, 0, DAY)) == "sleep"
+            )
 
         bedrooms = [bed.room for bed in self._beds]
         scheduler = Scheduler(self._llm, self._home, self._people, bedrooms, is_sleep, self._seed)
@@ -128,3 +144,30 @@ class Author:
         begun = np.maximum.accumulate(np.where(steps["begins"] == NONE, 0, np.arange(len(steps))))
         room = steps["activity_room"][begun]
         return np.where(np.isin(room, private), room, NONE)
+
+
+def prefetch_answers(
+    llm: Llm, households: Iterable[Outline], write: Callable[[Outline], Author], out: Path
+) -> str:
+    """Make all of a run's calls under one budget, save the texts, and say what it cost."""
+    files: dict[str, str] = {}
+    total, number, remaining = GroundingReport(), 0, iter(households)
+    while batch := list(islice(remaining, _AT_A_TIME)):
+        try:
+            with llm.progress():
+                authors = llm.map(write, batch)
+        except LlmError as error:
+            if llm.usage.calls and not isinstance(error, BudgetSpentError):
+                raise type(error)(f"{error.cause}, after {llm.usage}") from None
+            raise
+        for author in authors:
+            files |= {f"episode{number}-{name}": text for name, text in author.files.items()}
+            for report in author.reports:
+                total.counts += report.counts
+                total.inserted += report.inserted
+            number += 1
+    # Only now, so that a run that stops at its budget leaves `out` free for the next.
+    for name, text in files.items():
+        write_atomic(out / FOLDER / name, text)
+    grounding = [f"Grounding {total.summary()}"] if total.counts else []
+    return "\n".join([str(llm.usage), *grounding, f"What the LLM wrote is in {out / FOLDER}"])
