@@ -23,13 +23,14 @@ conformance: standin
 # Compiles the plugin against Unity's own assemblies, which are never shipped and which CI lacks:
 #     make check-unity UNITY_MANAGED=path/to/NAME_Data/Managed
 check-unity: | .venv/.dev
-	$(BIN)/python -m dwellsim.unity.plugin.payload "$(or $(UNITY_MANAGED),$(error set UNITY_MANAGED))"
+	$(BIN)/python $(STANDIN_SOURCE)/check_unity.py "$(or $(UNITY_MANAGED),$(error set UNITY_MANAGED))"
 
 # A build of the stand-in with the plugin installed, as a user would have it.
 standin: $(STANDIN)/.installed
 
 $(UNITY)/.payload: $(CSHARP) | .venv/.dev
-	payload=$$($(BIN)/python -m dwellsim.unity.plugin.payload) && ln -sfn "$$payload" $(PAYLOAD)
+	payload=$$($(BIN)/python -c 'from dwellsim.unity.plugin.payload import *; print(build_payload())') \
+		&& ln -sfn "$$payload" $(PAYLOAD)
 	touch $@
 
 $(STANDIN)/.installed: $(UNITY)/.payload $(STANDIN_SOURCE)/write_scenes.py

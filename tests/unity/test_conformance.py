@@ -6,9 +6,8 @@ from click.testing import CliRunner
 
 from dwellsim.cli import main
 from dwellsim.unity.conformance import kit
-from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol import SimulatorLost, wire
 from dwellsim.unity.remote.channel import Channel
-from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.serve.scenes import sample_scene
 from dwellsim.unity.settings import EngineSettings
 

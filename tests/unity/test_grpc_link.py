@@ -6,11 +6,10 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 
 from dwellsim._base.errors import DwellsimError, InputError
-from dwellsim.unity.protocol import grpc, wire
+from dwellsim.unity.protocol import SimulatorLost, grpc, wire
 from dwellsim.unity.protocol.address import is_loopback, split
 from dwellsim.unity.remote.grpc_link import GrpcLink
 from dwellsim.unity.remote.http_link import HttpLink
-from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.serve import dial
 from dwellsim.unity.serve.dial import serve_once
 

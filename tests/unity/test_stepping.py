@@ -14,10 +14,9 @@ import pytest
 import dwellsim
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.unity.conformance.probe import Probe
-from dwellsim.unity.protocol import grpc, wire
+from dwellsim.unity.protocol import SimulatorLost, grpc, wire
 from dwellsim.unity.remote import grpc_link, http_link
 from dwellsim.unity.remote.channel import Channel
-from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.remote.scene import Scene
 from dwellsim.unity.serve.dial import serve_once
 from dwellsim.unity.serve.game import EmbeddedGame

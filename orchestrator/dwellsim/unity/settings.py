@@ -83,7 +83,7 @@ class EngineSettings(Section):
                 raise InputError("only the unity engine has bones to record")
             return EmbeddedEngine()
         from dwellsim.unity.protocol.session import MOST_SCENES
-        from dwellsim.unity.remote.opening import open_remote_engine
+        from dwellsim.unity.remote.engine import RemoteEngine
 
         scene = scene_index(home)
-        return open_remote_engine(self, episode % MOST_SCENES if scene is None else scene, bones)
+        return RemoteEngine(self, episode % MOST_SCENES if scene is None else scene, bones)

@@ -79,7 +79,7 @@ def generate(
     if _is_complete(dataset, manifest):
         return Tally(plan.episodes, plan.days, plan.days)
     if config.build and not ray:  # Or every episode would fail, and be tried again.
-        from dwellsim.unity.remote.opening import find_executable
+        from dwellsim.unity.remote.builds import find_executable
 
         find_executable(config)
     store, failed = Store(dataset), False

@@ -152,17 +152,3 @@ def a_restart_restores_the_scene(probe: Probe) -> None:
     probe.scene.restart()
     changes = difference(before, probe.scene.graph())
     expect(changes == wire.GraphChanges(), f"these differ: {changes}")
-
-
-CHECKS = (
-    bad_requests_are_errors_and_harm_nothing,
-    a_walk_ends_at_its_object,
-    positions_are_sampled_all_the_way,
-    opening_and_switching_change_the_graph,
-    carrying_and_sitting_change_the_edges,
-    a_refusal_has_a_reason_and_no_effect,
-    characters_act_one_at_a_time,
-    bones_are_recorded_at_every_frame,
-    a_leg_swings_during_a_walk,
-    a_restart_restores_the_scene,
-)

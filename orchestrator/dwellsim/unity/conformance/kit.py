@@ -4,26 +4,32 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from dwellsim._base.errors import DwellsimError
 from dwellsim._base.yamlfile import validated
 from dwellsim.unity.conformance import acting, sensing
-from dwellsim.unity.conformance.probe import Failed, Probe, Skipped, Untested, expect
+from dwellsim.unity.conformance.probe import NotPassed, Probe, Status, expect
 from dwellsim.unity.protocol import wire
 from dwellsim.unity.protocol.session import Session
-from dwellsim.unity.remote.channel import Channel
-from dwellsim.unity.remote.opening import open_link
+from dwellsim.unity.remote.channel import Channel, open_link
 from dwellsim.unity.remote.scene import Scene
 from dwellsim.unity.serve.game import EmbeddedGame
 from dwellsim.unity.serve.scenes import sample_scene
-from dwellsim.unity.serve.sensors import PythonSensors
 from dwellsim.unity.settings import EngineSettings
+
+# Each public function of these modules is a check.
+CHECKS = [
+    value
+    for module in (acting, sensing)
+    for name, value in vars(module).items()
+    if getattr(value, "__module__", None) == module.__name__ and not name.startswith("_")
+]
 
 
 class Result(NamedTuple):
     check: str
-    status: Literal["passed", "skipped", "untested", "FAILED"]
+    status: Status
     why: str = ""
 
     def __str__(self) -> str:
@@ -51,7 +57,7 @@ class EmbeddedLink:
     """The embedded engine in this process."""
 
     def connect(self) -> wire.Hello:
-        self._session = Session(EmbeddedGame(sample_scene), PythonSensors())
+        self._session = Session(EmbeddedGame(sample_scene))
         return EmbeddedGame.hello
 
     def exchange(self, request: wire.Request) -> wire.Response:
@@ -90,17 +96,14 @@ def check_conformance(
 
 def run_checks(channel: Channel, index: int) -> Iterator[Result]:
     """Each check gets a fresh connection, so that one hang does not fail the rest."""
-    for check in (*acting.CHECKS, *sensing.CHECKS):
+    for check in CHECKS:
         name, scene = check.__name__.replace("_", " "), Scene(channel, index)
         try:
             check(Probe(scene))
             restarts = scene.restarts - (check is acting.a_restart_restores_the_scene)
             expect(restarts == 0, "the simulator died or hung, and had to be restarted")
-        except Skipped as why:
-            yield Result(name, "skipped", str(why))
-        except Untested as why:
-            yield Result(name, "untested", str(why))
-        except (Failed, DwellsimError) as why:
-            yield Result(name, "FAILED", " ".join(str(why).split())[:300])
+        except (NotPassed, DwellsimError) as why:
+            status = why.status if isinstance(why, NotPassed) else "FAILED"
+            yield Result(name, status, " ".join(str(why).split())[:300])
         else:
             yield Result(name, "passed")

@@ -1,31 +1,28 @@
 """A freshly loaded scene with one character in it, for a check to try things on."""
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 from dwellsim.home.model import HomeObject, Point
 from dwellsim.home.places import find_places
-from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol import Rejected, wire
 from dwellsim.unity.protocol.graphs import home_of
-from dwellsim.unity.remote.channel import Rejected
 from dwellsim.unity.remote.scene import Scene
 
-
-class Failed(Exception):
-    """The simulator does not conform."""
+Status = Literal["passed", "skipped", "untested", "FAILED"]
 
 
-class Skipped(Exception):
-    """The check needs a capability that the simulator does not claim."""
+class NotPassed(Exception):
+    """A check is skipped for want of a capability, and untested for want of an object."""
 
-
-class Untested(Exception):
-    """The check applies, but the scene lacks an object that it needs."""
+    def __init__(self, why: str, status: Status = "FAILED") -> None:
+        super().__init__(why)
+        self.status = status
 
 
 def expect(condition: object, otherwise: str) -> None:
     if not condition:
-        raise Failed(otherwise)
+        raise NotPassed(otherwise)
 
 
 class Probe:
@@ -35,18 +32,15 @@ class Probe:
         self._spots = find_places(self.home).rooms.tolist()
         self.scene.add_character(self.far_from("fridge"))
 
-    def has(self, capability: wire.Capability.ValueType) -> bool:
-        return capability in self.scene.hello.capabilities
-
     def need(self, capability: wire.Capability.ValueType) -> None:
-        if not self.has(capability):
-            raise Skipped(f"no {wire.Capability.Name(capability)}")
+        if capability not in self.scene.hello.capabilities:
+            raise NotPassed(f"no {wire.Capability.Name(capability)}", "skipped")
 
     def thing(self, *kinds: str) -> HomeObject:
         """The first of these that the scene has, and not shut away."""
         found = [o for kind in kinds for o in self.home.objects if o.kind == kind and not o.inside]
         if not found:
-            raise Untested(f"the scene has no {kinds[0]}")
+            raise NotPassed(f"the scene has no {kinds[0]}", "untested")
         return found[0]
 
     def far_from(self, kind: str) -> Point:
@@ -70,4 +64,4 @@ class Probe:
             error = rejection.error
             expect(error.code == code and error.message, f"{command} gave the error {error}")
         else:
-            raise Failed(f"{command} was accepted")
+            raise NotPassed(f"{command} was accepted")

@@ -7,7 +7,7 @@ import numpy as np
 from dwellsim.unity.conformance.probe import Probe, expect
 from dwellsim.unity.protocol import SAMPLE_MS, wire
 from dwellsim.unity.protocol.graphs import difference, point
-from dwellsim.unity.serve.sensors import PythonSensors
+from dwellsim.unity.protocol.sensors import place_sensors, sensor_events
 
 GENERATED_CASES = 300
 
@@ -31,7 +31,7 @@ def sensors_are_placed_by_room_size(probe: Probe) -> None:
     probe.need(wire.CAPABILITY_SENSORS)
     request = wire.PlaceSensors(by_room_size=True)
     theirs = probe.channel.ask(place_sensors=request).sensors.motion
-    ours = PythonSensors().place(request, probe.scene.first_graph).motion
+    ours = place_sensors(request, probe.scene.first_graph).motion
     expect(len(theirs) == len(ours), f"there are {len(theirs)} sensors, not {len(ours)}")
     for their, our in zip(theirs, ours, strict=True):
         gap = math.dist(*((s.position.x, s.position.y, s.position.z) for s in (their, our)))
@@ -91,7 +91,7 @@ def generated_cases_give_the_events_that_python_gives(probe: Probe) -> None:
 
 
 def _expect_same_events(sensors: wire.Sensors, seen: wire.Observation, changed_ms: int) -> None:
-    ours = PythonSensors().events(sensors, seen, changed_ms, 0)
+    ours = sensor_events(sensors, seen, changed_ms, 0)
     expect(len(seen.events) == len(ours), f"{len(seen.events)} events came, not {len(ours)}")
     for their, our in zip(seen.events, ours, strict=True):
         expect(their == our, f"{their} should be {our}")
@@ -127,11 +127,3 @@ def _some_graph(random: np.random.Generator) -> wire.Graph:
     for from_id, to_id in random.integers(3, size=(random.integers(8), 2)).tolist():
         graph.edges.add(from_id=from_id, to_id=to_id, relation_type=str(random.choice(_RELATIONS)))
     return graph
-
-
-CHECKS = (
-    sensors_are_placed_by_room_size,
-    a_step_comes_with_its_events,
-    fixed_cases_give_their_known_events,
-    generated_cases_give_the_events_that_python_gives,
-)

@@ -1,17 +1,11 @@
-"""Compiles the plugin from the Unity package's source.
-
-Run as a module, it prints where to. Given a folder of Unity's real assemblies, it checks the plugin
-against those instead.
-"""
+"""Compiles the plugin from the Unity package's source."""
 
 import hashlib
 import re
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.unity.plugin.toolchain import (
     cache_folder,
     compile_csharp,
@@ -27,7 +21,7 @@ PLUGIN_DLL = "Dwellsim.dll"
 PROTOBUF_DLL = "Dwellsim.Protobuf.dll"  # Renamed, so as never to replace a build's own Protobuf.
 GRPC_LIBRARY = "libgrpc_unsecure.so.29"
 
-_UNITY_MODULES = ("CoreModule", "AnimationModule")
+UNITY_MODULES = ("CoreModule", "AnimationModule")
 _INPUTS = ("Runtime", "Patcher~", "StandIn~/UnityEngine")
 
 
@@ -55,7 +49,7 @@ def _build(payload: Path, scratch: Path) -> None:
     shutil.copy(scratch / "LICENSE", native / "LICENSE.protobuf")
 
     unity: list[Path] = []
-    for module in _UNITY_MODULES:
+    for module in UNITY_MODULES:
         declarations = SOURCE / "StandIn~/UnityEngine" / f"{module}.cs"
         compile_csharp(tools / f"UnityEngine.{module}.dll", [declarations], unity)
         unity.append(tools / f"UnityEngine.{module}.dll")
@@ -70,37 +64,3 @@ def _build(payload: Path, scratch: Path) -> None:
     needed = map(Path, re.findall(r"=> (/.+) \(0x", run("ldd", grpc)))
     for library in [grpc, *(path for path in needed if path.is_relative_to(prefix()))]:
         shutil.copy(library, native)
-
-
-def check_against(managed: Path) -> None:
-    """Compile the plugin against a player's `Managed` folder, in place of our declarations."""
-    unity = [managed / f"UnityEngine.{module}.dll" for module in _UNITY_MODULES]
-    for path in unity:
-        if not path.is_file():
-            raise InputError(
-                f"has no {path.name}; name a player's NAME_Data/Managed folder", managed
-            )
-    payload = build_payload()
-    # Players from Unity 2021 on are built against .NET Standard, and ship the file that maps it.
-    references = [payload / PROTOBUF_DLL, *unity, *managed.glob("netstandard.dll")]
-    with tempfile.TemporaryDirectory() as scratch:
-        compile_csharp(Path(scratch, PLUGIN_DLL), (SOURCE / "Runtime").rglob("*.cs"), references)
-        # The shipped DLL binds to the same members only if our declarations match Unity's exactly.
-        ours, real = (unity_members(folder / PLUGIN_DLL) for folder in (payload, Path(scratch)))
-    if ours != real:
-        raise DwellsimError(f"our declarations differ from Unity's in: {sorted(ours ^ real)}")
-    print(f"The plugin compiles against {managed}, and binds to the same {len(real)} members.")
-
-
-def unity_members(plugin: Path) -> set[str]:
-    """The signature of each member of Unity that a DLL refers to."""
-    listing = run(prefix() / "bin/mono", prefix() / "lib/mono/4.5/ikdasm.exe", plugin)
-    uses = re.findall(r"(?m)^\s*IL_\w+:\s+\S+\s+(.*\[UnityEngine\.\w+\].*::.*(?:,\n.*)*)", listing)
-    return {" ".join(use.split()) for use in uses if "Dwellsim" not in use.partition("::")[0]}
-
-
-if __name__ == "__main__":
-    try:
-        check_against(Path(sys.argv[1])) if sys.argv[1:] else print(build_payload())
-    except DwellsimError as error:
-        sys.exit(f"error: {error}")

@@ -3,12 +3,14 @@
 import copyreg
 from typing import Any
 
-from dwellsim._base.errors import needs_extra
+from dwellsim._base.errors import DwellsimError, needs_extra
 
 with needs_extra("unity"):
     import grpc
 
     from dwellsim.unity.protocol import simulator_pb2 as wire
+
+__all__ = ["grpc", "wire"]
 
 SERVICE, METHOD = "dwellsim.v1.Orchestrator", "Attach"
 SAMPLE_MS = 200
@@ -19,7 +21,17 @@ GRPC_OPTIONS = (
     ("grpc.so_reuseport", 0),  # Or two runs could share a port, and each other's simulators.
 )
 
-__all__ = ["GRPC_OPTIONS", "KEEPALIVE_MS", "METHOD", "SAMPLE_MS", "SERVICE", "grpc", "wire"]
+
+class Rejected(DwellsimError):
+    """A simulator answers a request with an Error, and does nothing."""
+
+    def __init__(self, code: wire.Error.Code.ValueType, message: str) -> None:
+        super().__init__(f"the simulator refused: {message}")
+        self.error = wire.Error(code=code, message=message)
+
+
+class SimulatorLost(DwellsimError):
+    """The simulator died, hung or never came. Connecting again may help."""
 
 
 # The generated classes claim a module that follows the .proto's path, so pickle cannot find them.

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.engine.script import VERBS
+from dwellsim.home.model import plain
+from dwellsim.unity.protocol import SAMPLE_MS, Rejected, wire
 from dwellsim.unity.protocol.graphs import difference
+from dwellsim.unity.protocol.sensors import place_sensors, sensor_events
 
 MOST_SCENES = 50  # A higher index hangs VirtualHome.
 PUTTING = (wire.VERB_PUT_BACK, wire.VERB_PUT_IN)
-
-
-class RequestError(Exception):
-    def __init__(self, code: wire.Error.Code.ValueType, message: str) -> None:
-        super().__init__(message)
-        self.error = wire.Error(code=code, message=message)
+# The protocol's verbs are named as VirtualHome's scripts spell them, and so are ours but for one.
+_WORDS = {number: plain(name.removeprefix("VERB")) for name, number in wire.Verb.items()[1:]}
+WIRE_VERBS = {VERBS[word.replace("putback", "put")]: number for number, word in _WORDS.items()}
 
 
 class Game(Protocol):
@@ -33,18 +33,9 @@ class Game(Protocol):
         """The refusal, if any, and x, y, z of each sample. `line` is the step as script text."""
 
 
-class SensorHost(Protocol):
-    def place(self, request: wire.PlaceSensors, graph: wire.Graph) -> wire.Sensors: ...
-
-    def events(
-        self, sensors: wire.Sensors, seen: wire.Observation, changed_ms: int, character: int
-    ) -> list[wire.SensorEvent]:
-        """What the sensors make of the tracks, and of the changes that `character` made."""
-
-
 class Session:
-    def __init__(self, game: Game, host: SensorHost | None = None) -> None:
-        self._game, self._host = game, host
+    def __init__(self, game: Game) -> None:
+        self._game, self._hosts_sensors = game, wire.CAPABILITY_SENSORS in game.hello.capabilities
         self._graph: wire.Graph | None = None
         self._sensors = wire.Sensors()
         self._characters = 0
@@ -52,7 +43,7 @@ class Session:
     def answer(self, request: wire.Request) -> wire.Response:
         try:
             response = self._dispatch(request)
-        except RequestError as refusal:
+        except Rejected as refusal:
             response = wire.Response(error=refusal.error)
         response.id = request.id
         return response
@@ -62,40 +53,35 @@ class Session:
         if command == "load_scene":
             return wire.Response(graph=self._load(request.load_scene))
         if self._graph is None:
-            raise RequestError(wire.Error.CODE_INVALID, "load a scene first")
+            raise Rejected(wire.Error.CODE_INVALID, "load a scene first")
         match command:
             case "get_graph":
                 return wire.Response(graph=self._graph)
             case "add_character":
-                _require(request.add_character.HasField("position"), "a character needs a position")
+                _require_positions(request.add_character)
                 self._game.add_character(request.add_character)
                 self._characters += 1
                 self._graph = self._game.graph()
                 return wire.Response()
             case "move_character":
                 self._require_character(request.move_character.character)
-                _require(
-                    request.move_character.HasField("position"), "a character needs a position"
-                )
+                _require_positions(request.move_character)
                 self._game.move_character(request.move_character)
                 return wire.Response()
             case "execute":
                 return wire.Response(observation=self._execute(request.execute, self._graph))
-            case "place_sensors" if self._host:
-                placed = (
-                    item.HasField("position") for item in request.place_sensors.sensors.motion
-                )
-                _require(all(placed), "a motion sensor needs a position")
-                self._sensors = self._host.place(request.place_sensors, self._graph)
+            case "place_sensors" if self._hosts_sensors:
+                _require_positions(*request.place_sensors.sensors.motion)
+                self._sensors = place_sensors(request.place_sensors, self._graph)
                 return wire.Response(sensors=self._sensors)
-            case "sense" if self._host:
+            case "sense" if self._hosts_sensors:
                 sense = request.sense
                 seen = wire.Observation(
                     tracks=sense.tracks, changes=difference(sense.before, sense.after)
                 )
-                seen.events.extend(self._host.events(self._sensors, seen, sense.changed_ms, 0))
+                seen.events.extend(sensor_events(self._sensors, seen, sense.changed_ms, 0))
                 return wire.Response(observation=seen)
-        raise RequestError(wire.Error.CODE_UNSUPPORTED, f"this simulator cannot {command}")
+        raise Rejected(wire.Error.CODE_UNSUPPORTED, f"this simulator cannot {command}")
 
     def _load(self, load: wire.LoadScene) -> wire.Graph:
         rate = load.frame_rate
@@ -110,16 +96,16 @@ class Session:
         self._require_character(step.character)
         _require(step.start_ms % SAMPLE_MS == 0, "a step must start on a sample")
         if step.bones:
-            raise RequestError(wire.Error.CODE_UNSUPPORTED, "this simulator has no bones")
+            raise Rejected(wire.Error.CODE_UNSUPPORTED, "this simulator has no bones")
         refusal, xyz = self._game.act(step, script_line(step, before))
         self._graph = self._game.graph()
         track = wire.Track(character=step.character, start_ms=step.start_ms, xyz=xyz)
         seen = wire.Observation(
             refusal=refusal, tracks=[track], changes=difference(before, self._graph)
         )
-        if self._host:
+        if self._hosts_sensors:
             end = step.start_ms + (len(xyz) // 3 - 1) * SAMPLE_MS
-            seen.events.extend(self._host.events(self._sensors, seen, end, step.character))
+            seen.events.extend(sensor_events(self._sensors, seen, end, step.character))
         return seen
 
     def _require_character(self, character: int) -> None:
@@ -128,15 +114,19 @@ class Session:
 
 def script_line(step: wire.Execute, graph: wire.Graph) -> str:
     """Such as "<char0> [putin] <milk> (330) <fridge> (306)"."""
-    _require(step.verb in wire.Verb.values()[1:], "unknown verb")
-    verb = wire.Verb.Name(step.verb).removeprefix("VERB_").replace("_", "").lower()
+    _require(step.verb in _WORDS, "unknown verb")
     ids = [step.object] * (step.verb != wire.VERB_STAND_UP) + [step.target] * (step.verb in PUTTING)
     classes = {node.id: node.class_name for node in graph.nodes if node.id in ids}
     for id in ids:
         _require(id in classes, f"there is no object {id}")
-    return f"<char{step.character}> [{verb}]" + "".join(f" <{classes[id]}> ({id})" for id in ids)
+    objects = "".join(f" <{classes[id]}> ({id})" for id in ids)
+    return f"<char{step.character}> [{_WORDS[step.verb]}]{objects}"
+
+
+def _require_positions(*items: wire.AddCharacter | wire.MoveCharacter | wire.MotionSensor) -> None:
+    _require(all(item.HasField("position") for item in items), "a position is missing")
 
 
 def _require(condition: bool, otherwise: str) -> None:
     if not condition:
-        raise RequestError(wire.Error.CODE_INVALID, otherwise)
+        raise Rejected(wire.Error.CODE_INVALID, otherwise)

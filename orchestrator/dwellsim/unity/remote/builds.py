@@ -1,50 +1,24 @@
 """The parts of a Linux build of VirtualHome."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from dwellsim._base.errors import InputError
+from dwellsim.unity.settings import EngineSettings
 
 
-@dataclass(frozen=True)
 class Build:
-    data: Path  # The folder NAME_Data.
-
-    @property
-    def executable(self) -> Path:
-        name = self.data.name.removesuffix("_Data")
-        usual = self.data.with_name(f"{name}.x86_64")
-        return (
-            usual
-            if usual.exists() or not self.data.with_name(name).is_file()
-            else usual.with_name(name)
-        )
-
-    @property
-    def managed(self) -> Path:
-        return self.data / "Managed"
-
-    @property
-    def game_assembly(self) -> Path:
-        return self.managed / "Assembly-CSharp.dll"
-
-    @property
-    def start_up_list(self) -> Path:
-        """Only players from Unity 2020 on have it."""
-        return self.data / "RuntimeInitializeOnLoads.json"
-
-    @property
-    def assembly_list(self) -> Path:
-        return self.data / "ScriptingAssemblies.json"
-
-    @property
-    def plugin_folder(self) -> Path:
-        """Holds gRPC and the backup."""
-        return self.data / "Dwellsim"
-
-    @property
-    def backup(self) -> Path:
-        return self.plugin_folder / "Backup"
+    def __init__(self, data: Path) -> None:
+        self.data = data  # The folder NAME_Data.
+        bare = Path(str(data).removesuffix("_Data"))
+        usual = Path(f"{bare}.x86_64")
+        self.executable = bare if bare.is_file() and not usual.exists() else usual
+        self.managed = data / "Managed"
+        self.game_assembly = self.managed / "Assembly-CSharp.dll"
+        # Only players from Unity 2020 on have these two.
+        self.start_up_list = data / "RuntimeInitializeOnLoads.json"
+        self.assembly_list = data / "ScriptingAssemblies.json"
+        self.plugin_folder = data / "Dwellsim"  # Holds gRPC and the backup.
+        self.backup = self.plugin_folder / "Backup"
 
 
 def find_build(path: Path) -> Build:
@@ -61,3 +35,15 @@ def find_build(path: Path) -> Build:
     if len(found) > 1:
         raise InputError("holds several builds; give the executable of one", path)
     return Build(found[0])
+
+
+def find_executable(settings: EngineSettings) -> Path | None:
+    if (path := settings.build) is None:
+        return None
+    # A script that starts a build, perhaps under xvfb-run.
+    if path.suffix == ".sh" and path.expanduser().is_file():
+        return path.expanduser().absolute()
+    build = find_build(path)
+    if settings.engine == "unity" and not build.plugin_folder.is_dir():
+        raise InputError(f"lacks the plugin; run `dwellsim plugin install {path}`", path)
+    return build.executable

@@ -3,20 +3,32 @@
 import math
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
-from dwellsim._base.errors import DwellsimError
-from dwellsim.unity.protocol import wire
-from dwellsim.unity.remote.link import Link, SimulatorLost
+from dwellsim.unity.protocol import Rejected, SimulatorLost, wire
+from dwellsim.unity.protocol.address import DEFAULT_ADDRESS
+from dwellsim.unity.remote.builds import find_executable
+from dwellsim.unity.remote.grpc_link import GrpcLink
+from dwellsim.unity.remote.http_link import STOCK_ADDRESS, HttpLink
 from dwellsim.unity.settings import EngineSettings
 
 
-class Rejected(DwellsimError):
-    """The simulator answered with an Error and did nothing."""
+class Link(Protocol):
+    def connect(self) -> wire.Hello:
+        """Give up the present simulator, if any, and start or await a fresh one."""
 
-    def __init__(self, error: wire.Error) -> None:
-        super().__init__(f"the simulator refused: {error.message}")
-        self.error = error
+    def exchange(self, request: wire.Request) -> wire.Response:
+        """Raises SimulatorLost when the request's deadline passes."""
+
+    def close(self) -> None: ...
+
+
+def open_link(settings: EngineSettings) -> Link:
+    executable = find_executable(settings)
+    if settings.engine == "virtualhome":
+        return HttpLink(executable, settings.address or STOCK_ADDRESS, settings.start_timeout)
+    address = "127.0.0.1:0" if executable else settings.address or DEFAULT_ADDRESS
+    return GrpcLink(executable, address, settings.start_timeout)
 
 
 class Channel:
@@ -57,7 +69,7 @@ class Channel:
         if response.error.code == wire.Error.CODE_BROKEN:
             raise SimulatorLost(response.error.message)
         if response.HasField("error"):
-            raise Rejected(response.error)
+            raise Rejected(response.error.code, response.error.message)
         if request.HasField("execute") and not _is_one_track(response.observation.tracks):
             raise SimulatorLost("its character has no valid position")
         return response

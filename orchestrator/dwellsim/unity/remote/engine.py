@@ -15,9 +15,10 @@ from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation
 from dwellsim.unity.protocol import wire
 from dwellsim.unity.protocol.graphs import home_of, point
+from dwellsim.unity.remote.channel import Channel, open_link
 from dwellsim.unity.remote.scene import Scene
-from dwellsim.unity.remote.state import RemoteState
-from dwellsim.unity.remote.turn import Turn
+from dwellsim.unity.remote.turn import RemoteState, Turn
+from dwellsim.unity.settings import EngineSettings
 
 _KINDS = {"door": wire.ObjectSensor.KIND_DOOR, "device": wire.ObjectSensor.KIND_DEVICE}
 
@@ -25,11 +26,16 @@ _KINDS = {"door": wire.ObjectSensor.KIND_DOOR, "device": wire.ObjectSensor.KIND_
 class RemoteEngine:
     """Our rules and clock decide what is done and when. The simulator does it, a step at a time."""
 
-    def __init__(self, scene: Scene, name: str, bones: Sequence[str] = ()) -> None:
-        if bones and wire.CAPABILITY_BONES not in scene.hello.capabilities:
-            raise InputError(f"{scene.hello.simulator} has no bones to record")
-        self.home: Home | None = home_of(scene.first_graph, name)
-        self._scene, self._bones = scene, tuple(bones)
+    def __init__(self, settings: EngineSettings, index: int, bones: Sequence[str]) -> None:
+        channel = Channel(open_link, settings)
+        try:
+            self._scene, self._bones = Scene(channel, index), tuple(bones)
+            if bones and wire.CAPABILITY_BONES not in self._scene.hello.capabilities:
+                raise InputError(f"{self._scene.hello.simulator} has no bones to record")
+            self.home: Home | None = home_of(self._scene.first_graph, f"virtualhome:{index}")
+        except BaseException:
+            channel.close()
+            raise
 
     def begin(self, home: Home, world: World) -> None:
         self._state = RemoteState(self._scene, home, self._bones)
@@ -62,7 +68,7 @@ class RemoteEngine:
         return Report(refusals, sightings[is_due] if state.hosts_sensors else None, poses)
 
     def close(self) -> None:
-        self._scene.close()
+        self._scene.channel.close()
 
 
 def hosted_sensors(home: Home) -> wire.Sensors:

@@ -12,9 +12,16 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from dwellsim._base.errors import DwellsimError
-from dwellsim.unity.protocol import GRPC_OPTIONS, KEEPALIVE_MS, METHOD, SERVICE, grpc, wire
+from dwellsim.unity.protocol import (
+    GRPC_OPTIONS,
+    KEEPALIVE_MS,
+    METHOD,
+    SERVICE,
+    SimulatorLost,
+    grpc,
+    wire,
+)
 from dwellsim.unity.protocol.address import TOKEN_VARIABLE, split, token_for
-from dwellsim.unity.remote.link import SimulatorLost
 from dwellsim.unity.remote.player import Player, await_start
 
 _log = logging.getLogger(__name__)

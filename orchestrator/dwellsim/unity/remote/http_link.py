@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from dwellsim._base.errors import InputError
-from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol import Rejected, SimulatorLost, wire
 from dwellsim.unity.protocol.address import is_loopback, split
 from dwellsim.unity.protocol.graphs import parse_graph
-from dwellsim.unity.protocol.session import RequestError, Session
-from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.protocol.session import Session
 from dwellsim.unity.remote.player import Player, await_start
 
 STOCK_ADDRESS = "127.0.0.1:8080"
@@ -144,4 +143,4 @@ def _at(point: wire.Point) -> dict[str, Any]:
 
 def _check(success: bool, otherwise: str) -> None:
     if not success:
-        raise RequestError(wire.Error.CODE_REFUSED, otherwise)
+        raise Rejected(wire.Error.CODE_REFUSED, otherwise)

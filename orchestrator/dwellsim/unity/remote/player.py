@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from dwellsim._base.errors import InputError
-from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.protocol import SimulatorLost
 
 _Result = TypeVar("_Result")
 _LOG_LINES_SHOWN = 8

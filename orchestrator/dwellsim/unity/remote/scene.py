@@ -5,15 +5,13 @@ from typing import Any
 
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.home.model import Point
-from dwellsim.unity.protocol import wire
+from dwellsim.unity.protocol import Rejected, SimulatorLost, wire
 from dwellsim.unity.protocol.graphs import point
-from dwellsim.unity.remote.channel import Channel, Rejected
-from dwellsim.unity.remote.link import SimulatorLost
+from dwellsim.unity.remote.channel import Channel
 from dwellsim.unity.remote.memory import SceneMemory
 
 FRAME_RATE = 30
-TRIES_FOR_A_STEP = 3
-TRIES_FOR_A_START = 5
+TRIES, TRIES_FOR_A_START = 3, 5
 
 _log = logging.getLogger(__name__)
 _BODIES = ("Female1", "Male1", "Female2", "Male2", "Female4", "Male6")
@@ -36,9 +34,6 @@ class Scene:
             raise InputError(rejection.error.message, f"virtualhome:{index}") from None
         self._loaded = True
 
-    def close(self) -> None:
-        self.channel.close()
-
     def graph(self) -> wire.Graph:
         return self._ask(get_graph=wire.GetGraph()).graph
 
@@ -60,14 +55,14 @@ class Scene:
 
     def execute(self, step: wire.Execute) -> wire.Observation:
         """A step that brings the simulator down every time comes back as refused."""
-        answer = self._ask_with_restarts(execute=step)
-        if isinstance(answer, SimulatorLost):
+        try:
+            seen = self._ask(execute=step).observation
+        except SimulatorLost as loss:
             still = self.memory.positions[step.character]
             track = wire.Track(character=step.character, start_ms=step.start_ms, xyz=still)
-            refusal = f"it stopped the simulator {TRIES_FOR_A_STEP} times: {answer}"
-            return wire.Observation(refusal=refusal, tracks=[track])
-        self.memory.note(step, answer.observation)
-        return answer.observation
+            return wire.Observation(refusal=str(loss), tracks=[track])
+        self.memory.note(step, seen)
+        return seen
 
     def restart(self) -> None:
         for tries_left in reversed(range(TRIES_FOR_A_START)):
@@ -82,22 +77,17 @@ class Scene:
                 _log.warning("Restarting the simulator again: %s", loss)
 
     def _ask(self, **command: Any) -> wire.Response:
-        answer = self._ask_with_restarts(**command)
-        if isinstance(answer, SimulatorLost):
-            raise DwellsimError(f"{next(iter(command))} keeps stopping the simulator: {answer}")
-        return answer
-
-    def _ask_with_restarts(self, **command: Any) -> wire.Response | SimulatorLost:
         if not self.channel.is_open:
             self.restart()
-        for _ in range(TRIES_FOR_A_STEP):
+        for _ in range(TRIES):
             try:
                 return self.channel.ask(**command)
             except SimulatorLost as loss:
                 last = loss
             _log.warning("Restarting the simulator: %s", last)
             self.restart()
-        return last
+        what = next(iter(command)).replace("_", " ")
+        raise SimulatorLost(f"a request to {what} stopped the simulator {TRIES} times: {last}")
 
     def _restore(self) -> None:
         if not self._loaded:

@@ -6,45 +6,68 @@ resident has got to when it is next needed.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+
+import numpy as np
 
 from dwellsim._base.compiled import Record
 from dwellsim._base.errors import DwellsimError
 from dwellsim.engine.embedded import SECONDS, aim, find_another_seat, keep_at_it, take_turn
 from dwellsim.engine.rules import apply, check, free_seat, lets_go
 from dwellsim.engine.script import NONE, TOGGLES, WALKS, Verb
-from dwellsim.engine.trace import Outcome, Posture, State
+from dwellsim.engine.trace import Outcome, Poses, Posture, State
 from dwellsim.engine.tracing import record_change, record_stay
 from dwellsim.engine.turns import begin_step, finish_step
 from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
+from dwellsim.home.model import Home
 from dwellsim.home.navigation import DOORSTEP, Navigation, find_route
 from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.unity.protocol.session import WIRE_VERBS
 from dwellsim.unity.remote.animations import animation, place_to_leave
-from dwellsim.unity.remote.state import RemoteState
+from dwellsim.unity.remote.scene import Scene
 from dwellsim.unity.remote.tracks import follow, next_sample, room_at, sampled, samples_of
 
-WIRE_VERBS = {
-    Verb.WALK: wire.VERB_WALK,
-    Verb.RUN: wire.VERB_RUN,
-    Verb.WALKTOWARDS: wire.VERB_WALK_TOWARDS,
-    Verb.SIT: wire.VERB_SIT,
-    Verb.STANDUP: wire.VERB_STAND_UP,
-    Verb.GRAB: wire.VERB_GRAB,
-    Verb.OPEN: wire.VERB_OPEN,
-    Verb.CLOSE: wire.VERB_CLOSE,
-    Verb.PUT: wire.VERB_PUT_BACK,
-    Verb.PUTIN: wire.VERB_PUT_IN,
-    Verb.SWITCHON: wire.VERB_SWITCH_ON,
-    Verb.SWITCHOFF: wire.VERB_SWITCH_OFF,
-    Verb.DRINK: wire.VERB_DRINK,
-    Verb.TOUCH: wire.VERB_TOUCH,
-    Verb.LOOKAT: wire.VERB_LOOK_AT,
-}
 _FLAGS = {"OPEN": "is_open", "CLOSED": "is_open", "ON": "is_on", "OFF": "is_on"}
 _SPARE_SPANS = 500  # For what a turn adds after a track.
 _NEAR = 1.5  # Metres that are not worth asking the simulator to walk.
+
+
+class RemoteState:
+    """What is kept from turn to turn, besides the world."""
+
+    def __init__(self, scene: Scene, home: Home, bones: Sequence[str]) -> None:
+        self.scene, self.home, self.bones = scene, home, bones
+        self.has_positions = wire.CAPABILITY_POSITIONS in scene.hello.capabilities
+        self.hosts_sensors = wire.CAPABILITY_SENSORS in scene.hello.capabilities
+        # VirtualHome has no front door. The nearest thing that it knows is a jamb, or the room.
+        door = home.front_door
+        jambs = (o for o in home.objects if o.kind == "doorjamb")
+        here = (o.id for o in jambs if o.footprint.grown(0.3).contains(door.x, door.z))
+        self.front_door, self.entrance = door.object, next(here, home.room(door.rooms[0]).id)
+        self.last_changed: dict[int, int] = {}  # The time, for each object's id.
+        self.refusals: dict[int, str] = {}
+        self.sightings: list[tuple[int, ...]] = []  # Rows of SIGHTING.
+        self.poses: list[Poses] = []
+        self._motion_sensors = {s.name: n for n, s in enumerate(home.sensors) if s.kind == "motion"}
+
+    def collect(self, seen: wire.Observation, step: int, activity: int) -> None:
+        on_since: dict[str, int] = {}
+        for event in seen.events:
+            if event.sensor in on_since:
+                times = (on_since.pop(event.sensor), event.time_ms)
+                sensor = self._motion_sensors[event.sensor]
+                self.sightings.append((*times, step, sensor, activity, event.character))
+            elif event.sensor in self._motion_sensors:
+                on_since[event.sensor] = event.time_ms
+        if names := tuple(seen.bones.names):
+            track = seen.tracks[0]
+            values = np.array(seen.bones.values, np.float32).reshape(-1, len(names), 7)
+            rate, positions, rotations = seen.bones.frame_rate, values[..., :3], values[..., 3:]
+            self.poses.append(
+                Poses(track.character, track.start_ms, rate, names, positions, rotations)
+            )
 
 
 class _Refused(Exception):

@@ -8,7 +8,6 @@ from typing import NoReturn
 from dwellsim._base.errors import DwellsimError
 from dwellsim.unity.protocol import GRPC_OPTIONS, KEEPALIVE_MS, METHOD, SERVICE, grpc, wire
 from dwellsim.unity.protocol.session import Game, Session
-from dwellsim.unity.serve.sensors import PythonSensors
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.3
@@ -26,7 +25,7 @@ _OPTIONS = {
 
 def serve_once(game: Game, address: str, token: str) -> None:
     """Answer one orchestrator until it ends the stream. Raises grpc.RpcError."""
-    session = Session(game, PythonSensors())
+    session = Session(game)
     outgoing: SimpleQueue[wire.Response | None] = SimpleQueue()
     outgoing.put(wire.Response(hello=game.hello))
     with grpc.insecure_channel(address, list(_OPTIONS.items())) as channel:

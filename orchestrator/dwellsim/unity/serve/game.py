@@ -8,11 +8,10 @@ from dwellsim._base.version import __version__
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import MOST_RESIDENTS, NONE, WALKS, Script, Step, Verb
 from dwellsim.engine.trace import Outcome, Posture
-from dwellsim.unity.protocol import SAMPLE_MS, wire
+from dwellsim.unity.protocol import SAMPLE_MS, Rejected, wire
 from dwellsim.unity.protocol.graphs import home_of
-from dwellsim.unity.protocol.session import PUTTING, RequestError
+from dwellsim.unity.protocol.session import PUTTING, WIRE_VERBS
 from dwellsim.unity.remote.tracks import room_at, sampled
-from dwellsim.unity.remote.turn import WIRE_VERBS
 
 _VERBS = {theirs: ours for ours, theirs in WIRE_VERBS.items()}
 _PACE = 1.1
@@ -34,7 +33,7 @@ class EmbeddedGame:
         try:
             self._first_graph = self._scenes(scene)
         except IndexError:
-            raise RequestError(wire.Error.CODE_REFUSED, f"there is no scene {scene}") from None
+            raise Rejected(wire.Error.CODE_REFUSED, f"there is no scene {scene}") from None
         self._home = home_of(self._first_graph, f"scene {scene}")
         self._driver = Driver(self._home, [_PACE] * MOST_RESIDENTS)
         self._moved: set[int] = set()
@@ -42,14 +41,14 @@ class EmbeddedGame:
 
     def add_character(self, add: wire.AddCharacter) -> None:
         if self._characters == MOST_RESIDENTS:
-            raise RequestError(wire.Error.CODE_REFUSED, f"{MOST_RESIDENTS} characters are the most")
+            raise Rejected(wire.Error.CODE_REFUSED, f"{MOST_RESIDENTS} characters are the most")
         self.move_character(wire.MoveCharacter(character=self._characters, position=add.position))
         self._characters += 1
 
     def move_character(self, move: wire.MoveCharacter) -> None:
         x, z = move.position.x, move.position.z
         if not any(room.bounds.grown(0.25).contains(x, z) for room in self._home.rooms):
-            raise RequestError(wire.Error.CODE_REFUSED, "that place is outside every room")
+            raise Rejected(wire.Error.CODE_REFUSED, "that place is outside every room")
         person = self._driver.world.people[move.character]
         person["x"], person["z"], person["room"] = x, z, room_at(self._driver.navigation, x, z)
         person["seat"], person["posture"] = NONE, Posture.STANDING

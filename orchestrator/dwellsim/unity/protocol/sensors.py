@@ -15,36 +15,35 @@ _ACTIVE = {
 }
 
 
-class PythonSensors:
-    def place(self, request: wire.PlaceSensors, graph: wire.Graph) -> wire.Sensors:
-        sensors = wire.Sensors()
-        sensors.CopyFrom(request.sensors)
-        if request.by_room_size:
-            home = home_of(graph, "scene")
-            for sensor in install(home, standard_sensors(home, "corners", ["motion"])).sensors:
-                sensors.motion.add(
-                    name=sensor.name, room=sensor.room, position=point(sensor.position)
-                )
-        for placed in sensors.motion:
-            placed.radius = radius.RADIUS
-        return sensors
+def place_sensors(request: wire.PlaceSensors, graph: wire.Graph) -> wire.Sensors:
+    sensors = wire.Sensors()
+    sensors.CopyFrom(request.sensors)
+    if request.by_room_size:
+        home = home_of(graph, "scene")
+        for sensor in install(home, standard_sensors(home, "corners", ["motion"])).sensors:
+            sensors.motion.add(name=sensor.name, room=sensor.room, position=point(sensor.position))
+    for placed in sensors.motion:
+        placed.radius = radius.RADIUS
+    return sensors
 
-    def events(
-        self, sensors: wire.Sensors, seen: wire.Observation, changed_ms: int, character: int
-    ) -> list[wire.SensorEvent]:
-        motion = [event for track in seen.tracks for event in _motion_events(sensors, track)]
-        return motion + [
-            wire.SensorEvent(
-                time_ms=changed_ms,
-                sensor=sensor.name,
-                room=sensor.room,
-                active=_ACTIVE[sensor.kind][change.state],
-                character=character,
-            )
-            for change in seen.changes.states
-            for sensor in sensors.objects
-            if sensor.object == change.object and change.state in _ACTIVE.get(sensor.kind, ())
-        ]
+
+def sensor_events(
+    sensors: wire.Sensors, seen: wire.Observation, changed_ms: int, character: int
+) -> list[wire.SensorEvent]:
+    """What the sensors make of the tracks, and of the changes that `character` made."""
+    motion = [event for track in seen.tracks for event in _motion_events(sensors, track)]
+    return motion + [
+        wire.SensorEvent(
+            time_ms=changed_ms,
+            sensor=sensor.name,
+            room=sensor.room,
+            active=_ACTIVE[sensor.kind][change.state],
+            character=character,
+        )
+        for change in seen.changes.states
+        for sensor in sensors.objects
+        if sensor.object == change.object and change.state in _ACTIVE.get(sensor.kind, ())
+    ]
 
 
 def _motion_events(sensors: wire.Sensors, track: wire.Track) -> list[wire.SensorEvent]:
