@@ -10,7 +10,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 def _draw(subject: Any) -> str:
-    from dwellsim.viewer.notebook import picture_of
+    from dwellsim.viewer.figures import picture_of
 
     return picture_of(subject).svg
 

@@ -16,8 +16,8 @@ from dwellsim.sensors.views import build_views, distance_in_view
 from dwellsim.viewer import draw_episode, draw_home, palette
 from dwellsim.viewer.coverage import covered
 from dwellsim.viewer.heat_map import occupancy
+from dwellsim.viewer.names import tag_sensors
 from dwellsim.viewer.plan import extent_of, place_marks
-from dwellsim.viewer.sensor_names import tag_sensors
 from dwellsim.viewer.track import stored_track
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import dwellsim
+from dwellsim._base.files import write_file
 from dwellsim.viewer import draw_episode, draw_home, page, replay, track
 from dwellsim.viewer.packing import pack_table
 
@@ -149,3 +151,41 @@ def test_spans_find_their_episode_or_are_said_to_have_none(view, household, tmp_
     assert "spans.csv has no activity" in view(household.folder, "--spans", spans).stderr
     spans.write_text(spans.read_text().replace("1.0", "first"))
     assert "episode 'first'" in view(household.folder, "--spans", spans, exit_code=2).stderr
+
+
+def test_home_assistants_json_is_a_recording_and_not_a_home(view, tmp_path):
+    times = ("2024-05-06T07:00:00+00:00", "2024-05-06T07:01:00+00:00")
+    states = [
+        {"entity_id": "binary_sensor.hall_motion", "state": state, "last_changed": time}
+        for state, time in zip(("on", "off"), times, strict=True)
+    ]
+    (tmp_path / "history.json").write_text(json.dumps([states]))
+    result = view(tmp_path / "history.json", "--timezone", "Europe/Berlin")
+    assert block(result.out, "index")["episodes"][0]["events"] == 2
+
+
+def test_timelines_with_one_name_in_two_folders_stay_apart(view, tmp_path):
+    (tmp_path / "log.csv").write_text(LOG)
+    files = [tmp_path / folder / "timeline.csv" for folder in ("old", "new")]
+    for file in files:
+        write_file(file, f"{HEADER}R1,Nap,2020-05-04 07:00,2020-05-04 08:00\n")
+    result = view(tmp_path / "log.csv", "--spans", files[0], "--spans", files[1])
+    episode = block(result.out, "episode-0")
+    names = [name for name, _ in episode["timelines"]]
+    assert len(set(names)) == 2
+    assert episode["tables"]["days"]["source"]["names"] == names
+
+
+def test_an_excerpt_shows_an_absence_that_is_stored_weeks_later(household, monkeypatch):
+    """An activity is stored when it ends, by when a housemate's may have filled many batches."""
+    batches = household.batches
+
+    def first_row_last(name, *arguments):
+        if name != "activities":
+            return batches(name, *arguments)
+        rows = pa.concat_tables(batches(name, *arguments))
+        return iter([rows[1:-1], rows[-1:], rows[:1]])
+
+    whole = track.stored_track(household, 0, days=1).tables["activities"]
+    monkeypatch.setattr(household, "batches", first_row_last)
+    assert len(track.stored_track(household, 0, days=1).tables["activities"]) == len(whole)

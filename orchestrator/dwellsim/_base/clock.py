@@ -1,7 +1,9 @@
 """Time inside an episode: whole milliseconds since the midnight at which it starts."""
 
 import re
-from datetime import date
+from datetime import date, datetime
+
+from dwellsim._base.errors import InputError
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -24,6 +26,17 @@ def time_of_day(text: str) -> int:
         if not half and minute < 60 and second < 60 and time <= DAY:
             return time
     raise ValueError(f"{text[:30]!r} is not a time of day, such as 07:30")
+
+
+def date_and_time(given: datetime | str | None) -> datetime | None:
+    """A moment on a home's own clock, such as the start of a part of a dataset."""
+    try:
+        moment = None if given is None else datetime.fromisoformat(str(given))
+    except ValueError:
+        raise InputError(f"{given!r:.60} is not a time such as '2024-01-03 07:00'") from None
+    if moment and moment.tzinfo:
+        raise InputError(f"{given} has a time zone, and a home's clock has none; leave it out")
+    return moment
 
 
 def clock_text(time: float) -> str:

@@ -6,19 +6,18 @@ from datetime import datetime
 from pathlib import Path
 
 from dwellsim._base.errors import InputError
-from dwellsim._base.files import PathLike, writing
+from dwellsim._base.files import PathLike, read_text, writing
 from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording, read_recording, read_timeline
+from dwellsim.recording import Recording
+from dwellsim.recording.sources import MAX_MEGABYTES
 from dwellsim.simulation.homefile import load_home
-from dwellsim.viewer.contents import EVERY_EPISODE, replay
-from dwellsim.viewer.episode_figure import draw_episode
-from dwellsim.viewer.home_figure import draw_home
+from dwellsim.viewer.contents import replay
+from dwellsim.viewer.figures import draw_episode, draw_home
 from dwellsim.viewer.page import Page
 from dwellsim.viewer.svg import DRAWING_SUFFIXES, Drawing
 
-_HOME_SUFFIXES = {".yaml", ".yml", ".json"}
 _PAGE_SUFFIXES = (".html", ".htm")
 
 
@@ -77,16 +76,15 @@ def view(
             shown = draw_episode(source, *episodes, start=start, days=7 if days is None else days)
         else:
             shown = replay(
-                source
-                if isinstance(source, Dataset)
-                else read_recording(source, sensors, timezone),
+                source,
+                real=real,
+                spans=spans,
+                home=home,
+                sensors=sensors,
+                timezone=timezone,
                 episodes=episodes,
                 start=start,
                 days=days,
-                real=None if real is None else read_recording(real, sensors, timezone),
-                spans={str(path): read_timeline(path, timezone, EVERY_EPISODE) for path in spans},
-                home=home,
-                recording_name=_name_of(source if real is None else real),
             )
         if out:
             shown.save(out)
@@ -94,8 +92,7 @@ def view(
 
 
 def is_home_file(path: Path) -> bool:
-    return not path.is_dir() and any(suffix.lower() in _HOME_SUFFIXES for suffix in path.suffixes)
-
-
-def _name_of(given: object) -> str:
-    return Path(given).resolve().name if isinstance(given, str | os.PathLike) else "recording"
+    suffixes = {suffix.lower() for suffix in path.suffixes} if not path.is_dir() else set()
+    if ".json" in suffixes:  # A VirtualHome graph, unless it is Home Assistant's history.
+        return '"entity_id"' not in read_text(path, MAX_MEGABYTES)
+    return bool(suffixes & {".yaml", ".yml"})

@@ -1,19 +1,21 @@
 """Choosing what goes into a page."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
-from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
 from dwellsim._base.errors import InputError
+from dwellsim._base.files import PathLike
+from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.har.summary import summarize
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording, Timeline
+from dwellsim.recording import Recording, Timeline, read_recording, read_timeline
 from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
@@ -22,35 +24,41 @@ from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 DEFAULT_EPISODES = 12
 DEFAULT_RECORDED_EPISODES = 100
 MAX_BANDS = 20
-EVERY_EPISODE = -1  # In a timeline whose file names none.
+_EVERY_EPISODE = -1  # In a timeline whose file names none.
 
 
 def replay(
-    source: Dataset | Recording | str | PathLike[str],
+    source: Dataset | Recording | PathLike,
     *,
     episodes: Sequence[int] = (),
     start: str | datetime | None = None,
     days: float | None = None,
-    real: Recording | None = None,
-    spans: Mapping[str, Timeline] | None = None,
-    home: Home | str | PathLike[str] | None = None,
-    recording_name: str = "recording",
+    real: Recording | PathLike | None = None,
+    spans: Sequence[PathLike] = (),
+    home: Home | PathLike | None = None,
+    sensors: PathLike | None = None,
+    timezone: str | None = None,
 ) -> Page:
     """Make the page of a dataset or a recording. The arguments are those of `dwellsim.view`.
 
-    `spans` holds timelines by name. They and `home` belong to the recording, if there is one.
+    `spans` and `home` belong to the recording, if there is one.
     """
-    spans = spans or {}
-    if isinstance(source, Recording):
+    given = source if real is None else real
+    name = Path(given).resolve().name if isinstance(given, str | os.PathLike) else "recording"
+    timelines = {str(path): read_timeline(path, timezone, _EVERY_EPISODE) for path in spans}
+    if isinstance(source, Recording) or not (isinstance(source, Dataset) or is_dataset(source)):
+        recording = read_recording(source, sensors, timezone)
         if real is not None:
             raise InputError("a real recording goes beside a dataset, not beside another recording")
-        recorded = _recorded(source, recording_name, spans, load_home(home) if home else None)
+        recorded = _recorded(recording, name, timelines, load_home(home) if home else None)
         if missing := [number for number in episodes if number not in recorded]:
-            raise InputError(f"{recording_name} has no episode {missing[0]}")
+            raise InputError(f"{name} has no episode {missing[0]}")
         numbers = dict.fromkeys(episodes or list(recorded)[:DEFAULT_RECORDED_EPISODES])
         chosen = (recorded[number] for number in numbers)
-        shown = (_complete(t.excerpt(start, days), t.tables["activities"], spans) for t in chosen)
-        return build_page(recording_name, shown, len(recorded))
+        shown = (
+            _complete(t.excerpt(start, days), t.tables["activities"], timelines) for t in chosen
+        )
+        return build_page(name, shown, len(recorded))
 
     if home is not None:
         raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
@@ -61,15 +69,16 @@ def replay(
     tracks = (stored_track(dataset, number, start, days) for number in numbers)
     opening = next(tracks)
     if real is not None:
+        real = read_recording(real, sensors, timezone)
         if not real.has_times:
-            raise InputError(f"{recording_name} has no times, so it can only be viewed alone")
-        first, *others = _recorded(real, recording_name, spans, None).values()
+            raise InputError(f"{name} has no times, so it can only be viewed alone")
+        first, *others = _recorded(real, name, timelines, None).values()
         excerpt = _on_the_same_weekdays(first, opening, days)
-        beside, spans = _complete(excerpt, first.tables["activities"], spans), {}
+        beside, timelines = _complete(excerpt, first.tables["activities"], timelines), {}
         if others:
-            notes.append(f"{len(others):,} later episodes of {recording_name} are left out.")
+            notes.append(f"{len(others):,} later episodes of {name} are left out.")
     shown = (
-        _complete(track, dataset.table("activities", track.number), spans)
+        _complete(track, dataset.table("activities", track.number), timelines)
         for track in chain([opening], tracks)
     )
     title = Path(dataset.name).resolve().name
@@ -101,11 +110,15 @@ def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> T
         if timeline["resident"].nunique() > MAX_BANDS:
             raise InputError(f"names more than {MAX_BANDS} residents", source)
     whole = {source: _of_episode(track, timeline) for source, timeline in spans.items()}
+    notes = [f"{s} has no activity here." for s, own in whole.items() if _within(track, own).empty]
+    if len({Path(source).stem for source in whole}) == len(
+        whole
+    ):  # Or only folders tell them apart.
+        whole = {Path(source).stem: timeline for source, timeline in whole.items()}
     timelines = {source: _within(track, timeline) for source, timeline in whole.items()}
-    notes = [f"{source} has no activity here." for source, own in timelines.items() if own.empty]
     # Flags compare a day with the weeks before it, so the whole episode is summarized.
     summaries = [
-        _days(track, timeline).assign(source=Path(source).stem)
+        _days(track, timeline).assign(source=source)
         for source, timeline in ({"": truth} | whole).items()
         if track.has_clock and len(timeline)
     ]
@@ -114,9 +127,7 @@ def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> T
 
 
 def _of_episode(track: Track, timeline: Timeline) -> Timeline:
-    if "episode" not in timeline:
-        return timeline
-    return timeline[timeline["episode"].astype(int).isin([track.number, EVERY_EPISODE])]
+    return timeline[timeline["episode"].isin([track.number, _EVERY_EPISODE])]
 
 
 def _within(track: Track, timeline: Timeline) -> Timeline:

@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -53,10 +52,7 @@ def pack_track(track: Track) -> Json:
         "sensors": sensors.to_dict("records"),
         "families": [(name, family_of(name).name) for name in sorted(names)],
         "tables": {name: pack_table(table, _SHOWN[name]) for name, table in tables.items()},
-        "timelines": [
-            (Path(name).stem, pack_table(t, _SHOWN["activities"]))
-            for name, t in track.timelines.items()
-        ],
+        "timelines": [(n, pack_table(t, _SHOWN["activities"])) for n, t in track.timelines.items()],
         "plan": track.home and _pack_plan(track, track.home),
     }
 

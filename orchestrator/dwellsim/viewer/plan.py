@@ -22,9 +22,8 @@ from dwellsim.home.model import (
 from dwellsim.home.walls import Wall, sides
 from dwellsim.viewer.coverage import Patch
 from dwellsim.viewer.furniture import draw_furniture, is_drawn
+from dwellsim.viewer.names import SIZE, Tag, name_room
 from dwellsim.viewer.palette import FAINT, INK, MARKS, PAPER, mark_of
-from dwellsim.viewer.room_names import name_room
-from dwellsim.viewer.sensor_names import SIZE, Tag
 from dwellsim.viewer.svg import add, canvas, points
 
 _WALL, _OUTER_WALL = 0.1, 0.17  # Metres: across an inner wall, and outwards from a room's edge.

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from dwellsim._base.clock import DAY, date_and_time
 from dwellsim._base.errors import InputError
 from dwellsim.behaviour.persona import Persona
+from dwellsim.dataset.decoding import rows_around
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
@@ -19,6 +21,7 @@ from dwellsim.viewer.anomalies import ANOMALY_TABLES, anomalies_in
 
 MAX_ROWS = 1_200_000  # Of one episode. They take about 6 MB, and a browser opens them in a second.
 ONE_DAY = pd.Timedelta(days=1)
+_EVER = 100_000  # Days.
 _SECOND = pd.Timedelta(seconds=1)
 _TABLES = ("events", "activities", "positions", "steps", "states")
 # A row of these tables holds until the next one with the same key.
@@ -46,7 +49,7 @@ class Track:
         """That part of it, or as much of that part as MAX_ROWS allows."""
         if days is not None and not days > 0:
             raise InputError(f"days must be more than 0, not {days}")
-        first = self.start if start is None else max(_timestamp(start), self.start)
+        first = _no_earlier(start, self.start)
         if first >= self.end and not self.has_clock:
             raise InputError(f"{self.title} has no times, so it has no part from {first}")
         if first >= self.end:
@@ -80,12 +83,14 @@ def stored_track(
 ) -> Track:
     """An excerpt of an episode. Little else is read, so memory does not grow with its length."""
     opens = dataset.table("episodes", number, ["start"])["start"][0]
-    first = opens if start is None else max(_timestamp(start), opens)
+    since = _no_earlier(start, opens).value // 10**6
+    until = since + round(DAY * (min(days, _EVER) if days and days > 0 else _EVER))
 
     def read(name: str) -> pd.DataFrame:
         batches = dataset.batches(name, number)
-        rows = pa.concat_tables(_near(batches, name, first, days) if name in _TABLES else batches)
-        frame: pd.DataFrame = rows.to_pandas()
+        if name in _TABLES:
+            batches = iter([rows_around(_enough(batches, since), since, until, _KEYS.get(name))])
+        frame: pd.DataFrame = pa.concat_tables(batches).to_pandas()
         return frame
 
     episode = dataset.episode(number)
@@ -99,21 +104,14 @@ def stored_track(
     return replace(track, number=number, tables=track.tables | bands).excerpt(start, days)
 
 
-def _near(
-    batches: Iterable[pa.Table], name: str, first: pd.Timestamp, days: float | None
-) -> Iterator[pa.Table]:
-    """Every row of a table that an excerpt could keep, and few others."""
+def _enough(batches: Iterable[pa.Table], since: int) -> Iterator[pa.Table]:
+    """Stop once they hold more rows from that time on than an excerpt may."""
     count = 0
     for rows in batches:
-        times = rows["time" if name in _KEYS else "start"].to_pandas()
-        is_kept = times >= first
-        count += is_kept.sum()
-        if name in _KEYS:
-            is_kept |= ~rows[_KEYS[name]].to_pandas().where(~is_kept).duplicated(keep="last")
-        else:
-            is_kept |= rows["end"].to_pandas() >= first
-        yield rows.filter(pa.array(is_kept))
-        if count > MAX_ROWS or (days and len(rows) and (times.min() - first) / ONE_DAY >= days):
+        yield rows
+        starts = rows["time" if "time" in rows.column_names else "start"]
+        count += (starts.to_numpy().view(np.int64) >= since).sum()
+        if count > MAX_ROWS:
             return
 
 
@@ -158,11 +156,8 @@ def _simulated(
     return Track(title, start, max(end, start + _SECOND), sensors, tables, home, people, motion)
 
 
-def _timestamp(time: str | datetime) -> pd.Timestamp:
-    try:
-        return pd.Timestamp(datetime.fromisoformat(str(time))).tz_localize(None)
-    except ValueError:
-        raise InputError(f"{time!r} is not a time such as '2024-01-03 07:30'") from None
+def _no_earlier(start: str | datetime | None, earliest: pd.Timestamp) -> pd.Timestamp:
+    return max(pd.Timestamp(date_and_time(start) or earliest), earliest)
 
 
 def _starts(table: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from dwellsim._base.errors import InputError
+from dwellsim._base.clock import date_and_time
+from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.files import PathLike
 from dwellsim._base.randomness import key
 from dwellsim.dataset.reader import Dataset
@@ -15,7 +16,7 @@ from dwellsim.wearable.bvh import read_bvh
 from dwellsim.wearable.clip import Loop
 from dwellsim.wearable.imu import Device, stream
 from dwellsim.wearable.motion import Motion
-from dwellsim.wearable.mount import Mount, placement
+from dwellsim.wearable.mount import PLACEMENTS, Mount
 from dwellsim.wearable.output import ImuSignal, table
 from dwellsim.wearable.resident import Wearer, trace_around
 from dwellsim.wearable.skeleton import HEIGHT
@@ -59,7 +60,9 @@ class Wearable:
     def _mount(self, seed: int) -> Mount:
         if self.bone and self.placement:
             raise InputError("give either --placement or --bone")
-        mount = Mount(self.bone) if self.bone else placement((self.placement or "phone").lower())
+        if (name := (self.placement or "phone").lower()) not in PLACEMENTS:
+            raise InputError(unknown("placement", name, PLACEMENTS))
+        mount = Mount(self.bone) if self.bone else PLACEMENTS[name]
         mount = replace(mount, slack=0) if self.bone or self.ideal else mount.as_worn(seed)
         slack = mount.slack if self.slack is None else self.slack
         mount = replace(mount, offset=self.offset or mount.offset, slack=slack)
@@ -165,7 +168,7 @@ def record_imu(
         episode, *others = data.episodes
         if others:
             raise InputError(f"has episodes {episode} to {others[-1]}; give --episode", data.name)
-    stored, window = data.episode(episode), (_time(start), _time(end))
+    stored, window = data.episode(episode), (date_and_time(start), date_and_time(end))
     wearer = Wearer(stored, trace_around(data, stored, *window), resident)
     mount, device = sensor._mount(key(wearer.motion.body.seed, seed)), sensor._device()
     since, until = wearer.seconds_between(*window)
@@ -179,13 +182,3 @@ def _timed(text: str, default: float) -> tuple[str, float]:
         return name.strip().lower(), float(seconds or default)
     except ValueError:
         raise InputError(f"--activity takes NAME or NAME:SECONDS, not {text[:60]!r}") from None
-
-
-def _time(time: datetime | str | None) -> datetime | None:
-    try:
-        time = datetime.fromisoformat(time) if isinstance(time, str) else time
-    except ValueError:
-        raise InputError(f"write a time as '2024-01-01 07:30', not {time!r:.60}") from None
-    if time and time.tzinfo:
-        raise InputError("a simulated home's clock has no time zone; give the time without one")
-    return time

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.errors import InputError
 from dwellsim.wearable.motion import Floats
 
 LEFT, UP, FORWARD = np.eye(3)
@@ -64,9 +64,3 @@ PLACEMENTS = {
     "wrist": Mount("left_lower_arm", (0.025, -0.22, 0), _axes(UP, FORWARD), 0.15),
     "knee": Mount("right_upper_leg", (-0.06, -0.36, 0), _axes(-UP, FORWARD), 0.15),
 }
-
-
-def placement(name: str) -> Mount:
-    if name not in PLACEMENTS:
-        raise InputError(unknown("placement", name, PLACEMENTS))
-    return PLACEMENTS[name]

@@ -1,19 +1,23 @@
-"""Writing a room's name where it hides the least."""
+"""Writing the names of rooms and sensors on a plan, where they hide the least."""
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from dwellsim.home.model import Rect, Room
+from dwellsim.home.model import Home, Rect, Room
 from dwellsim.viewer.palette import FAINT, INK
 from dwellsim.viewer.svg import add
 
-_LARGEST = 0.29  # Metres, as the height of the type.
-_LETTER = 0.54  # A letter's usual width, as a share of that.
+_LARGEST, SIZE = 0.29, 0.19  # Metres, as the height of a room's type and of a sensor's.
+_LETTER, _BOLD, _CAPITAL = 0.54, 0.55, 0.72  # Letters' usual widths, as shares of that.
 _LINE = 1.1
 _TRIES = 11  # Places along each side of the room.
+_GAP = 0.13  # From the middle of a sensor's mark.
+_MARK = 0.2
 
 
 def name_room(svg: Element, room: Room, obstacles: Sequence[Rect]) -> None:
@@ -58,3 +62,40 @@ def _clearest(
     across = [x + share * max(floor.width - width, 0) for share in shares]
     along = [z + share * max(floor.depth - depth, 0) for share in shares]
     return min(product(across, along), key=cost)
+
+
+class Tag(NamedTuple):
+    text: str
+    box: Rect
+
+
+def tag_sensors(
+    home: Home, marks: Mapping[int, tuple[float, float]], sheet: Rect
+) -> dict[int, Tag]:
+    """Each sensor's name where there is room for it, and otherwise its number, for a key."""
+    signs = [Rect.around(x, z, _MARK, _MARK) for x, z in marks.values()]
+    tags: dict[int, Tag] = {}
+
+    def hidden_by(box: Rect, number: int) -> tuple[int, int]:
+        others = (tag.box for other, tag in tags.items() if other != number)
+        return sum(map(box.overlaps, others)), sum(map(box.overlaps, signs))
+
+    # Every number gets a place first, so that long names cannot crowd any sensor out.
+    for number, (x, z) in marks.items():
+        boxes = _beside(x, z, str(number + 1))
+        tags[number] = Tag(str(number + 1), min(boxes, key=partial(hidden_by, number=number)))
+    for number, (x, z) in marks.items():
+        name = home.sensors[number].name
+        for box in _beside(x, z, name):
+            if sheet.x0 < box.x0 and box.x1 < sheet.x1 and not any(hidden_by(box, number)):
+                tags[number] = Tag(name, box)
+                break
+    return tags
+
+
+def _beside(x: float, z: float, text: str) -> list[Rect]:
+    """Below, above, right and left of a mark, and then at its corners."""
+    width = SIZE * sum(_CAPITAL if letter.isupper() else _BOLD for letter in text)
+    ways = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1))
+    across, along = _GAP + width / 2, _GAP + SIZE / 2
+    return [Rect.around(x + east * across, z + north * along, width, SIZE) for east, north in ways]
