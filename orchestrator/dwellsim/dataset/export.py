@@ -1,8 +1,11 @@
 """Writing a dataset in the formats that the field's training code reads."""
 
-from collections import Counter
+import os
+import sys
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,13 +13,14 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim._base.files import replacing
+from dwellsim._base.files import MEGABYTE, replacing
 from dwellsim.dataset.recordings import by_episode, labelled_chunks
 from dwellsim.recording import OTHER, Recording, writers
-from dwellsim.recording.aras_writer import write_aras
+from dwellsim.recording.aras_writer import aras_files
+from dwellsim.recording.cleaning import STATES
 from dwellsim.recording.columns import joined, recoded
 from dwellsim.recording.labels import LabelSet
-from dwellsim.recording.lines import csv_bytes, csv_lines
+from dwellsim.recording.lines import csv_pieces
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -28,7 +32,7 @@ _TABLES = {
 }
 _CASAS_SUFFIXES = {"casas": ".txt", "casas-csv": ".csv"}
 _FORMATS = (*_TABLES, *_CASAS_SUFFIXES, "aras")
-_LINES_AT_ONCE = 10_000  # Their text fits in the processor's cache.
+_CACHED_BYTES, _CACHED_FILES = 8 * MEGABYTE, 12
 
 
 @dataclass
@@ -53,52 +57,61 @@ def export(dataset: "Dataset", form: str, labels: LabelSet | None, out: Path) ->
     if not dataset.count("events"):
         raise InputError("holds no events", dataset.name)
     result = Exported(Counter(dict.fromkeys(labels.names if labels else (), 0)))
-    chunks = _counted(labelled_chunks(dataset, labels, by_cause=form == "csv"), result)
+    chunks = _counted(labelled_chunks(dataset, labels, by_cause=form == "csv"), form, result)
     with replacing(out) as staged:
-
-        def place(episode: int) -> Path:
-            """Only a table has a column for the episode, so other formats need a file for each."""
-            name = f"episode-{episode}{_CASAS_SUFFIXES.get(form, '')}"
-            return staged / name if len(dataset.episodes) > 1 else staged
-
-        if form in _TABLES:
-            rows = _write_table(chunks, form, labels.other if labels else OTHER, staged)
-            result.left_out = result.events - rows
-        elif form == "aras":
-            for episode, own in by_episode(chunks):
-                result.left_out += write_aras(own, labels.names if labels else None, place(episode))
-        else:
-            place(0).parent.mkdir(exist_ok=True)
-            for chunk in _whole_segments(chunks):
-                for episode, lines in writers.casas_logs(chunk, commas=form == "casas-csv"):
-                    with place(episode).open("ab") as file:
-                        file.write(lines)
+        _write(_pieces(chunks, form, labels, len(dataset.episodes) > 1, result), staged)
     return result
 
 
-def _counted(chunks: Iterable[Recording], result: Exported) -> Iterator[Recording]:
+def _pieces(
+    chunks: Iterable[Recording], form: str, labels: LabelSet | None, several: bool, result: Exported
+) -> Iterator[tuple[Path, bytes]]:
+    """The text in order, with where each piece goes. Only a table has a column for the episode."""
+    if form == "aras":
+        for episode, own in by_episode(chunks):
+            for name, text in aras_files(own, labels.names if labels else None):
+                yield Path(f"episode-{episode}" * several, name), text
+    elif form in _CASAS_SUFFIXES:
+        for chunk in _whole_segments(chunks):
+            for episode, text in writers.casas_logs(chunk, commas=form == "casas-csv"):
+                yield Path(f"episode-{episode}{_CASAS_SUFFIXES[form]}" * several), text
+    else:
+        for number, chunk in enumerate(_whole_segments(chunks) if form == "tdost" else chunks):
+            table = _TABLES[form](chunk)
+            if labels and labels.other != OTHER:
+                table["label"] = recoded(
+                    table["label"], lambda n: labels.other if n == OTHER else n
+                )
+            result.left_out += len(chunk.events) - len(table)
+            yield from ((Path(), text) for text in csv_pieces(table, header=not number))
+
+
+def _write(pieces: Iterable[tuple[Path, bytes]], out: Path) -> None:
+    """Keep the gigabytes out of the system's cache, since filling it takes longer than the rest."""
+    recent, size = deque[Path](maxlen=_CACHED_FILES), 0
+    for name, own in groupby(pieces, key=lambda piece: piece[0]):
+        recent.append(out / name)
+        recent[-1].parent.mkdir(parents=True, exist_ok=True)
+        with recent[-1].open("wb") as file:
+            for _, text in own:
+                if (size := size + file.write(text)) > _CACHED_BYTES and sys.platform == "linux":
+                    size = 0
+                    # This starts to store what is new, and frees what is stored. It does not wait.
+                    for path in filter(Path.is_file, recent):
+                        with path.open("rb") as cached:
+                            os.posix_fadvise(cached.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _counted(chunks: Iterable[Recording], form: str, result: Exported) -> Iterator[Recording]:
     latest = -1
     for chunk in chunks:
         segments = chunk.events["segment"].to_numpy()
         counts = chunk.events["label"][np.diff(segments, prepend=latest) != 0].value_counts()
         result.segments.update({str(name): count for name, count in counts.items() if count})
         result.events, latest = result.events + len(segments), segments[-1]
+        if form == "aras":
+            result.left_out += int((~chunk.events["value"].isin(STATES)).sum())
         yield chunk
-
-
-def _write_table(chunks: Iterable[Recording], form: str, other: str, path: Path) -> int:
-    rows = 0
-    with path.open("wb") as file:
-        for chunk in _whole_segments(chunks) if form == "tdost" else chunks:
-            table = _TABLES[form](chunk)
-            if other != OTHER:
-                table["label"] = recoded(table["label"], lambda n: other if n == OTHER else n)
-            file.write(b"" if rows else csv_bytes(table[:0], header=True))
-            lines = csv_lines(table)
-            for first in range(0, len(table), _LINES_AT_ONCE):
-                file.write(lines.text(first, first + _LINES_AT_ONCE))
-            rows += len(table)
-    return rows
 
 
 def _whole_segments(chunks: Iterable[Recording]) -> Iterator[Recording]:

@@ -1,15 +1,12 @@
 """`Dataset`: simulated homes as tables, and all that can be made from them."""
 
 import os
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pyarrow as pa
 
 from dwellsim._base.clock import DAY
@@ -20,7 +17,7 @@ from dwellsim.dataset.decoding import TRACE_TABLES, decoded_trace, rows_around, 
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import new_manifest, read_manifest, require_whole
 from dwellsim.dataset.parts import EPISODES, survey
-from dwellsim.dataset.storage import Batch, MemoryStorage, ParquetStorage, Storage
+from dwellsim.dataset.storage import StoredTable
 from dwellsim.dataset.store import DatasetWriter
 from dwellsim.dataset.tables import HOME_JSON, PEOPLE_JSON, Episode, Tables, with_plain_text
 from dwellsim.engine.trace import UNLABELLED, Trace
@@ -37,12 +34,6 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class StoredEpisode(Episode, Drawable):
     dataset: "Dataset" = field(compare=False, repr=False)
-
-
-class _Index(NamedTuple):
-    schema: pa.Schema
-    batches: list[Batch]
-    rows: int
 
 
 class Dataset:
@@ -86,10 +77,8 @@ class Dataset:
         self.manifest: dict[str, Any] = manifest
         self.folder: Path | None = None if location.is_s3 else Path(folder).expanduser()
         whole = [group for group in groups if not group.damage]
-        files: dict[str, list[Location]] = {}
-        for name in (name for group in whole for name in group.sizes):
-            files.setdefault(name.partition("/")[0], []).append(location / name)
-        self._open(ParquetStorage(files), [number for group in whole for number in group.episodes])
+        files = ((name.partition("/")[0], location / name) for own in whole for name in own.sizes)
+        self._open(files, [number for group in whole for number in group.episodes])
 
     @classmethod
     def from_tables(cls, chunks: Iterable[Tables], config: dict[str, Any], seed: int) -> Self:
@@ -100,21 +89,20 @@ class Dataset:
             config: The settings to record in the manifest.
             seed: The seed to record in the manifest.
         """
-        dataset, storage = cls.__new__(cls), MemoryStorage(chunks)
+        dataset, parts = cls.__new__(cls), [part for chunk in chunks for part in chunk.items()]
         dataset.name, dataset.folder = "the simulated dataset", None
         dataset.manifest = new_manifest(config, seed) | {"complete": True}
-        rows = (batch.read(["episode"]) for batch in storage.batches(EPISODES))
-        dataset._open(storage, [n for table in rows for n in table["episode"].to_pylist()])
+        numbers = (rows["episode"].to_pylist() for name, rows in parts if name == EPISODES)
+        dataset._open(parts, [number for some in numbers for number in some])
         return dataset
 
-    def _open(self, storage: Storage, episodes: list[int]) -> None:
+    def _open(self, parts: Iterable[tuple[str, Location | pa.Table]], episodes: list[int]) -> None:
         if not episodes:
             raise InputError("holds no finished episode", self.name)
         self.episodes: list[int] = sorted(episodes)
-        self._storage = storage
-        self._indexes: dict[str, _Index] = {}
-        # The latest batch of each table, in which the next episode is likely to be.
-        self._latest: dict[str, tuple[Batch, pa.Table]] = {}
+        self._numbers, self._tables = set(episodes), dict[str, StoredTable]()
+        for name, part in parts:
+            self._tables.setdefault(name, StoredTable()).parts.append(part)
         self._episode: StoredEpisode | None = None
 
     def __repr__(self) -> str:
@@ -128,7 +116,7 @@ class Dataset:
     @property
     def tables(self) -> list[str]:
         """The names of the tables."""
-        return self._storage.names
+        return sorted(self._tables)
 
     def table(
         self, name: str, episode: int | None = None, columns: Sequence[str] | None = None
@@ -157,7 +145,7 @@ class Dataset:
 
     def count(self, name: str) -> int:
         """Count a table's rows without reading them."""
-        return self._index(name).rows
+        return self._table(name).rows
 
     def batches(
         self, name: str, episode: int | range | None = None, columns: Sequence[str] | None = None
@@ -181,21 +169,10 @@ class Dataset:
             if episode not in self._numbers:
                 raise InputError(f"has no episode {episode}", self.name)
             episode = range(episode, episode + 1)
-        schema, batches, _ = self._index(name)
-        columns = list(columns or schema.names)
-        for column in (column for column in columns if column not in schema.names):
-            raise InputError(f"{name}: {unknown('column', column, schema.names)}", self.name)
-        first = bisect_left(batches, episode.start, key=lambda batch: batch.last)
-        stop = bisect_right(batches, episode.stop - 1, key=lambda batch: batch.first)
-        for batch in batches[first:stop]:
-            rows = self._read(name, batch, columns)
-            if batch.first not in episode or batch.last not in episode:
-                numbers = rows["episode"].to_numpy()
-                edges = np.searchsorted(numbers, np.array([episode.start, episode.stop], "int32"))
-                rows = rows[edges[0] : edges[1]]
-            yield rows.select(columns)
-        if first >= stop:
-            yield schema.empty_table().select(columns)
+        known = self._table(name).schema.names
+        for column in (column for column in columns or () if column not in known):
+            raise InputError(f"{name}: {unknown('column', column, known)}", self.name)
+        return self._table(name).read(episode, list(columns or known))
 
     def times(self, number: int) -> tuple[int, int]:
         """Say when an episode starts and ends, in milliseconds from its first midnight."""
@@ -406,29 +383,11 @@ class Dataset:
                         writer.add({name: rows})
         return Dataset(out)
 
-    @cached_property
-    def _numbers(self) -> set[int]:
-        return set(self.episodes)
-
     def _names(self, table: str, column: str, episode: int | None = None) -> list[str]:
         found = (rows[column].unique() for rows in self.batches(table, episode, [column]))
         return sorted({name for some in found for name in some.to_pylist()})
 
-    def _index(self, name: str) -> _Index:
-        if name not in self._indexes:
-            if name not in self.tables:
-                raise InputError(unknown("table", name, self.tables), self.name)
-            batches = self._storage.batches(name)
-            rows = sum(batch.rows for batch in batches)
-            self._indexes[name] = _Index(self._storage.schema(name), batches, rows)
-        return self._indexes[name]
-
-    def _read(self, name: str, batch: Batch, columns: list[str]) -> pa.Table:
-        latest, rows = self._latest.get(name, (None, None))
-        held = rows.column_names if rows is not None and latest is batch else []
-        if rows is None or not {*columns} <= {*held}:
-            rows = batch.read(list(dict.fromkeys(["episode", *held, *columns])))
-            if batch.first < batch.last:  # Episodes are cut from it, which wants one array.
-                rows = rows.unify_dictionaries().combine_chunks()
-            self._latest[name] = batch, rows
-        return rows
+    def _table(self, name: str) -> StoredTable:
+        if name not in self._tables:
+            raise InputError(unknown("table", name, self._tables), self.name)
+        return self._tables[name]

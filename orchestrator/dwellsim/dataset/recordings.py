@@ -14,7 +14,7 @@ import pyarrow as pa
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.recording import Recording
-from dwellsim.recording.columns import categorical, coded
+from dwellsim.recording.columns import as_text, categorical, coded
 from dwellsim.recording.labelling import MAX_EPISODES, Annotation
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import SENSOR_COLUMNS, run_numbers
@@ -40,8 +40,7 @@ def labelled_chunks(
     columns = _EVENTS + ["resident", "activity"] * by_cause
     labels = labels.exact if labels and by_cause else labels
     latest, segment = None, -1
-    for episodes in _ranges(dataset):
-        events, households, annotation = _annotated(dataset, episodes, labels, columns)
+    for episodes, events, households, annotation in _annotated(dataset, labels, columns):
         sensors = _sensors(dataset, episodes)
         for chunk in events():
             if by_cause:
@@ -58,8 +57,8 @@ def labelled_chunks(
 
 
 def true_timeline(dataset: "Dataset", labels: LabelSet | None) -> pd.DataFrame:
-    parts = (_annotated(dataset, episodes, labels, _EVENTS)[2] for episodes in _ranges(dataset))
-    return pd.concat((_plain(part.activities) for part in parts), ignore_index=True)
+    parts = (_plain(annotation.activities) for *_, annotation in _annotated(dataset, labels))
+    return pd.concat(parts, ignore_index=True)
 
 
 def by_episode(chunks: Iterable[Recording]) -> Iterator[tuple[int, Iterator[Recording]]]:
@@ -82,11 +81,9 @@ def whole_episodes(chunks: Iterable[Recording]) -> Iterator[Recording]:
     for _, own in by_episode(chunks):
         parts = list(own)
         tables = [_plain(part.events.drop(columns=["kind", "room"])) for part in parts]
-        events = pd.concat(tables, ignore_index=True)
+        events, sensors = pd.concat(tables, ignore_index=True), parts[0].sensors[SENSOR_COLUMNS]
         events["segment"] -= events["segment"][0]
-        yield Recording(
-            events, _plain(parts[0].sensors[SENSOR_COLUMNS]), _plain(parts[0].activities)
-        )
+        yield Recording(events, _plain(sensors), _plain(parts[0].activities))
 
 
 def joined_recording(episodes: Iterable[Recording], max_events: int) -> Recording:
@@ -125,8 +122,8 @@ class _Households:
             for number, name in enumerate(household, start=1):
                 if name in column:
                     numbers[row, column[name]] = number
-        found: Array = numbers[np.searchsorted(self._episodes, table["episode"].to_numpy()), codes]
-        return found
+        counts = np.diff(table["episode"].searchsorted(self._episodes), append=len(table))
+        return numbers.take(np.arange(0, numbers.size, len(names)).repeat(counts) + codes)
 
     def numbered(self, activities: pd.DataFrame) -> pd.DataFrame:
         """The residents' rows, with R1, R2 and so on for their names."""
@@ -137,27 +134,21 @@ class _Households:
 
 
 def _annotated(
-    dataset: "Dataset", episodes: range, labels: LabelSet | None, columns: list[str]
-) -> tuple[Callable[[], Iterable[pd.DataFrame]], _Households, Annotation]:
-    """A function that gives the episodes' events, their households, and their labelled spans.
+    dataset: "Dataset", labels: LabelSet | None, columns: list[str] = _EVENTS
+) -> Iterator[tuple[range, Callable[[], Iterable[pd.DataFrame]], _Households, Annotation]]:
+    """Some episodes at a time, a function that gives their events, their households and labels.
 
     Short episodes' events are kept in memory. A long one's are read again at each call.
     """
-    read = partial(_event_chunks, dataset, episodes, columns)
-    is_short = dataset.count("events") <= _EVENTS_AT_ONCE * len(dataset.episodes)
-    events = cache(lambda: list(read())) if is_short else read
-    households = _Households(dataset.arrow("episodes", episodes, ["episode", "personas"]))
-    truth = households.numbered(_table(dataset, "activities", episodes, _ACTIVITIES))
-    return events, households, Annotation(truth, labels, events)
-
-
-def _ranges(dataset: "Dataset") -> Iterator[range]:
-    numbers = dataset.episodes
-    size = _EVENTS_AT_ONCE * len(numbers) // (dataset.count("events") + 1)
-    size = min(max(size, 1), MAX_EPISODES)
-    for _, group in groupby(numbers, key=lambda number: number // size):
-        own = list(group)
-        yield range(own[0], own[-1] + 1)
+    size = _EVENTS_AT_ONCE * len(dataset.episodes) // (dataset.count("events") + 1)
+    for _, group in groupby(dataset.episodes, key=lambda n: n // min(size or 1, MAX_EPISODES)):
+        numbers = list(group)
+        episodes = range(numbers[0], numbers[-1] + 1)
+        read = partial(_event_chunks, dataset, episodes, columns)
+        events = cache(lambda read=read: list(read())) if size else read
+        households = _Households(dataset.arrow("episodes", episodes, ["episode", "personas"]))
+        truth = households.numbered(_frame(dataset.batches("activities", episodes, _ACTIVITIES)))
+        yield episodes, events, households, Annotation(truth, labels, events)
 
 
 def _sensors(dataset: "Dataset", episodes: range) -> pd.DataFrame:
@@ -173,11 +164,7 @@ def _sensors(dataset: "Dataset", episodes: range) -> pd.DataFrame:
     return sensors
 
 
-def _table(dataset: "Dataset", name: str, episodes: range, columns: list[str]) -> pd.DataFrame:
-    return _frame(list(dataset.batches(name, episodes, columns)))
-
-
-def _frame(tables: list[pa.Table]) -> pd.DataFrame:
+def _frame(tables: Iterable[pa.Table]) -> pd.DataFrame:
     """With text as categories. `to_pandas` checks so much that it would take most of the time."""
     table = pa.concat_tables(tables)
     columns: dict[str, Any] = {}
@@ -211,14 +198,8 @@ def _rows_of(table: pd.DataFrame, episode: int) -> pd.DataFrame:
 
 def _plain(table: pd.DataFrame) -> pd.DataFrame:
     """With text in place of categories, and "" for what is missing."""
-
-    def plain(column: pd.Series) -> object:
-        if column.dtype.kind != "O":
-            return column.to_numpy()
-        codes, names = coded(column)
-        return pd.array(names, "str").take(codes)
-
-    return pd.DataFrame({name: plain(table[name]) for name in table})
+    columns = {n: as_text(own) if own.dtype.kind == "O" else own for n, own in table.items()}
+    return pd.DataFrame({name: column.array for name, column in columns.items()})
 
 
 def _prefixed(part: Recording, prefix: str) -> Recording:

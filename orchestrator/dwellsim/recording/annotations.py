@@ -12,8 +12,8 @@ import pandas as pd
 
 from dwellsim.recording.cleaning import label_speller
 from dwellsim.recording.columns import recoded, spread
-from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, Repairs
-from dwellsim.recording.spans import resident_in, spans_of_runs
+from dwellsim.recording.model import OTHER, Repairs
+from dwellsim.recording.spans import labelled_spans, spans_of_runs
 
 TASKS = r"\d+ \d+( \d+ \d+)*"
 
@@ -27,9 +27,8 @@ def read_annotations(
     texts = list(annotations.unique())
     has_tasks = annotations.isin([text for text in texts if re.fullmatch(TASKS, text)])
     if has_tasks.mean() > 0.5:
-        repairs.add_lines(
-            "unreadable resident and task numbers ignored", path, times.index[~has_tasks]
-        )
+        unread = times.index[~has_tasks]
+        repairs.add_lines("unreadable resident and task numbers ignored", path, unread)
         return _read_tasks(annotations[has_tasks].astype("str"), times)
     return _read_marks(annotations, texts, times, path, repairs)
 
@@ -57,14 +56,11 @@ def _read_marks(
         painted[first : last + 1] = codes[name]
     own = bare.cat.set_categories(names).cat.codes.to_numpy()
     is_inner = (own > 0) & (own != painted)
-    spans = spans_of_runs(
-        pd.DataFrame({"time": times, "label": spread(names, own * is_inner, times.index)})
-    )
+    inner = spread(names, own * is_inner, times.index)
+    spans = spans_of_runs(pd.DataFrame({"time": times, "label": inner}))
     if bouts:
-        table = pd.DataFrame(bouts, columns=["start", "end", "activity"])
-        table[["start", "end"]] = times.to_numpy()[table[["start", "end"]]]
-        table = table.assign(episode=0, resident=table["activity"].map(resident_in))
-        spans = pd.concat([table[ACTIVITY_COLUMNS], spans])
+        starts, ends = times.to_numpy()[np.array([bout[:2] for bout in bouts]).T]
+        spans = pd.concat([labelled_spans(pd.Series([b[2] for b in bouts]), starts, ends), spans])
     return spread(names, np.where(is_inner, own, painted), times.index), spans
 
 

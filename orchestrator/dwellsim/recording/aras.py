@@ -13,18 +13,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.errors import InputError
-from dwellsim.recording.columns import spread
+from dwellsim.recording.columns import milliseconds, spread
 from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Recording, Repairs
 from dwellsim.recording.names import FINE_KINDS, kind_of_type
 from dwellsim.recording.sources import Source
-from dwellsim.recording.spans import shared_labels
+from dwellsim.recording.spans import LabelLookup
 
-SECONDS_A_DAY = 86_400
+SECONDS_A_DAY = DAY // SECOND
 _FIRST_DAY = np.datetime64("2000-01-03", "us")  # The format has no dates. This is a Monday.
-_DAY = re.compile(r"day_(\d{1,5})")
+_DAY_FILE = re.compile(r"day_(\d{1,5})")
 _NUMBERS = r"[ \t]*(?:\d{1,4}[ \t,;]+){2,}\d{1,4}[ \t,;]*"
-_SECOND = np.timedelta64(1, "s")
 
 Grid = NDArray[np.int16]
 
@@ -42,7 +42,7 @@ class _Legend:
 
 def aras_days(sources: list[Source]) -> list[Source]:
     """There are none where files with such names hold another format, a day in each."""
-    days = [source for source in sources if _DAY.fullmatch(source.stem)]
+    days = [source for source in sources if _DAY_FILE.fullmatch(source.stem)]
     return days if days and re.search(f"(?m)^{_NUMBERS}$", days[0].read()[:5000]) else []
 
 
@@ -50,19 +50,21 @@ def read_aras(days: list[Source], repairs: Repairs) -> Recording:
     readme = days[0].beside("readme")
     legend = _read_legend(readme.read(), readme.path) if readme else _Legend()
     seconds, columns, values, end, count = _changes(days, legend, repairs)
-    times = legend.first_day + seconds * _SECOND
+    times = legend.first_day + seconds.astype("m8[s]")
     spans = []
     for column in np.unique(columns[columns >= count]):
         starts, codes = times[columns == column], values[columns == column].tolist()
         labels = [legend.activities.get(code, OTHER if code <= 1 else str(code)) for code in codes]
-        ends = np.append(starts[1:], legend.first_day + end * _SECOND)
+        ends = np.append(starts[1:], legend.first_day + np.timedelta64(end, "s"))
         rows = zip(labels, starts, ends, strict=True)
         spans += [(0, f"R{column - count + 1}", *row) for row in rows if row[0] != OTHER]
     table = pd.DataFrame(spans, columns=ACTIVITY_COLUMNS)
     listed = legend.sensors or [[f"S{number:02}", "", "", ""] for number in range(1, count + 1)]
     sensors = pd.DataFrame(listed, columns=["sensor", "kind", "place", "room"])[SENSOR_COLUMNS]
     sensed = columns < count
-    events = pd.DataFrame({"time": times[sensed], "label": shared_labels(times[sensed], table)})
+    events, classes = pd.DataFrame({"time": times[sensed]}), [OTHER, *table["activity"].unique()]
+    codes = LabelLookup.of(table, classes).codes(milliseconds(events["time"]))
+    events["label"] = spread(classes, codes, events.index)
     events["sensor"] = spread(sensors["sensor"].tolist(), columns[sensed], events.index)
     events["value"] = spread(["OFF", "ON"], values[sensed].astype(np.intp), events.index)
     kinds = [kind_of_type(kind, FINE_KINDS) for kind in sensors["kind"]]

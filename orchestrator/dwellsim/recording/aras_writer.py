@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,11 +18,10 @@ from dwellsim.recording.spans import LabelLookup
 _SECONDS = DAY // SECOND
 
 
-def write_aras(chunks: Iterator[Recording], classes: list[str] | None, folder: Path) -> int:
-    """Write DAY_N.txt and a README, and return how many readings were numbers and so left out.
-
-    A sensor is 1 in each second in which it is active at all.
-    """
+def aras_files(
+    chunks: Iterator[Recording], classes: list[str] | None
+) -> Iterator[tuple[str, bytes | pa.Buffer]]:
+    """Each file's name and text. A sensor is 1 in each second in which it is active at all."""
     first = next(chunks)
     spans, listed = first.activities, first.sensors[SENSOR_COLUMNS].astype(object)
     times, sensor, state = sensor_states(first.events, listed["sensor"].tolist())
@@ -36,25 +34,21 @@ def write_aras(chunks: Iterator[Recording], classes: list[str] | None, folder: P
     edges = np.sort(np.append(starts, milliseconds(spans["end"])))
     first_day = starts.min(initial=times[0]) // DAY
     ids = pa.array([str(number + 1) for number in range(len(classes))])
+    legend = _legend(sensors, classes, len(residents), str(np.datetime64(int(first_day), "D")))
+    yield "README", legend.encode()
 
-    folder.mkdir(parents=True)
-    states, left_out = np.zeros(len(sensors), np.int8), 0
+    states = np.zeros(len(sensors), np.int8)
     events = (sensor_states(c.events, sensors["sensor"].tolist()) for c in chain([first], chunks))
     for day, (times, sensor, state) in _days(events, first_day, starts.max(initial=0) // DAY):
         switches = (state >= 0) & (sensor >= 0)
-        times, left_out = times[switches] - day * DAY, left_out + int((~switches).sum())
+        times = times[switches] - day * DAY
         today = edges[slice(*np.searchsorted(edges, [day * DAY, (day + 1) * DAY]))] - day * DAY
         seconds = _seconds_of_change(np.append(times, today))
         table, states = _states(seconds, times, sensor[switches], state[switches], states)
         clock = day * DAY + seconds * SECOND
         lines = _lines(table, [ids.take(lookup.codes(clock)) for lookup in labels])
-        rows = np.repeat(np.arange(len(seconds)), np.diff(seconds, append=_SECONDS))
-        with (folder / f"DAY_{day - first_day + 1}.txt").open("wb") as file:
-            for hour in rows.reshape(24, -1):  # An hour's text fits in the processor's cache.
-                file.write(text_buffer(lines.take(hour)))
-    legend = _legend(sensors, classes, len(residents), str(np.datetime64(int(first_day), "D")))
-    (folder / "README").write_text(legend, encoding="utf-8")
-    return left_out
+        lines = pc.binary_repeat(lines, np.diff(seconds, append=_SECONDS))
+        yield f"DAY_{day - first_day + 1}.txt", text_buffer(lines)
 
 
 def _days(chunks: Iterable[tuple[Array, ...]], day: int, last: int) -> Iterator[tuple[int, Array]]:

@@ -31,6 +31,8 @@ _WORDS = {
 _SYNONYMS = {word.upper(): state for state, own in _WORDS.items() for word in own.split()}
 _SYNONYMS |= {state: state for state in STATES} | {"IN BED": "ON", "OUT OF BED": "OFF"}
 _NOT_SLIPS = ("OPENING", "CLOSING", "OK")  # A cover on its way, and a CASAS radio's sign of life.
+_NOT_ON = {"OFF": "OFF", "0": "OFF", "0.0": "OFF", "": ""}
+_WITH_UNIT = re.compile(rf"({NUMBER.pattern}) ?[^\d:,.-]+\d?$")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -70,11 +72,9 @@ def clean_values(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataF
             raise InputError(f"{cause}; write 1250 or 1.25", path, events.index[codes == code][0])
     cleaned = [meanings[sensor][value] for sensor, value in pairs]
     switches = {name for name, own in said.items() if 2 * sum(own[s] for s in STATES) > own.total()}
-    faults = [
-        _fault(old, new, name in switches) for (name, old), new in zip(pairs, cleaned, strict=True)
-    ]
-    for fault in filter(None, dict.fromkeys(faults)):
-        repairs.add_lines(fault, path, events.index[(np.array(faults) == fault)[codes]])
+    faults = np.array([_fault(old, meanings[name][old], name in switches) for name, old in pairs])
+    for fault in filter(None, dict.fromkeys(faults.tolist())):
+        repairs.add_lines(fault, path, events.index[(faults == fault)[codes]])
     return events.assign(value=spread(cleaned, codes, events.index))
 
 
@@ -95,15 +95,7 @@ def _is_sound(value: str) -> bool:
 def _meanings(sensor: str, said: Counter[str]) -> dict[str, str]:
     """What each of a sensor's values stands for. One that is ambiguous is left out."""
     for on in ("1", "255"):
-        bits = {
-            "0": "OFF",
-            "0.0": "OFF",
-            on: "ON",
-            f"{on}.0": "ON",
-            "": "",
-            "ON": "ON",
-            "OFF": "OFF",
-        }
+        bits = dict.fromkeys(("ON", on, f"{on}.0"), "ON") | _NOT_ON
         if said.keys() <= bits.keys() and kind_in(sensor) not in MEASURING_KINDS:
             return bits
     sound = {value: value for value in said if _is_sound(value)}
@@ -114,16 +106,12 @@ def _meanings(sensor: str, said: Counter[str]) -> dict[str, str]:
     numbers = [float(value) for value in sound if value not in STATES]
     # The sensor's other readings tell 1,250 watts from 21,375 degrees.
     comma = "" if max(numbers, default=0) >= 100 else "." if any(n % 1 for n in numbers) else None
-    is_clear = {value: "." in value or value.count(",") > 1 for value in grouped}
-    return (
-        sound
-        | others
-        | {
-            value: value.replace(",", "" if clear else comma or "")
-            for value, clear in is_clear.items()
-            if clear or comma is not None
-        }
-    )
+    for value in grouped:
+        if "." in value or value.count(",") > 1:
+            others[value] = value.replace(",", "")
+        elif comma is not None:
+            others[value] = value.replace(",", comma)
+    return sound | others
 
 
 def _meant(value: str, measures: bool, mostly_sound: bool) -> str:
@@ -131,15 +119,12 @@ def _meant(value: str, measures: bool, mostly_sound: bool) -> str:
         return value
     for state in ("ON", "OFF", "OPEN", "CLOSE", "PRESENT", "ABSENT"):
         rest = value.removeprefix(state)
-        if rest != value and (
-            len(rest) <= 1 + mostly_sound or (mostly_sound and rest[-1].isdigit())
-        ):
+        is_stray = len(rest) <= 1 + mostly_sound or (mostly_sound and rest[-1].isdigit())
+        if rest != value and is_stray:
             return state
     if near := difflib.get_close_matches(value[:20], STATES, n=1, cutoff=0.8):
         return near[0]
-    if measures and (
-        number := re.match(rf"({NUMBER.pattern}) ?[^\d:,.-]+\d?$", value)
-    ):  # With a unit.
+    if measures and (number := _WITH_UNIT.match(value)):
         return number[1]
     # Longer words are states of their own, such as HEAT or START_INSTRUCT.
     return "" if mostly_sound and len(value) <= 2 else value
@@ -156,9 +141,8 @@ def oldest_first(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataF
     # Clocks go back early on a Sunday, in March or April south of the equator.
     changes = times[(steps < -60) & (hour == hour.shift())]
     changes = changes[(changes.dt.day_of_week == 6) & changes.dt.hour.between(1, 3)]
-    changes = changes[
-        changes.dt.month.isin([3, 4, 10, 11]) & ~changes.dt.date.duplicated(keep=False)
-    ]
+    changes = changes[changes.dt.month.isin([3, 4, 10, 11])]
+    changes = changes[~changes.dt.date.duplicated(keep=False)]
     seen = events.duplicated(["time", "sensor", "value"])
     if len(changes := changes[~seen[changes.index]]):
         is_second = pd.Series(events.index.isin(changes.index), events.index).groupby(hour).cummax()

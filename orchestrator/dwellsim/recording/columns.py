@@ -42,15 +42,15 @@ def joined(columns: Sequence[pd.Series]) -> pd.Series:
 
 
 def as_text(column: pd.Series) -> pd.Series:
-    coded = column.astype("category").cat
-    texts = coded.categories.astype("str").array.take(coded.codes.to_numpy())
-    return pd.Series(texts, column.index, copy=False)
+    if column.dtype == "str":
+        return column
+    codes, texts = coded(column)
+    return pd.Series(pd.array(texts, "str").take(codes), column.index, copy=False)
 
 
-def readings(events: pd.DataFrame) -> tuple[Codes, list[tuple[str, str]]]:
-    """The distinct pairs of a sensor and a value, and which of them each event has."""
-    codes, pairs = combined(events, ["sensor", "value"])
-    return codes, [(sensor, value) for sensor, value in pairs]
+def readings(events: pd.DataFrame, column: str = "value") -> tuple[Codes, list[tuple[str, ...]]]:
+    """Which pair of a sensor and a value each event has, and the distinct pairs."""
+    return combined(events, ["sensor", column])
 
 
 def categorical(

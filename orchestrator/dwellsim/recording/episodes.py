@@ -16,15 +16,14 @@ from dwellsim.recording.names import FINE_KINDS, kind_of_type
 from dwellsim.recording.spans import spans_of_runs
 
 _ABOUT = ["kind", "room", "place", "title"]
+_TEXTS = ["sensor", "value", "label", "episode", "segment", "resident", *_ABOUT]
 _LABEL_ROW = re.compile(r"(?i)(START|STOP) *: *(.+)")
 _KIND_OF_VALUE = {"motion": "motion", "movement": "motion", "pressure": "pressure"}
 
 
 def as_episodes(events: pd.DataFrame, path: Path, repairs: Repairs) -> list[Recording]:
     """`events` has `time`, `sensor` and `value`, and whichever other columns its format has."""
-    for name in events.filter(
-        ["sensor", "value", "label", "episode", "segment", "resident", *_ABOUT]
-    ):
+    for name in events.filter(_TEXTS):
         events[name] = recoded(events[name], label_speller() if name == "label" else str)
     for name in events.filter(["episode", "segment"]):
         _require_alike(events[name], path)
@@ -58,37 +57,31 @@ def _episode(events: pd.DataFrame, path: Path, repairs: Repairs) -> Recording:
     spans = no_activities()
     if "annotation" in events:
         labels, spans = read_annotations(events["annotation"], events["time"], path, repairs)
-        events = events.assign(label=labels.array)
-        if (is_label := events["value"].str.match(_LABEL_ROW).astype(bool)).any():
-            events = events[~is_label]
+        is_label = events["value"].str.match(_LABEL_ROW).astype(bool)
+        events = events.assign(label=labels.array)[~is_label]
     elif "label" not in events:
         events = events.assign(label=spread([OTHER], np.zeros(len(events), np.intp), events.index))
     elif has_times:
         spans = _spans_by_resident(events)
     events = _told_apart(events)
-    sensors = _stated_sensors(events)
-    events = clean_values(events, path, repairs)
-    return Recording(
-        changes_only(events, path, repairs) if "is_snapshot" in events else events, sensors, spans
-    )
+    sensors, events = _stated_sensors(events), clean_values(events, path, repairs)
+    events = changes_only(events, path, repairs) if "is_snapshot" in events else events
+    return Recording(events, sensors, spans)
 
 
 def _with_marks(events: pd.DataFrame) -> pd.DataFrame:
     """Labels given by START and STOP rows, as in Orange4Home, or by marks in the label column."""
-    rows = {text: _LABEL_ROW.fullmatch(text) for text in events["value"].cat.categories}
-    marks = {
-        text: f"{row[2]} {'begin' if row[1].upper() == 'START' else 'end'}"
-        for text, row in rows.items()
-        if row
-    }
-    if marks:
-        return events.assign(annotation=recoded(events["value"], lambda text: marks.get(text, "")))
+    if any(map(_mark, events["value"].cat.categories)):
+        return events.assign(annotation=recoded(events["value"], _mark))
     labels: list[str] = list(events["label"].cat.categories) if "label" in events else []
     if any(re.search(r'(?i)[ ="]begin"?$', label) for label in labels):
-        return events.assign(
-            annotation=recoded(events["label"], lambda text: text.replace('"', ""))
-        )
+        return events.assign(annotation=recoded(events["label"], lambda t: t.replace('"', "")))
     return events
+
+
+def _mark(value: str) -> str:
+    row = _LABEL_ROW.fullmatch(value)
+    return f"{row[2]} {'begin' if row[1].upper() == 'START' else 'end'}" if row else ""
 
 
 def _spans_by_resident(events: pd.DataFrame) -> pd.DataFrame:
@@ -96,17 +89,15 @@ def _spans_by_resident(events: pd.DataFrame) -> pd.DataFrame:
     is_own = (events.get("resident", "") != "") & (events["value"] != "OFF")
     if not is_own.any():
         return spans_of_runs(events)
-    people = events[is_own].groupby("resident")
+    people = events.loc[is_own, ["time", "label", "resident"]].groupby("resident")
     return pd.concat(spans_of_runs(own).assign(resident=name) for name, own in people)
 
 
 def _told_apart(events: pd.DataFrame) -> pd.DataFrame:
     """A name may stand for several sensors: a motion and a light sensor, or one in each room."""
     for column in events.filter(["kind", "room"]):
-        codes, pairs = readings(events[["sensor"]].assign(value=events[column]))
-        table = pd.DataFrame(pairs, columns=["sensor", "word"]).assign(
-            events=pd.Series(codes).value_counts()
-        )
+        codes, pairs = readings(events, str(column))
+        table = pd.DataFrame(pairs, columns=["sensor", "word"]).assign(events=np.bincount(codes))
         table = table[table["word"] != ""].sort_values("events", ascending=False, kind="stable")
         # The busiest kind keeps the bare name. A name with a number is an id, wherever it is.
         is_shared = table["sensor"].duplicated(keep="first" if column == "kind" else False)
@@ -122,11 +113,9 @@ def _stated_sensors(events: pd.DataFrame) -> pd.DataFrame:
     """What the file says of each sensor, with "" for the rest. A value may say the kind."""
     about: dict[str, dict[str, str]] = {name: {} for name in sorted(events["sensor"].unique())}
     for column in events.filter([*_ABOUT, "value"]):
-        for sensor, text in readings(events[["sensor"]].assign(value=events[column]))[1]:
+        for sensor, text in readings(events, str(column))[1]:
             if column == "value":
                 text = _KIND_OF_VALUE.get(text.lower().removeprefix("no "), "")
             if text:
                 about[sensor].setdefault("kind" if column == "value" else str(column), text)
-    return pd.DataFrame(
-        [{"sensor": name, **own} for name, own in about.items()], columns=["sensor", *_ABOUT]
-    )
+    return pd.DataFrame(about.values(), list(about), _ABOUT).reset_index(names="sensor")

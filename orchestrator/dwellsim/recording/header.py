@@ -11,14 +11,11 @@ from dwellsim._base.errors import InputError, unknown
 from dwellsim.recording.cleaning import is_value, spelled
 from dwellsim.recording.names import words
 from dwellsim.recording.table import match_titles
-from dwellsim.recording.times import LOOKS_LIKE_TIME
+from dwellsim.recording.times import LOOKS_LIKE_TIME, TIME_TITLES
 
 _SENSOR = "sensor,sensor id,entity id,entity,sensor name,item name,device,device id,name,id,object"
 _TITLES = {
-    "time": ("timestamp", "datetime", "date time", "time", "time stamp", "ts"),
-    "date": ("date",),
-    "start": ("start", "start time", "start date", "begin", "date begin"),
-    "end": ("end", "end time", "end date", "stop", "date end"),
+    **TIME_TITLES,
     "sensor": tuple(_SENSOR.split(",")),
     "value": ("value", "state", "message", "status", "reading", "val"),
     "label": ("label", "activity", "annotation"),
@@ -85,7 +82,7 @@ class Header:
             if not (found := match_titles(table, {name: (words(title),)})):
                 cause = unknown("title", title, map(str, table))
                 raise InputError(f"--columns: {cause}", self._path)
-            parts.append(table[found[name]])
+            parts.append(table[found[name]].astype("str"))
         joint = "_" if name == "sensor" else " "
         return reduce(lambda first, second: first + joint + second, parts)
 
@@ -101,9 +98,8 @@ class Header:
     def _require_sensors(self) -> None:
         known = self.titles.keys()
         if {"end", "label"} <= known and not self.rest:
-            raise InputError(
-                "has only activities; name the _Sensors file or its folder", self._path
-            )
+            cause = "has only activities; name the _Sensors file or its folder"
+            raise InputError(cause, self._path)
         if not self.rest or "time" not in known or known & {"value", "end", "kind", "room"}:
             self._refuse("which column names the sensor", "sensor=A+B,value=C")
         for title in self.rest:
@@ -129,10 +125,8 @@ class Header:
             self._refuse("which column holds the value", f"value={[*rivals, *rest, 'C'][0]}")
 
     def _refuse(self, what: str, flag: str) -> NoReturn:
-        cause = (
-            f"cannot tell {what}. Its columns are {self._listed}; name them as in --columns {flag}"
-        )
-        raise InputError(cause, self._path)
+        remedy = f"Its columns are {self._listed}; name them as in --columns {flag}"
+        raise InputError(f"cannot tell {what}. {remedy}", self._path)
 
 
 def _is_padding(table: pd.DataFrame, title: str) -> bool:

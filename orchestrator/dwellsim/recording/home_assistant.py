@@ -7,11 +7,13 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from dwellsim._base.errors import InputError
+from dwellsim.recording.columns import as_text, recoded
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Repairs
 from dwellsim.recording.names import kind_of_device_class
 from dwellsim.recording.table import match_titles, pick, require_filled
@@ -34,10 +36,8 @@ _TITLES = {
 
 def is_history(table: pd.DataFrame) -> bool:
     found = match_titles(table, _TITLES).keys()
-    is_timed = found & {"changed", "updated"} or (
-        "local" in found and "date" not in map(str.lower, map(str, table))
-    )
-    return {"sensor", "value"} <= found and bool(is_timed)
+    is_local = "local" in found and "date" not in map(str.lower, map(str, table))
+    return {"sensor", "value"} <= found and bool(is_local or found & {"changed", "updated"})
 
 
 def is_database(path: Path) -> bool:
@@ -53,36 +53,27 @@ def from_table(
     """The rows as events. `is_snapshot` marks the states that an export starts with."""
     rows = pick(table, match_titles(table, _TITLES), path)
     require_filled(rows, path, "sensor")
+    is_utc = "changed" in rows or "updated" in rows
     # The recorder leaves last_changed empty where it is the same as last_updated.
-    first, *others = (rows.pop(name) for name in ("changed", "updated", "local") if name in rows)
+    first, *others = (as_text(rows.pop(n)) for n in ("changed", "updated", "local") if n in rows)
     texts = first.mask(first == "", others[0]) if others else first
-    is_utc = bool(match_titles(table, _TITLES).keys() & {"changed", "updated"})
     rows["time"] = parse_times(texts, path, timezone, repairs, utc=is_utc)
     if "attributes" in rows:
-        attributes = rows.pop("attributes")
-        known = attributes[attributes.str.len() > 2].groupby(rows["sensor"]).last()
+        latest = rows[rows["attributes"].str.len() > 2].drop_duplicates("sensor", keep="last")
+        known = dict(zip(latest["sensor"], latest["attributes"], strict=True))
         for name, key in (("kind", "device_class"), ("title", "friendly_name")):
-            rows[name] = (
-                rows["sensor"]
-                .map(known.map(lambda text, key=key: _attribute(text, key)))
-                .astype("str")
-                .fillna("")
-            )
+            rows[name] = recoded(rows["sensor"], partial(_attribute, known, key))
     if "kind" in rows:
-        stated = rows[rows["kind"] != ""].drop_duplicates("sensor", keep="last")
-        kinds = {
-            row.sensor: kind_of_device_class(
-                str(row.sensor), str(row.kind), str(getattr(row, "title", ""))
-            )
-            for row in stated.itertuples()
-        }
-        rows["kind"] = rows["sensor"].map(kinds).astype("str").fillna("")
+        latest = rows[rows["kind"] != ""].drop_duplicates("sensor", keep="last")
+        stated = latest.reindex(columns=["sensor", "kind", "title"], fill_value="").to_numpy()
+        kinds = {row[0]: kind_of_device_class(*row) for row in stated}
+        rows["kind"] = recoded(rows["sensor"], lambda entity: kinds.get(entity, ""))
     # The history gives every entity's earlier state the time at which the export starts.
     at_start = rows["time"] == rows["time"].min()
     return rows.assign(is_snapshot=at_start & (rows["sensor"][at_start].nunique() > 1))
 
 
-def from_json(text: str, path: Path, timezone: str | None, repairs: Repairs) -> pd.DataFrame | None:
+def json_table(text: str, path: Path) -> pd.DataFrame | None:
     """None where the text is not a JSON list. In place of lines, the states are numbered."""
     if not re.match(r"\s*\[\s*[\[{\]]", text):
         return None
@@ -92,26 +83,19 @@ def from_json(text: str, path: Path, timezone: str | None, repairs: Repairs) -> 
             for state in states if isinstance(states, list) else [states]:
                 # With minimal_response, only an entity's first state has its id and attributes.
                 entity = state.get("entity_id") or states[0]["entity_id"]
-                about = {
-                    key: value
-                    for key, value in (state.get("attributes") or {}).items()
-                    if key in ("device_class", "friendly_name")
-                }
-                rows.append((entity, state["state"], state["last_changed"], json.dumps(about)))
+                about = json.dumps(state.get("attributes") or {})
+                rows.append((entity, state["state"], state["last_changed"], about))
     except json.JSONDecodeError as error:
         raise InputError(f"is not valid JSON: {error.msg}", path, error.lineno) from None
     except (KeyError, TypeError, AttributeError, RecursionError, ValueError):
         cause = "is JSON, but not Home Assistant's history of entity_id, state and last_changed"
         raise InputError(cause, path) from None
-    return _from_rows(
-        pd.DataFrame(rows, columns=["entity_id", "state", "last_changed", "attributes"]),
-        path,
-        timezone,
-        repairs,
+    return _numbered(
+        pd.DataFrame(rows, columns=["entity_id", "state", "last_changed", "attributes"])
     )
 
 
-def from_database(path: Path, timezone: str | None, repairs: Repairs) -> pd.DataFrame:
+def database_table(path: Path) -> pd.DataFrame:
     """The file is opened read-only, so Home Assistant may be running."""
     # Without a write-ahead log nobody is writing, and `immutable` keeps SQLite from making one.
     mode = "mode=ro" if Path(f"{path.resolve()}-wal").exists() else "immutable=1"
@@ -134,19 +118,15 @@ def from_database(path: Path, timezone: str | None, repairs: Repairs) -> pd.Data
             if "attributes_id" in columns:
                 attributes = "coalesce(shared_attrs, attributes)"
                 tables += " LEFT JOIN state_attributes USING (attributes_id)"
-            known = dict(
-                database.execute(
-                    f"SELECT {entity}, {attributes} FROM {tables} WHERE state_id IN ({latest})"
-                )
-            )
+            query = f"SELECT {entity}, {attributes} FROM {tables} WHERE state_id IN ({latest})"
+            known = dict(database.execute(query))
     except (sqlite3.Error, pd.errors.DatabaseError) as error:
-        raise InputError(
-            f"is not the database of Home Assistant's recorder: {error.__cause__ or error}", path
-        ) from None
-    is_last = ~table["entity_id"].duplicated(keep="last")
-    return _from_rows(
-        table.assign(attributes=table["entity_id"][is_last].map(known)), path, timezone, repairs
-    )
+        cause = f"is not the database of Home Assistant's recorder: {error.__cause__ or error}"
+        raise InputError(cause, path) from None
+    if table.empty:
+        raise InputError("holds no events", path)
+    entities = table["entity_id"].drop_duplicates(keep="last")
+    return _numbered(table.assign(attributes=entities.map(known)))
 
 
 def changes_only(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
@@ -158,27 +138,23 @@ def changes_only(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataF
     return events[~is_same]
 
 
-def is_only_state(events: pd.DataFrame, kinds: dict[str, str]) -> pd.Series:
-    """A snapshot is no activity, except that a mat, a device or a light is in use from then on."""
-    first = events[events["is_snapshot"]]
-    in_use = first["value"].isin(ACTIVE_VALUES) & first["sensor"].map(kinds).isin(
-        ["pressure", "device", "light"]
-    )
-    is_state = first["value"].isin([*ACTIVE_VALUES, *IDLE_VALUES]) & ~in_use
-    return is_state.reindex(events.index, fill_value=False)
-
-
-def _from_rows(
-    table: pd.DataFrame, path: Path, timezone: str | None, repairs: Repairs
+def without_snapshot(
+    events: pd.DataFrame, kinds: dict[str, str], path: Path, repairs: Repairs
 ) -> pd.DataFrame:
-    if table.empty:
-        raise InputError("holds no events", path)
-    table.index += 1
-    return from_table(table.astype("str").fillna(""), path, timezone, repairs)
+    """A snapshot is no activity, except that a mat, a device or a light is in use from then on."""
+    first = events[events.pop("is_snapshot")]
+    is_lasting = first["sensor"].map(kinds).isin(["pressure", "device", "light"])
+    is_state = first["value"].isin(IDLE_VALUES) | (first["value"].isin(ACTIVE_VALUES) & ~is_lasting)
+    repairs.add("states at the start of the export not taken for events", path.name, is_state.sum())
+    return events.drop(first.index[is_state]).reset_index(drop=True)
 
 
-def _attribute(attributes: str, key: str) -> str:
+def _numbered(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.set_axis(rows.index + 1).astype("str").fillna("")
+
+
+def _attribute(known: dict[str, str], key: str, entity: str) -> str:
     try:
-        return str(json.loads(attributes).get(key) or "")
+        return str(json.loads(known.get(entity, "{}")).get(key) or "")
     except (ValueError, AttributeError, RecursionError):
         return ""

@@ -46,13 +46,12 @@ class Annotation:
         self._first = int(truth["episode"].iloc[0]) if len(truth) else 0
         spans = np.empty(len(truth), SPAN)
         spans["episode"], spans["resident"] = truth["episode"], _numbers(truth["resident"])
-        spans["activity"], self._activities = coded(truth["activity"])
+        spans["activity"], classes = coded(truth["activity"])
         spans["room"], rooms = coded(truth["room"])
         spans["start"], spans["end"] = self._times(truth, "start"), self._times(truth, "end")
-        spans = self._truth = spans.take(np.lexsort((spans["start"], spans["resident"])))
-        classes = self._activities
+        spans = spans.take(np.lexsort((spans["start"], spans["resident"])))
         if labels:
-            spans, classes = classified(spans, self._activities, rooms, labels)
+            spans, classes = classified(spans, classes, rooms, labels)
             if labels.snap and len(spans):
                 snap(spans, lambda: (self._firings(chunk, rooms) for chunk in events()))
             spans = bridged(spans, labels.bridge)
@@ -60,7 +59,7 @@ class Annotation:
             spans = annotated(spans, classes, labels, times)
         self._has_classes = labels is not None
         self._spans, self._classes = spans, list(dict.fromkeys([*classes, OTHER]))
-        self._lookups: dict[int | None, LabelLookup] = {}
+        self._lookups: dict[int, LabelLookup] = {}
         # Merging comes last, so that a class that merges into Other still ends another's run.
         merged = labels.merged if labels else {}
         names = [merged.get(name, name) for name in self._classes]
@@ -87,7 +86,7 @@ class Annotation:
 
     def shared(self, events: pd.DataFrame) -> "pd.Categorical[str]":
         """One label for the whole home, by the rule of CASAS."""
-        return self._labels(self._codes(self._times(events, "time"), None))
+        return self._labels(self._codes(self._times(events, "time"), 0))
 
     def by_cause(self, events: pd.DataFrame, residents: Array) -> "pd.Categorical[str]":
         """The label of the resident who caused each event, for events with their true `activity`.
@@ -96,35 +95,23 @@ class Annotation:
         which then has the shared label. A label set's class is the resident's at the event's time,
         as an annotator would give it, so a late OFF does not interrupt the next run.
         """
-        times = self._times(events, "time")
-        codes = np.where(residents < 0, self._codes(times, None), self._classes.index(OTHER))
-        activity, names = coded(events["activity"])
-        for resident in np.unique(self._truth["resident"]).tolist():
-            own = np.flatnonzero(residents == resident)
-            own = own[activity[own].argsort(kind="stable")]
-            cuts = np.searchsorted(activity[own], np.arange(1, len(names)))
-            for name, rows in zip(names, np.split(own, cuts), strict=True):
-                spans = None if self._has_classes else self._spans_of.get((resident, name))
-                if spans and len(rows):
-                    times[rows] = _moved_into(times[rows], *spans)
-            own.sort()
-            codes[own] = self._codes(times[own], resident)
+        times, codes = self._times(events, "time"), np.full(len(events), self._classes.index(OTHER))
+        if not self._has_classes:  # A late OFF keeps the activity that caused it.
+            activity, names = coded(events["activity"])
+            known = [self._classes.index(n) if n and n in self._classes else -1 for n in names]
+            own = np.array(known)[activity]
+            is_told = (own >= 0) & (residents > 0)
+            codes, residents = np.where(is_told, own, codes), residents * ~is_told
+        for resident in (-1, *range(1, residents.max() + 1)):
+            rows = np.flatnonzero(residents == resident)
+            codes[rows] = self._codes(times[rows], max(resident, 0))
         return self._labels(codes)
-
-    @cached_property
-    def _spans_of(self) -> dict[tuple[int, str], tuple[Array, Array]]:
-        """The starts and ends of each resident's true spans of each activity."""
-        spans = self._truth.take(np.lexsort((self._truth["activity"], self._truth["resident"])))
-        firsts = np.flatnonzero(np.diff(spans["activity"]) | np.diff(spans["resident"])) + 1
-        return {
-            (own["resident"][0], self._activities[own["activity"][0]]): (own["start"], own["end"])
-            for own in np.split(spans, firsts)
-        }
 
     def _labels(self, codes: Array) -> "pd.Categorical[str]":
         return categorical(self._merged.take(codes), self._names)
 
-    def _codes(self, times: Array, resident: int | None) -> Array:
+    def _codes(self, times: Array, resident: int) -> Array:
+        """From that resident's spans, or for 0 from everyone's."""
         if resident not in self._lookups:
             spans = self._spans
             spans = spans.compress(spans["resident"] == resident) if resident else spans
@@ -152,10 +139,3 @@ def _numbers(residents: pd.Series) -> Array:
     codes, names = coded(residents)
     numbers: Array = np.array([int(name.removeprefix("R") or 0) for name in names])[codes]
     return numbers
-
-
-def _moved_into(times: Array, starts: Array, ends: Array) -> Array:
-    """A sensor's OFF can come after the end of the activity that caused it."""
-    span = (np.searchsorted(starts, times, "right") - 1).clip(0)
-    moved = times.clip(starts[span], ends[span] - 1)
-    return np.where(abs(moved - times) < _EPISODE_OFFSET // 2, moved, times)

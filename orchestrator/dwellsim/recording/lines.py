@@ -5,8 +5,9 @@ quick as pandas' `to_csv`.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from dwellsim._base.compiled import Array
 from dwellsim._base.files import without_formula
 from dwellsim.recording.columns import coded, milliseconds
 
+_LINES_AT_ONCE = 10_000  # Their text fits in the processor's cache.
+
 
 class Field(NamedTuple):
     """A part of every line: line n has `texts[codes[n]]`, which ends with any separator."""
@@ -27,16 +30,24 @@ class Field(NamedTuple):
     texts: pa.Array
 
 
-class Lines:
-    def __init__(self, fields: Sequence[Field]) -> None:
-        self._texts = pa.concat_arrays([field.texts for field in fields])
-        self._codes, first = np.empty((len(fields[0].codes), len(fields)), np.int32), 0
-        for column, field in enumerate(fields):
-            np.add(field.codes, np.int32(first), out=self._codes[:, column], casting="unsafe")
-            first += len(field.texts)
-
-    def text(self, start: int = 0, stop: int | None = None) -> pa.Buffer:
-        return text_buffer(self._texts.take(self._codes[start:stop].ravel()))
+def joined_lines(fields: Sequence[Field], cuts: Iterable[int]) -> Iterator[pa.Buffer]:
+    """The text of the lines from each cut to the next."""
+    merged = [fields[0]]
+    for field in fields[1:]:
+        # Copying a text costs the same whatever its length, so small neighbours become one field.
+        (codes, texts), count = merged[-1], len(field.texts)
+        if 20 * len(texts) * count < len(codes):
+            first, second = np.divmod(np.arange(len(texts) * count), count)
+            pairs = pc.binary_join_element_wise(texts.take(first), field.texts.take(second), "")
+            merged[-1] = Field(codes.astype(np.int32) * count + field.codes, pairs)
+        else:
+            merged.append(field)
+    texts = pa.concat_arrays([field.texts for field in merged])
+    firsts = np.cumsum([0, *(len(field.texts) for field in merged[:-1])], dtype=np.int32)
+    for start, stop in pairwise(cuts):
+        columns = [f.codes[start:stop] + first for f, first in zip(merged, firsts, strict=True)]
+        codes = np.stack(columns, axis=1, dtype=np.int32, casting="unsafe")
+        yield text_buffer(pc.take(texts, codes.ravel(), boundscheck=False))
 
 
 def text_buffer(texts: pa.Array) -> pa.Buffer:
@@ -53,34 +64,43 @@ def text_field(column: pd.Series, end: str, spell: Callable[[str], str] = str) -
 
 def time_fields(times: pd.Series, between: str, end: str) -> list[Field]:
     """A date, `between`, the time of day to the millisecond, and `end`."""
-    days, clock = np.divmod(milliseconds(times), DAY)
-    seconds, fractions = np.divmod(clock.astype(np.int32), SECOND)
-    codes, days = pd.factorize(days)
+    days = (clock := milliseconds(times)) // DAY  # `divmod` is several times as slow.
+    clock = (clock - days * DAY).astype(np.int32)
+    seconds, (codes, days) = clock // SECOND, _distinct(days)
     dates = pa.array([f"{day}{between}" for day in days.view("datetime64[D]")], pa.string())
-    return [Field(codes, dates), Field(seconds, _seconds()), Field(fractions, _fractions(end))]
+    fractions = Field(clock - seconds * SECOND, _fractions(end))
+    return [Field(codes, dates), Field(seconds, _seconds()), fractions]
 
 
 def csv_bytes(table: pd.DataFrame, *, header: bool) -> bytes:
-    titles = ",".join(table.columns) + "\n" if header else ""
-    return titles.encode() + bytes(csv_lines(table).text())
+    return b"".join(csv_pieces(table, header=header))
 
 
-def csv_lines(table: pd.DataFrame) -> Lines:
+def csv_pieces(table: pd.DataFrame, *, header: bool) -> Iterator[bytes | pa.Buffer]:
+    yield (",".join(table.columns) + "\n").encode() * header
     ends = [","] * (len(table.columns) - 1) + ["\n"]
     cells = map(_csv_fields, (table[name] for name in table), ends)
-    return Lines([field for fields in cells for field in fields])
+    cuts = [*range(0, len(table), _LINES_AT_ONCE), len(table)]
+    yield from joined_lines([field for fields in cells for field in fields], cuts)
 
 
 def _csv_fields(column: pd.Series, end: str) -> list[Field]:
     if column.dtype.kind == "M":
         return time_fields(column, " ", end)
     if column.dtype.kind in "iuf":
-        codes, numbers = pd.factorize(column, use_na_sentinel=False)
+        codes, numbers = _distinct(column.to_numpy())
         texts = pa.array(numbers, from_pandas=True).cast(pa.string()).fill_null("")
         return [Field(codes, pc.binary_join_element_wise(texts, end, ""))]
     if column.name == "value":  # It may be a negative number.
         return [text_field(column, end, _quoted)]
     return [text_field(column, end, lambda text: _quoted(without_formula(text)))]
+
+
+def _distinct(numbers: Array) -> tuple[Array, Array]:
+    """Each number's position in a table of them. Days and episodes are dense, and need no hash."""
+    if numbers.dtype.kind == "i" and len(numbers) and np.ptp(numbers) < len(numbers):
+        return numbers - numbers.min(), np.arange(numbers.min(), numbers.max() + 1)
+    return pd.factorize(numbers, use_na_sentinel=False)
 
 
 def _quoted(text: str) -> str:

@@ -89,10 +89,8 @@ class Recording:
             events["segment"] = run_numbers(events["segment"])
         spans = self.activities
         if len(spans):
-            inside = (spans["end"] >= events["time"].min()) & (
-                spans["start"] <= events["time"].max()
-            )
-            spans = spans[inside].reset_index(drop=True)
+            spans = spans[spans["end"] >= events["time"].min()]
+            spans = spans[spans["start"] <= events["time"].max()].reset_index(drop=True)
         return replace(self, events=events, activities=spans)
 
     def switching(self) -> "Recording":
@@ -144,6 +142,6 @@ def run_numbers(*columns: pd.Series) -> NDArray[np.int64]:
     """Number the runs of rows in which none of the columns changes."""
     changed = np.zeros(len(columns[0]), dtype=bool)
     for column in columns:
-        codes = pd.factorize(column)[0]
+        codes = column.to_numpy() if column.dtype.kind == "i" else pd.factorize(column)[0]
         changed[1:] |= codes[1:] != codes[:-1]
     return np.cumsum(changed)

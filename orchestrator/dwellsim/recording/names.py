@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 MEASURING_KINDS = ("battery", "temperature", "humidity", "illuminance", "power", "water")
 UNKNOWN = "unknown"
@@ -47,24 +48,22 @@ _DOMAIN_KINDS = {
     **dict.fromkeys(("switch", "media_player", "fan"), "device"),
     **{domain: domain for domain in _OTHER_DOMAINS.split()},
 }
+_CLASS_KINDS = {"running": "device", "light": "illuminance"}  # Of a `binary_sensor`.
 # The letters that start the sensor ids of the CASAS homes, and of simulated ones.
-_CASAS_KINDS = {
-    "M": "motion",
-    "MA": "motion",
-    "D": "door",
-    "T": "temperature",
-    "I": "item",
-    "L": "light",
-    "LL": "light",
-    "LS": "illuminance",
-    "A": "device",
-    "AD": "device",
-    "H": "humidity",
-    "W": "water",
-    "P": "power",
-    "BATP": "battery",
-    "BATV": "battery",
+_CASAS_LETTERS = {
+    "motion": "M MA",
+    "door": "D",
+    "temperature": "T",
+    "item": "I",
+    "light": "L LL",
+    "illuminance": "LS",
+    "device": "A AD",
+    "humidity": "H",
+    "water": "W",
+    "power": "P",
+    "battery": "BATP BATV",
 }
+_CASAS_KINDS = {letters: kind for kind, own in _CASAS_LETTERS.items() for letters in own.split()}
 _ROOM_NAMES = re.compile(
     r"\b(?:(?:master|main|guest|kids|upstairs|downstairs) )?"
     r"(?:(?:bed|bath|living|dining|laundry|storage|utility|family|sewing) ?room(?: \d+\b| [a-d]\b)?"
@@ -82,6 +81,7 @@ _ROOM_OF_OBJECT = {
 _SAYS_NOTHING = {"sensor", "binary", "motion", "occupancy", "contact", "area", "ignore", "power"}
 
 
+@lru_cache(4096)  # The same titles and names are asked about again and again.
 def words(name: str) -> str:
     """'binary_sensor.LoungeChair2' becomes 'binary sensor lounge chair 2'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)
@@ -104,12 +104,8 @@ def kind_in(text: str, by_object: bool = True) -> str:
     )
     if dot and domain == "sensor":  # Such as the thermometer in a motion sensor.
         kinds.sort(key=lambda kind: kind not in MEASURING_KINDS)
-    if (
-        kinds[:1] == ["motion"]
-        and "pressure" in objects
-        and "motion" not in present
-        and present & {"occupancy", "presence"}
-    ):
+    is_occupancy = present & {"occupancy", "presence"} and "motion" not in present
+    if kinds[:1] == ["motion"] and "pressure" in objects and is_occupancy:
         return "pressure"
     return [*kinds, *objects * by_object, ""][0]
 
@@ -130,13 +126,10 @@ def kind_of_device_class(entity: str, device_class: str, title: str) -> str:
         return _DOMAIN_KINDS[domain]
     if domain == "sensor":
         return device_class if device_class in MEASURING_KINDS else "meter"
-    if device_class in ("occupancy", "presence", "vibration") and "pressure" in map(
-        kind_in, (entity, title)
-    ):
+    is_on_a_seat = "pressure" in (kind_in(entity), kind_in(title))
+    if is_on_a_seat and device_class in ("occupancy", "presence", "vibration"):
         return "pressure"
-    return {"running": "device", "light": "illuminance"}.get(device_class) or kind_of_type(
-        device_class
-    )
+    return _CLASS_KINDS.get(device_class) or kind_of_type(device_class)
 
 
 def kind_by_values(name: str, values: set[str], title: str = "") -> str:
@@ -144,11 +137,8 @@ def kind_by_values(name: str, values: set[str], title: str = "") -> str:
     named, switches = kind_in(name) or kind_in(title), bool(values & {"ON", "OFF"})
     if switches and re.fullmatch(r"P\d+", name):  # A meter in CASAS, but a mat if it switches.
         return "pressure"
-    if (
-        values & {"OPEN", "CLOSE"}
-        and not switches
-        and named not in _DOMAIN_KINDS.keys() - ACTIVITY_KINDS
-    ):
+    is_other_domain = named in _DOMAIN_KINDS.keys() - ACTIVITY_KINDS
+    if values & {"OPEN", "CLOSE"} and not switches and not is_other_domain:
         return "door"
     if values & {"PRESENT", "ABSENT"}:
         return named if named in ("motion", "pressure") else "item"
@@ -164,9 +154,7 @@ def room_and_place(name: str) -> tuple[str, str]:
     stated = _ROOM_NAMES.search(text)
     rest = _ROOM_NAMES.sub(" ", text).split()
     place = " ".join(dict.fromkeys(word for word in rest if word not in _SAYS_NOTHING))
-    implied = (
-        room for room, things in _ROOM_OF_OBJECT.items() if re.search(rf"\b({things})\b", text)
-    )
+    implied = (room for room, own in _ROOM_OF_OBJECT.items() if re.search(rf"\b({own})\b", text))
     room = stated[0] if stated else next(implied, "")
     if room in ("entry", "entryway"):
         room = "entrance"

@@ -18,11 +18,13 @@ from dwellsim.recording.casas import read_casas
 from dwellsim.recording.cleaning import in_time_order
 from dwellsim.recording.columns import as_text, joined, normalized, readings, recoded, spread
 from dwellsim.recording.episodes import as_episodes
+from dwellsim.recording.header import Header, is_header
 from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs, no_activities, run_numbers
 from dwellsim.recording.sensor_table import describe_sensors, read_sensor_table
-from dwellsim.recording.shapes import read_events
+from dwellsim.recording.shapes import legend, table_events
 from dwellsim.recording.side_tables import SideTables
 from dwellsim.recording.sources import Source, find_sources
+from dwellsim.recording.table import find_table
 from dwellsim.recording.timeline import as_timeline
 from dwellsim.recording.times import zone_named
 
@@ -81,9 +83,8 @@ def read_recording(
         sensors = path / "sensors.csv"
     listed = read_sensor_table(Path(sensors)) if sensors else None
     repairs = Repairs()
-    episodes = _read_episodes(
-        sources, path, _named(columns or default_columns.get()), timezone, repairs
-    )
+    named = _named(columns or default_columns.get())
+    episodes = _read_episodes(sources, path, named, timezone, repairs)
     events = _joined_events(episodes)
     if listed is not None and len(events):
         events["sensor"] = _as_listed(events["sensor"], listed, path, repairs)
@@ -92,22 +93,18 @@ def read_recording(
     kinds = dict(zip(described["sensor"], described["kind"], strict=True))
     values = [_STATES_OF_KIND.get(kinds[name], {}).get(value, value) for name, value in pairs]
     events["value"] = spread(values, codes, events.index)
-    for name in _TEXTS:
-        events[name] = as_text(events[name])
-    if (is_state := home_assistant.is_only_state(events, kinds)).any():
-        repairs.add(
-            "states at the start of the export not taken for events", path.name, is_state.sum()
-        )
-        events = events[~is_state].reset_index(drop=True)
-        events["segment"] = run_numbers(events["segment"])
+    if "is_snapshot" in events:
+        events = home_assistant.without_snapshot(events, kinds, path, repairs)
     if events.empty:
         raise InputError("holds no events", path)
+    events = events.assign(**{name: as_text(events[name]) for name in _TEXTS})
+    events["segment"] = run_numbers(events["episode"], events["segment"])
     spans = [e.activities.assign(episode=n) for n, e in enumerate(episodes) if len(e.activities)]
     activities = as_timeline(pd.concat(spans) if spans else no_activities())
     activities = activities.sort_values(["episode", "start"], kind="stable", ignore_index=True)
     for line in repairs.report():
         _log.warning("mended: %s", line)
-    return Recording(events.drop(columns="is_snapshot"), described, activities, repairs)
+    return Recording(events, described, activities, repairs)
 
 
 def _named(columns: Mapping[str, str] | str | None) -> Mapping[str, str]:
@@ -127,7 +124,8 @@ def _read_episodes(
     repairs: Repairs,
 ) -> list[Recording]:
     if home_assistant.is_database(path):
-        return as_episodes(home_assistant.from_database(path, timezone, repairs), path, repairs)
+        table = home_assistant.database_table(path)
+        return as_episodes(home_assistant.from_table(table, path, timezone, repairs), path, repairs)
     if days := aras_days(sources):
         _require_one_home(list(dict.fromkeys(day.path.parent for day in days)), path)
         return [read_aras(days, repairs)]
@@ -135,20 +133,31 @@ def _read_episodes(
     side = SideTables(sources, timezone, repairs)
     episodes = []
     for source in (source for source in logs if source.path not in side.paths):
-        text = normalized(source.read())
-        events = home_assistant.from_json(text, source.path, timezone, repairs)
-        if events is None:
-            events = read_events(text, source.path, named, timezone, repairs)
-        if events is None and not named:
-            events = read_casas(text, source.path, timezone, repairs)
-        if events is not None:
+        if (events := _events_in(source, named, timezone, repairs)) is not None:
             episodes += as_episodes(side.with_names(events), source.path, repairs)
-        elif text.strip():
-            cause = "has no header for --columns to name" if named else "is not a recording"
-            raise InputError(f"{cause}; expected {_FORMATS}", source.path, 1)
     if not episodes:
         raise InputError("holds no events", path)
     return side.with_labels(episodes)
+
+
+def _events_in(
+    source: Source, named: Mapping[str, str], timezone: str | None, repairs: Repairs
+) -> pd.DataFrame | None:
+    """One file's events as written, with their times parsed; None if the file is empty."""
+    text, path = normalized(source.read()), source.path
+    if (table := home_assistant.json_table(text, path)) is None:
+        table = find_table(text, path, is_header)
+    if table is None:
+        events = None if named else read_casas(text, path, timezone, repairs)
+        if events is None and text.strip():
+            cause = "has no header for --columns to name" if named else "is not a recording"
+            raise InputError(f"{cause}; expected {_FORMATS}", path, 1)
+        return events
+    if table.empty:
+        raise InputError("holds no events", path)
+    if not named and home_assistant.is_history(table):
+        return home_assistant.from_table(table, path, timezone, repairs)
+    return table_events(Header(table, named, path), legend(text), path, timezone, repairs)
 
 
 def _logs(sources: list[Source], path: Path) -> list[Source]:
@@ -166,21 +175,18 @@ def _require_one_home(homes: list[Path], path: Path) -> None:
 def _joined_events(episodes: list[Recording]) -> pd.DataFrame:
     parts = [in_time_order(episode.events) for episode in episodes]
     parts = [part[part["value"] != ""] for part in parts]
-    events = pd.DataFrame(
-        {
-            "episode": np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
-            "time": np.concatenate([part["time"].to_numpy() for part in parts]),
-            **{name: joined([part[name] for part in parts]) for name in _TEXTS},
-            "is_snapshot": np.concatenate(
-                [part.get("is_snapshot", np.zeros(len(part), bool)) for part in parts]
-            ),
-        },
-        copy=False,
-    )
     # A segment table may have a boundary inside a run of one label.
     runs = [run_numbers(*(part[n] for n in ("label", "segment") if n in part)) for part in parts]
-    events["segment"] = run_numbers(events["episode"], pd.Series(np.concatenate(runs)))
-    return events
+    columns = {
+        "episode": np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
+        "time": np.concatenate([part["time"].to_numpy() for part in parts]),
+        **{name: joined([part[name] for part in parts]) for name in _TEXTS},
+        "segment": np.concatenate(runs),
+    }
+    if any("is_snapshot" in part for part in parts):
+        flags = [part.get("is_snapshot", np.zeros(len(part), bool)) for part in parts]
+        columns["is_snapshot"] = np.concatenate(flags)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _as_listed(names: pd.Series, listed: pd.DataFrame, path: Path, repairs: Repairs) -> pd.Series:
@@ -191,15 +197,13 @@ def _as_listed(names: pd.Series, listed: pd.DataFrame, path: Path, repairs: Repa
     missing = sorted(set(spelling.values()) - exact)
     if len(missing) == len(set(spelling.values())):
         raise InputError(f"none of its sensors, such as {missing[0]!r}, is in the table", path)
-    if missing:
-        repairs.add(
-            "sensors that the table lacks, described from their names", missing[0], len(missing)
-        )
+    what = "sensors that the table lacks, described from their names"
+    repairs.add(what, "".join(missing[:1]), len(missing))
     return recoded(names, spelling.__getitem__)
 
 
 def _joined_sensors(
-    pairs: list[tuple[str, str]], listed: pd.DataFrame | None, episodes: list[Recording]
+    pairs: list[tuple[str, ...]], listed: pd.DataFrame | None, episodes: list[Recording]
 ) -> pd.DataFrame:
     """The user's table comes first, then what the format says, then what the names say."""
     said: defaultdict[str, set[str]] = defaultdict(set)
@@ -210,6 +214,5 @@ def _joined_sensors(
     if listed is not None:  # Not those that the table spells in another case.
         is_respelled = stated["sensor"].str.lower().isin(listed["sensor"].str.lower())
         stated = stated[~is_respelled | stated["sensor"].isin([*listed["sensor"], *said])]
-    return describe_sensors(
-        stated.groupby("sensor", sort=False, as_index=False).first().fillna(""), said
-    )
+    stated = stated.groupby("sensor", sort=False, as_index=False).first()
+    return describe_sensors(stated.fillna(""), said)

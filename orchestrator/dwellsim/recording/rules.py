@@ -13,8 +13,7 @@ from dwellsim.recording.names import words
 
 _WALKS = ("move_between_rooms", "go_upstairs", "go_downstairs", "wait")
 
-# Each of these is asked about the same few names for every home.
-_activity_like, _words = cache(activity_like), cache(words)
+_activity_like = cache(activity_like)  # It is asked about the same few names for every home.
 
 
 @cache
@@ -36,20 +35,20 @@ def classified(
     """
     classes = list(labels.classes)
     rules = [(code, rule) for code, own in enumerate(labels.classes.values()) for rule in own]
-    by_words = {_words(name): code for code, name in enumerate(classes)}
+    by_words = {words(name): code for code, name in enumerate(classes)}
     named = {pattern for _, rule in rules for pattern in rule.activities}
     if "step_out" in activities and "step_out" not in named:
         spans, activities = _split_step_outs(spans, activities)
     # A user's own activity keeps its name where the set knows that name.
     names = [
-        name if name in named or _words(name) in by_words else _activity_like(name)
+        name if name in named or words(name) in by_words else _activity_like(name)
         for name in activities
     ]
     if labels.leaving == "absence":
         names = ["leave_home" if name in ("away", "enter_home") else name for name in names]
     conditions, found = _Conditions(spans, names, rooms), np.full(len(spans), -1)
     for name in names:
-        if (code := by_words.get(_words(name))) is not None and not labels.classes[classes[code]]:
+        if (code := by_words.get(words(name))) is not None and not labels.classes[classes[code]]:
             found[conditions.is_one_of([name])] = code
     for code, rule in reversed(rules):  # So that the first rule wins.
         found[conditions.hold(rule)] = code

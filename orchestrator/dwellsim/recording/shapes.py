@@ -1,42 +1,30 @@
 """Events from a table with a header: a row an event, a row an interval, or a column a sensor."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording import home_assistant
 from dwellsim.recording.cleaning import OPPOSITE, STATES, spelled
 from dwellsim.recording.columns import recoded
-from dwellsim.recording.header import Header, is_header
+from dwellsim.recording.header import Header
 from dwellsim.recording.model import ACTIVE_VALUES, Repairs
-from dwellsim.recording.table import find_table, pick, require_filled
+from dwellsim.recording.table import pick, require_filled
 from dwellsim.recording.times import parse_spans, parse_times, with_dates
 
 _BITS = {"0": "OFF", "1": "ON"}
 
 
-def read_events(
-    text: str, path: Path, named: Mapping[str, str], timezone: str | None, repairs: Repairs
-) -> pd.DataFrame | None:
-    """The events as written, with their times parsed; None where there is no header.
-
-    `named` has the titles that the user gave for any of the columns.
-    """
-    if (table := find_table(text, path, is_header)) is None:
-        return None
-    if table.empty:
-        raise InputError("holds no events", path)
-    if not named and home_assistant.is_history(table):
-        return home_assistant.from_table(table, path, timezone, repairs)
-    header = Header(table, named, path)
+def table_events(
+    header: Header, names: dict[str, str], path: Path, timezone: str | None, repairs: Repairs
+) -> pd.DataFrame:
+    """The events as written, with their times parsed. `names` is the file's `legend`."""
     events = pick(header.table, header.titles, path)
     require_filled(events, path, *events.filter(["sensor", "episode", "segment"]))
-    if "title" not in events and "sensor" in events and (names := legend(text)):
-        events["title"] = events["sensor"].map(names).fillna("")
+    if "title" not in events and "sensor" in events and names:
+        events["title"] = recoded(events["sensor"], lambda name: names.get(name, ""))
     if "end" in events:
         return _from_intervals(read_intervals(events, path, timezone, repairs))
     if "time" in events:
@@ -48,9 +36,7 @@ def read_events(
         events["time"] = pd.Series(pd.NaT, events.index, "M8[us]")
     else:
         raise InputError("needs a time column, or a segment column", path, 1)
-    if "sensor" in events:
-        return events
-    return _from_columns(events, header.table[header.rest])
+    return events if "sensor" in events else _from_columns(events, header.table[header.rest])
 
 
 def read_intervals(
@@ -88,7 +74,7 @@ def _from_columns(rows: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     parts = []
     for name, own in cells.items():
         own = own[own != ""]
-        changes = own[own != own.shift()]
+        changes = own[own != own.shift()].astype("str")
         states = list(map(_state, changes.unique()))
         if len(states) > 1 and set(states) <= set(STATES) and states[0] not in ACTIVE_VALUES:
             changes = changes.iloc[1:]

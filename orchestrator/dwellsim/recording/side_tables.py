@@ -1,7 +1,6 @@
 """The tables beside a recording's events: its activities, and the names that ids stand for."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +8,11 @@ import pandas as pd
 
 from dwellsim._base.errors import InputError
 from dwellsim.recording.cleaning import label_speller
+from dwellsim.recording.columns import recoded, spread
 from dwellsim.recording.model import OTHER, Recording, Repairs
 from dwellsim.recording.shapes import legend, read_intervals
 from dwellsim.recording.sources import Source
-from dwellsim.recording.spans import shared_labels
+from dwellsim.recording.spans import LabelLookup
 from dwellsim.recording.table import read_table
 from dwellsim.recording.timeline import TITLES, as_timeline
 
@@ -49,9 +49,8 @@ class SideTables:
             if table is not None and "sensor" not in table:
                 self.paths.add(source.path)
                 spans = read_intervals(table, source.path, timezone, repairs)
-                spans["activity"] = (
-                    spans["activity"].replace(self._names["activity"] | legend(text)).map(spell)
-                )
+                names = self._names["activity"] | legend(text)
+                spans["activity"] = spans["activity"].replace(names).map(spell)
                 if "resident" not in spans:  # A file for each, if the names say so.
                     is_own = re.search("subject|resident|person|user", source.stem)
                     spans["resident"] = f"R{len(self._spans) + 1}" if is_own else "R1"
@@ -59,25 +58,22 @@ class SideTables:
 
     def with_names(self, events: pd.DataFrame) -> pd.DataFrame:
         names = self._names["sensor"]
-        return (
-            events.assign(sensor=events["sensor"].astype("str").replace(names)) if names else events
-        )
+        return events.assign(sensor=recoded(events["sensor"], lambda name: names.get(name, name)))
 
     def with_labels(self, episodes: list[Recording]) -> list[Recording]:
         if not self._spans:
             return episodes
         spans, labelled = pd.concat(self._spans), []
+        classes = [OTHER, *spans["activity"].unique()]
         for episode in episodes:
             times = episode.events["time"].to_numpy("M8[us]")
             own = spans[(spans["end"] >= times.min()) & (spans["start"] <= times.max())]
+            lookup = LabelLookup.of(own, classes, "us")
+            now, earlier = (lookup.codes(times.view(np.int64) - lag) for lag in (0, 1))
             # An event at the very end of an activity belongs to it, unless another begins then.
-            labels, earlier = (
-                shared_labels(np.subtract(times, np.timedelta64(lag, "us")), own) for lag in (0, 1)
-            )
-            events = episode.events.assign(label=np.where(labels == OTHER, earlier, labels))
-            labelled.append(
-                replace(episode, events=events, activities=spans if len(episodes) == 1 else own)
-            )
+            labels = spread(classes, np.where(now, now, earlier), episode.events.index)
+            own = spans if len(episodes) == 1 else own
+            labelled.append(Recording(episode.events.assign(label=labels), episode.sensors, own))
         if len(spans) and all((episode.events["label"] == OTHER).all() for episode in labelled):
             raise InputError("no event falls within the activities' times", min(self.paths).parent)
         return labelled

@@ -6,17 +6,10 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from dwellsim._base.compiled import Array
-from dwellsim.recording.columns import coded, milliseconds
+from dwellsim.recording.columns import coded
 from dwellsim.recording.model import OTHER, run_numbers
-
-
-def resident_in(label: str) -> str:
-    """CASAS names the resident in the label, as in R2_Sleep."""
-    named = re.match(r"R\d+(?=[_ .])", label)
-    return named[0] if named else "R1"
 
 
 def spans_of_runs(events: pd.DataFrame) -> pd.DataFrame:
@@ -34,16 +27,16 @@ def spans_of_runs(events: pd.DataFrame) -> pd.DataFrame:
     is_over = following - lasts > np.timedelta64(1, "D")
     if activity.str.fullmatch(r"(?i)enter[_ ]home").any():
         is_over |= activity.str.fullmatch(r"(?i)leave[_ ]home").to_numpy(bool)
-    spans = pd.DataFrame(
-        {
-            "episode": 0,
-            "resident": activity.map(resident_in),
-            "activity": activity,
-            "start": starts,
-            "end": np.where(is_over, lasts, following),
-        }
-    )
-    return spans[activity != OTHER].reset_index(drop=True)
+    ends = np.where(is_over, lasts, following)
+    return labelled_spans(activity, starts, ends)[activity != OTHER].reset_index(drop=True)
+
+
+def labelled_spans(activity: pd.Series, start: Array, end: Array) -> pd.DataFrame:
+    """CASAS names the resident in the label, as in R2_Sleep."""
+    named = {label: re.match(r"R\d+(?=[_ .])", label) for label in activity.unique()}
+    resident = activity.map({label: found[0] if found else "R1" for label, found in named.items()})
+    columns = {"resident": resident, "activity": activity, "start": start, "end": end}
+    return pd.DataFrame({"episode": 0, **columns})
 
 
 class LabelLookup:
@@ -61,21 +54,13 @@ class LabelLookup:
         self._marks, self._after = marks[order], np.append(other, labels[order])
 
     @classmethod
-    def of(cls, spans: pd.DataFrame, classes: Sequence[str]) -> Self:
-        """For times in milliseconds, with positions in `classes` as the labels."""
+    def of(cls, spans: pd.DataFrame, classes: Sequence[str], unit: str = "ms") -> Self:
+        """For times in that unit since 1970, with positions in `classes` as the labels."""
         codes, names = coded(spans["activity"])
         other = classes.index(OTHER)
         labels = np.array([classes.index(name) if name in classes else other for name in names])
-        return cls(labels[codes], milliseconds(spans["start"]), milliseconds(spans["end"]), other)
+        start, end = (spans[e].to_numpy(f"M8[{unit}]").view(np.int64) for e in ("start", "end"))
+        return cls(labels[codes], start, end, other)
 
     def codes(self, times: Array) -> Array:
         return self._after.take(self._marks.searchsorted(times, side="right"))
-
-
-def shared_labels(times: NDArray[np.datetime64], spans: pd.DataFrame) -> NDArray[np.object_]:
-    """The name of each time's label, by the rule of `LabelLookup`."""
-    codes, names = pd.factorize(
-        np.append(np.array(OTHER, object), spans["activity"].to_numpy(object))
-    )
-    start, end = (spans[edge].to_numpy(times.dtype) for edge in ("start", "end"))
-    return names.take(LabelLookup(codes[1:], start, end, 0).codes(times))

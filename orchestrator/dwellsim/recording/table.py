@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ HEADER_LINES = 100  # How far down the header may stand.
 Titles = Mapping[str, tuple[str, ...]]
 
 _ALIGNED = "aligned"  # In place of a separator: columns that any number of tabs or spaces line up.
+_CODED = pa.dictionary(pa.int32(), pa.string())
 _GAP = re.compile(r" *[\t,;][ \t,;]*|  +")
 _FAILED_FORMULAS = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"]
 # An empty row, a rule, a comment, a code fence or a count of rows. A sensor may be called #3.
@@ -38,29 +40,26 @@ def read_table(
     """The known columns as trimmed text, indexed by line; None where no header has `required`."""
     text = normalized(text)
     table = find_table(text, path, lambda header, _: {*required} <= {*match_titles(header, titles)})
-    return None if table is None else pick(table, match_titles(table, titles), path)
+    return None if table is None else pick(table, match_titles(table, titles), path).astype("str")
 
 
 def find_table(
     text: str, path: Path, is_header: Callable[[list[str], list[str]], bool]
 ) -> pd.DataFrame | None:
-    """Every column under its own title. `is_header` is given a line's cells and the next row's."""
+    """Every column under its own title. `is_header` is given a line's cells and the next row's.
+
+    A column whose cells repeat is categorical.
+    """
     lines = [line[: csv.field_size_limit()] for line in text[:1_000_000].split("\n")[:300]]
     filled = [at for at, line in enumerate(lines) if not _NO_DATA.match(line)]
     for at, line in enumerate(lines[:HEADER_LINES]):
         below = [lines[later] for later in filled if later > at]
         headers = {separator: _split(line, separator) for separator in (*",;\t|", _ALIGNED)}
-        fits = {
-            separator: sum(len(_split(row, separator)) <= len(header) for row in below)
-            * 2
-            // (len(below) + 1)
-            for separator, header in headers.items()
-            if is_header(header, _split("".join(below[:1]), separator))
-        }
-        if fits:
-            separator = max(fits, key=fits.__getitem__)
-            body = "".join(text.split("\n", at + 1)[at + 1 :])
-            return _parse(body, separator, headers[separator], at + 2, path)
+        if fitting := [s for s in headers if is_header(headers[s], _split("".join(below[:1]), s))]:
+            # Best is the first that leaves most rows no wider than the header.
+            fits = [sum(len(_split(row, s)) <= len(headers[s]) for row in below) for s in fitting]
+            separator = fitting[np.argmax(2 * np.array(fits) > len(below))]
+            return _parse(text, at + 2, separator, headers[separator], path)
     return None
 
 
@@ -96,62 +95,71 @@ def _split(line: str, separator: str) -> list[str]:
     """The cells, up to the last one that is filled."""
     if separator == _ALIGNED:
         line, separator = _GAP.sub("\t", line.strip()), "\t"
-    cells = [
-        cell.strip()
-        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    ]
+    cells = list(
+        map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+    )
     return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
 
 
-def _parse(body: str, separator: str, header: list[str], first: int, path: Path) -> pd.DataFrame:
+def _parse(text: str, first: int, separator: str, header: list[str], path: Path) -> pd.DataFrame:
+    """The rows from line `first` on."""
     if separator == _ALIGNED:
-        body, separator = _GAP.sub("\t", re.sub(r"(?m)^[ \t]+", "", body)), "\t"
-    # Arrow reads the rows of the usual width, and hands over the others.
-    sample = csv.reader(io.StringIO(body[:100_000]), delimiter=separator)
-    width = max(Counter(map(len, filter(None, sample))).most_common(1) or [(1, 0)])[0]
-    odd: dict[int, list[str]] = {}
+        text, separator = _GAP.sub("\t", re.sub(r"(?m)^[ \t]+", "", text)), "\t"
+    start = sum(map(len, islice(io.StringIO(text[:1_000_000]), first - 1)))
+    odd: dict[int, list[str]] = {}  # Arrow reads the rows of the usual width, and hands these over.
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
         odd[first + row.number - 1] = _split(row.text.replace("\n", " ")[:100_000], separator)
         return "skip"
 
-    names = list(map(str, range(width)))
+    types = _column_types(sample := text[start : start + 100_000], separator)
     try:
         cells = pa.csv.read_csv(
-            pa.py_buffer(body.encode() or b"\n"),
-            pa.csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 24),
+            pa.py_buffer(text.encode())[len(text[:start].encode()) :] or pa.py_buffer(b"\n"),
+            pa.csv.ReadOptions(use_threads=False, column_names=list(types), block_size=1 << 24),
             pa.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            pa.csv.ConvertOptions(column_types=types),
         )
     except pa.ArrowInvalid as error:
         raise InputError(f"is not a valid table: {str(error)[:80]}", path) from None
-    lines = np.arange(first, first + len(cells) + len(odd))
-    if len(lines) <= body.count("\n", 0, -1):
-        _require_closed_quotes(body, separator, first, path)
-    texts = cells.columns
-    if f'{separator} "' in body[:100_000]:  # Arrow sees a quote only right after the separator.
-        texts = [pc.replace_substring_regex(own, r'^ +"(.*)" *$', r"\1") for own in texts]
-    table: pd.DataFrame = pa.table(list(map(pc.ascii_trim_whitespace, texts)), names).to_pandas()
-    table.index = pd.Index(np.delete(lines, np.array(list(odd), int) - first))
-    if odd:
-        rest = pd.DataFrame([dict(enumerate(cells)) for cells in odd.values()], list(odd))
-        rest = rest.astype("str").rename(columns=str)
-        table = pd.concat([table, rest]).sort_index()
-    table = table.reindex(columns=list(map(str, range(max(len(header), table.shape[1], 2)))))
-    table = _data_rows(table.astype("str").fillna(""), header)
+    lines = pd.RangeIndex(first, first + len(cells) + len(odd))
+    if len(lines) <= text.count("\n", start, -1):
+        _require_closed_quotes(text[start:], separator, first, path)
+    columns = [_trimmed(column, f'{separator} "' in sample) for column in cells.columns]
+    table: pd.DataFrame = pa.table(columns, list(types)).to_pandas().set_axis(lines.drop(list(odd)))
+    if odd := {line: row for line, row in odd.items() if not _NO_DATA.match("\t".join(row))}:
+        rest = pd.DataFrame([dict(enumerate(row)) for row in odd.values()], list(odd), dtype="str")
+        table = pd.concat([table.astype("str"), rest.rename(columns=str)]).sort_index().fillna("")
+    table = table.assign(**{str(at): "" for at in range(table.shape[1], max(len(header), 2))})
+    table = _data_rows(table, header)
     for line in table.index[(table.iloc[:, len(header) :] != "").any(axis="columns")]:
         count = np.flatnonzero(table.loc[line] != "")[-1] + 1
         raise InputError(f"has {count} fields, but the header has {len(header)}", path, line)
-    titles = [
-        title if title not in header[:at] else f"{title} {at + 1}"
-        for at, title in enumerate(header)
-    ]
+    titles = [f"{t} {at + 1}" if t in header[:at] else t for at, t in enumerate(header)]
     return table.iloc[:, : len(header)].set_axis(titles, axis="columns")
+
+
+def _column_types(sample: str, separator: str) -> dict[str, pa.DataType]:
+    """For the usual width of row. Cells that repeat take far less time and memory as codes."""
+    rows = list(filter(None, csv.reader(io.StringIO(sample), delimiter=separator))) or [[""]]
+    width = mode(map(len, rows))
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    types = [_CODED if 2 * len(set(own)) < len(own) else pa.large_string() for own in columns]
+    return {str(number): kind for number, kind in enumerate(types)}
+
+
+def _trimmed(cells: pa.ChunkedArray, unquote: bool) -> pa.ChunkedArray:
+    if cells.type == _CODED:
+        coded = cells.combine_chunks()
+        return _trimmed(coded.dictionary, unquote).dictionary_encode().take(coded.indices)
+    if unquote:  # Arrow sees a quote only right after the separator.
+        cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
+    return pc.ascii_trim_whitespace(cells)
 
 
 def _require_closed_quotes(body: str, separator: str, first: int, path: Path) -> None:
@@ -166,7 +174,7 @@ def _require_closed_quotes(body: str, separator: str, first: int, path: Path) ->
 
 def _data_rows(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     first = table["0"]
-    doubtful = table[~first.str[:1].str.isalnum() | (first == header[0]) | (table["1"] == "")]
-    rows = doubtful["0"].str.cat(doubtful.iloc[:, 1:], sep="\t").astype(object)
+    doubtful = table[first.str.match(r"[-:=+|,;#`(]|$") | (first == header[0]) | (table["1"] == "")]
+    rows = pd.Series(map("\t".join, doubtful.to_numpy(object)), doubtful.index, object)
     is_junk = rows.str.match(_NO_DATA).astype(bool) | (rows.str.rstrip("\t") == "\t".join(header))
     return table.drop(rows.index[is_junk]) if is_junk.any() else table

@@ -23,7 +23,7 @@ from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text, write_file
 from dwellsim.recording.lines import csv_bytes
 from dwellsim.recording.table import Titles, read_table, require_filled
-from dwellsim.recording.times import parse_spans
+from dwellsim.recording.times import TIME_TITLES, parse_spans
 
 Timeline: TypeAlias = pd.DataFrame
 
@@ -34,19 +34,9 @@ TITLES: Titles = {
     "episode": ("episode",),
     "resident": ("resident", "person", "subject", "habitant"),
     "activity": ("activity", "prediction", "predicted", "class", "label"),
-    "start": (
-        "start",
-        "start time",
-        "start date",
-        "begin",
-        "date begin",
-        "time",
-        "timestamp",
-        "datetime",
-        "date time",
-    ),
-    "end": ("end", "end time", "end date", "stop", "date end"),
-    "date": ("date",),
+    "start": (*TIME_TITLES["start"], "time", *TIME_TITLES["time"]),
+    "end": TIME_TITLES["end"],
+    "date": TIME_TITLES["date"],
     "reason": ("reason",),
     "confidence": ("confidence",),
 }
@@ -132,11 +122,10 @@ def write_timeline(timeline: Timeline, path: str | PathLike[str], force: bool = 
     """
     table = as_timeline(timeline).sort_values(["episode", "start", "resident"], ignore_index=True)
     table["confidence"] = table["confidence"].round(3).astype("str").fillna("")
-    for edge in ("start", "end"):
-        table[edge] = table[edge].to_numpy("M8[ms]").astype(str)
-        table[edge] = table[edge].str.replace("T", " ")
-    if all(table[edge].str.endswith(".000").all() for edge in ("start", "end")):
-        table[["start", "end"]] = table[["start", "end"]].apply(lambda texts: texts.str[:-4])
+    edges = table[["start", "end"]].to_numpy("M8[ms]")
+    edges = edges if (edges != edges.astype("M8[s]")).any() else edges.astype("M8[s]")
+    for name, times in zip(("start", "end"), edges.T, strict=True):
+        table[name] = pd.Series(times.astype(str), dtype="str").str.replace("T", " ")
     write_file(path, csv_bytes(table, header=True), force)
 
 

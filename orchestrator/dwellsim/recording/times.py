@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
-from typing import NoReturn
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -14,11 +13,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dwellsim._base.errors import InputError, unknown
+from dwellsim.recording.columns import as_text
 from dwellsim.recording.model import Repairs
 
 _UNIX = r"\d{9}(\.\d+)?|1\d{9}((\d{3}){0,3})(\.\d+)?"  # In seconds, or down to nanoseconds.
 _COMPACT = r"^((?:19|20)\d{6})[T_ ]?(\d\d)(\d\d)(\d\d)?(Z?)$"
 LOOKS_LIKE_TIME = re.compile(rf"\d:\d\d|^({_UNIX})$|{_COMPACT}")
+TIME_TITLES = {
+    "time": ("timestamp", "datetime", "date time", "time", "time stamp", "ts"),
+    "date": ("date",),
+    "start": ("start", "start time", "start date", "begin", "date begin"),
+    "end": ("end", "end time", "end date", "stop", "date end"),
+}
 _STAMP = (
     r"^(?P<date>.*?)[\sT,_@]+(?P<hour>2[0-4]|[01]?\d):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?\s*(?P<rest>\D.*|\d{4}|)$"
@@ -30,6 +36,8 @@ _REST = re.compile(
 )
 _CLEAR_DATES = ("%Y %m %d", "%Y%m%d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y")
 _UNCLEAR_DATES = ("%d %m %Y", "%d %m %y", "%m %d %Y", "%m %d %y", "%y %m %d")
+_FILLERS = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bat\b|(?<=\d)(st|nd|rd|th)\b")
+_PARTS = re.compile(r"(?<![a-z])[a-z]{1,3}|[0-9]+")  # Three letters tell a month.
 _HOUR = pd.Timedelta(hours=1)
 
 
@@ -49,7 +57,7 @@ def parse_times(
 ) -> pd.Series:
     """Parse a column that is indexed by line. With `utc`, times that carry no zone are in UTC."""
     zone = zone_named(timezone) if timezone else None
-    times, is_utc = _parse(texts, path, zone)
+    times, is_utc = _parse(as_text(texts), path, zone)
     if texts.empty or not (utc or is_utc):
         if zone and repairs:
             repairs.add_lines(f"times without a zone taken as local to {zone}", path, texts.index)
@@ -75,7 +83,7 @@ def parse_spans(table: pd.DataFrame, path: Path, timezone: str | None) -> dict[s
 def with_dates(table: pd.DataFrame, column: str) -> pd.Series:
     """Where a column has only the time of day, the `date` column has the rest."""
     is_clock = "date" in table and table[column][:100].str.match(r"\d\d?:").any()
-    return table["date"] + " " + table[column] if is_clock else table[column]
+    return as_text(table["date"]) + " " + as_text(table[column]) if is_clock else table[column]
 
 
 def local_times(utc: pd.Series, zone: ZoneInfo) -> pd.Series:
@@ -121,27 +129,21 @@ def _parse(texts: pd.Series, path: Path, zone: ZoneInfo | None) -> tuple[pd.Seri
         part.to_pandas().set_axis(texts.index) for part in pc.extract_regex(array, _STAMP).flatten()
     )
     _refuse(texts[date.fillna("") == ""], "is not a date and time", path)
-    codes, firsts = pd.factorize(rest)[0], rest.drop_duplicates()
-    rows = [
-        _suffix(text, zone) or _fail(texts, line, "has an unknown zone; write it as +01:00", path)
-        for line, text in firsts.items()
-    ]
-    half, offset, year = (
-        pd.Series(column).take(codes).set_axis(texts.index) for column in zip(*rows, strict=True)
-    )
-    _refuse(
-        texts[offset.isna() != offset.isna().iloc[0]],
-        "differs: some times have a zone and some have none",
-        path,
-    )
+    codes, endings = pd.factorize(rest)
+    suffixes = [_suffix(text, zone) for text in endings]
+    is_unknown = np.array([suffix is None for suffix in suffixes])[codes]
+    _refuse(texts[is_unknown], "has an unknown zone; write it as +01:00", path)
+    parts = pd.DataFrame(suffixes).take(codes).set_axis(texts.index)
+    half, offset, year = (parts[number] for number in parts)
+    has_zone = offset.notna()
+    cause = "differs: some times have a zone and some have none"
+    _refuse(texts[has_zone != has_zone.iloc[0]], cause, path)
     hours = hour.astype(int)
     hours = hours.mask(half != "", hours % 12 + 12 * (half == "p"))
     seconds = ("0" + second.str.replace(",", ".")).astype(float)
     seconds += 60 * (60 * hours + minute.astype(int)) - offset.fillna(0)
     dates = _parse_dates(date + " " + year, texts, path)
-    return dates + (seconds * 1e6).round().astype("int64").astype("m8[us]"), bool(
-        offset.notna().all()
-    )
+    return dates + (seconds * 1e6).round().astype("int64").astype("m8[us]"), bool(has_zone.all())
 
 
 def _suffix(text: str, zone: ZoneInfo | None) -> tuple[str, float, str] | None:
@@ -164,14 +166,7 @@ def _suffix(text: str, zone: ZoneInfo | None) -> tuple[str, float, str] | None:
 def _parse_dates(dates: pd.Series, texts: pd.Series, path: Path) -> pd.Series:
     """All of a file's dates together decide which part is the day."""
     distinct = dates.drop_duplicates().astype(object)
-    spelled = distinct.str.lower().replace(
-        {
-            r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bat\b|(?<=\d)(st|nd|rd|th)\b": "",
-            r"(?<=[a-z]{3})[a-z]+": "",
-        },
-        regex=True,
-    )
-    spelled = spelled.str.findall("[a-z]+|[0-9]+").str.join(" ")
+    spelled = distinct.map(lambda text: " ".join(_PARTS.findall(_FILLERS.sub("", text.lower()))))
     parsed = pd.Series(pd.NaT, distinct.index, "M8[us]")
     for form in _CLEAR_DATES:
         parsed = parsed.fillna(pd.to_datetime(spelled, format=form, errors="coerce"))
@@ -193,9 +188,5 @@ def _parse_dates(dates: pd.Series, texts: pd.Series, path: Path) -> pd.Series:
 
 
 def _refuse(bad: pd.Series, cause: str, path: Path) -> None:
-    for line in bad.index[:1]:
-        _fail(bad, line, cause, path)
-
-
-def _fail(texts: pd.Series, line: object, cause: str, path: Path) -> NoReturn:
-    raise InputError(f"{texts[int(str(line))][:60]!r} {cause}", path, int(str(line)))
+    if len(bad):
+        raise InputError(f"{bad.iloc[0][:60]!r} {cause}", path, int(bad.index[0]))

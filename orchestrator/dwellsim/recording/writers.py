@@ -12,7 +12,7 @@ import pyarrow as pa
 from dwellsim._base.files import without_formula
 from dwellsim.recording.casas import CLASSIC_IDS, kind_of_id
 from dwellsim.recording.columns import coded, combined, described, spread
-from dwellsim.recording.lines import Field, Lines, text_field, time_fields
+from dwellsim.recording.lines import Field, joined_lines, text_field, time_fields
 from dwellsim.recording.model import OTHER, Recording
 from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
 
@@ -43,17 +43,14 @@ def casas_logs(recording: Recording, *, commas: bool) -> Iterator[tuple[int, pa.
         for label in labels
         for edge in (None, begin, end, "")
     ]
-    lines = Lines(
-        [
-            *time_fields(events["time"], "," if commas else " ", f"000{between}"),
-            text_field(events["sensor"], between),
-            text_field(events["value"], ""),
-            Field(4 * codes + changes[:-1] + 2 * changes[1:], pa.array(marks, pa.string())),
-        ]
-    )
-    episodes = events["episode"].to_numpy()
-    for first, stop in pairwise([0, *(np.flatnonzero(np.diff(episodes)) + 1), len(episodes)]):
-        yield int(episodes[first]), lines.text(first, stop)
+    fields = [
+        *time_fields(events["time"], "," if commas else " ", f"000{between}"),
+        text_field(events["sensor"], between),
+        text_field(events["value"], ""),
+        Field(4 * codes + changes[:-1] + 2 * changes[1:], pa.array(marks, pa.string())),
+    ]
+    episodes, firsts = np.unique(events["episode"], return_index=True)
+    return zip(episodes.tolist(), joined_lines(fields, [*firsts, len(events)]), strict=True)
 
 
 def _casas_ids(events: pd.DataFrame) -> pd.Series:
