@@ -1,6 +1,7 @@
 """The command line. Each public module here defines one `command`, named after the module.
 
-These modules import the rest of the package inside their functions, so that `--help` is quick.
+A command parses, calls one function of the public API, and prints. That API is imported on first
+use, and anything else inside a function, so that `--help` is quick.
 """
 
 import inspect

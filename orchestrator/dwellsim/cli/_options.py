@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+import dwellsim
 from dwellsim._base.files import writing
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -57,26 +58,22 @@ def writes(*outputs: str) -> Decorator:
     return decorate
 
 
-def opens_dataset(name: str) -> Decorator:
-    """Give the command the parameter of this name as a `Dataset`. It adds --partial."""
+def partial_option(name: str) -> Decorator:
+    """Add --partial, with which the parameter of this name is opened as a partial `Dataset`."""
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(command)
         def opening(partial: bool, **arguments: Any) -> Any:
-            from dwellsim.dataset.reader import Dataset
+            if partial:
+                arguments[name] = dwellsim.Dataset(arguments[name], partial=True)
+            return command(**arguments)
 
-            return command(**arguments | {name: Dataset(arguments[name], partial=partial)})
-
-        return partial_option(opening)
+        text = "Read only the whole episodes of an unfinished or damaged dataset."
+        return click.option("--partial", is_flag=True, help=text)(opening)
 
     return decorate
 
 
-partial_option = click.option(
-    "--partial",
-    is_flag=True,
-    help="Read only the whole episodes of an unfinished or damaged dataset.",
-)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 config_option = click.option(
     "--config", type=Path, help="A YAML file of settings. Flags override it."
@@ -103,4 +100,67 @@ def sensing_options(default: str) -> Decorator:
             type=click.Choice(["dense", "corners", "consumer"]),
             help="Which sensors go where.",
         ),
+    )
+
+
+# Each is named after its key in `EngineSettings`.
+engine_options = together(
+    click.option(
+        "--engine",
+        type=click.Choice(["embedded", "unity", "virtualhome"]),
+        help="What acts the steps. The last two take --home virtualhome:N.  [default: embedded]",
+    ),
+    click.option(
+        "--build", type=Path, help="A VirtualHome build to launch, and restart if need be."
+    ),
+    click.option(
+        "--address",
+        metavar="HOST:PORT",
+        help="Where to meet a simulator that is started elsewhere.  "
+        "[default: 127.0.0.1:50151, or :8080 for virtualhome]",
+    ),
+    click.option(
+        "--step-timeout",
+        type=float,
+        help="Seconds before a simulator counts as hung.  [default: 120]",
+    ),
+    click.option(
+        "--start-timeout", type=float, help="Seconds to wait for a simulator.  [default: 300]"
+    ),
+)
+
+
+def _name_columns(context: click.Context, option: click.Parameter, columns: str | None) -> None:
+    if columns:
+        from dwellsim.recording.reader import default_columns
+
+        token = default_columns.set(columns)
+        context.call_on_close(lambda: default_columns.reset(token))
+
+
+recording_options = together(
+    click.option(
+        "--sensors",
+        type=Path,
+        metavar="CSV",
+        help="A table of sensor,type,room, where the recording does not name places.",
+    ),
+    timezone_option,
+    click.option(
+        "--columns",
+        metavar="NAME=TITLE,...",
+        callback=_name_columns,
+        expose_value=False,
+        help="Which columns are which, if the header leaves doubt: sensor=wing+unit,value=state.",
+    ),
+)
+
+
+def labels_option(default: str) -> Decorator:
+    return click.option(
+        "--labels",
+        metavar="SET",
+        help="adl, aruba, milan, cairo, kyoto7, orange4home, casas-al, ordonez, aras, "
+        "milan-merged, cairo-merged, kyoto7-merged, or a file"
+        f" of class names or rules.  [default: {default}]",
     )

@@ -1,9 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from dwellsim.cli._options import writes
-from dwellsim.cli._recording import recording_options
+import dwellsim
+from dwellsim.cli._options import recording_options, writes
 
 
 @click.command("apply")
@@ -12,11 +13,9 @@ from dwellsim.cli._recording import recording_options
 @recording_options
 @click.option("--out", required=True, type=Path, metavar="CSV", help="The events, with labels.")
 @writes("out")
-def command(model: Path, real: Path, sensors: Path | None, timezone: str | None, out: Path) -> None:
+def command(out: Path, **options: Any) -> None:
     """Label a new recording with a model from `evaluate --save`."""
-    from dwellsim.evaluation.apply import apply
-
-    result = apply(model, real, out, sensors=sensors, timezone=timezone)
+    result = dwellsim.apply(out=out, **options)
     events, classes = len(result.recording.events), len(result.recording.classes)
     click.echo(f"Wrote {out}: {events:,} events in {classes} classes")
     if result.trained_on:

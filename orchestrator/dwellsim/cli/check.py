@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from dwellsim.cli._options import json_option
-from dwellsim.cli._recording import recording_options
+import dwellsim
+from dwellsim.cli._options import json_option, recording_options
 
 
 @click.command("check")
@@ -19,9 +19,7 @@ def command(real: Path, sensors: Path | None, timezone: str | None, as_json: boo
     """
     import pandas as pd
 
-    from dwellsim.recording import check
-
-    checked = check(real, sensors, timezone)
+    checked = dwellsim.check(real, sensors, timezone)
     report = checked.to_dict()
     if as_json:
         click.echo(json.dumps(report, indent=2))

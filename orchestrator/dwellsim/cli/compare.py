@@ -5,8 +5,14 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._options import json_option, opens_dataset, writes
-from dwellsim.cli._recording import labels_option, recording_options
+import dwellsim
+from dwellsim.cli._options import (
+    json_option,
+    labels_option,
+    partial_option,
+    recording_options,
+    writes,
+)
 
 
 @click.command("compare")
@@ -17,10 +23,8 @@ from dwellsim.cli._recording import labels_option, recording_options
 @click.option("--plot", type=Path, help="Also draw the statistics, as a .png, .svg or .pdf file.")
 @json_option
 @writes("plot")
-@opens_dataset("dataset")
+@partial_option("dataset")
 def command(as_json: bool, **options: Any) -> None:
     """Show how much a dataset looks like a real recording."""
-    from dwellsim.evaluation.compare import compare
-
-    comparison = compare(**options)
+    comparison = dwellsim.compare(**options)
     click.echo(json.dumps(asdict(comparison), indent=2) if as_json else comparison)

@@ -2,8 +2,9 @@ from typing import Any
 
 import click
 
+import dwellsim
 from dwellsim._base.errors import DwellsimError
-from dwellsim.cli._engine_options import engine_options
+from dwellsim.cli._options import engine_options
 
 
 @click.command("conformance")
@@ -13,9 +14,7 @@ from dwellsim.cli._engine_options import engine_options
 )
 def command(**arguments: Any) -> None:
     """Check that an engine, such as your own Unity build, keeps to the protocol."""
-    from dwellsim.unity.conformance.kit import check_conformance
-
-    conformance = check_conformance(on_result=click.echo, **arguments)
+    conformance = dwellsim.check_conformance(on_result=click.echo, **arguments)
     if not conformance.passed:
         raise DwellsimError(str(conformance))
     click.echo(conformance)

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._options import json_option, writes
-from dwellsim.cli._recording import labels_option, recording_options
+import dwellsim
+from dwellsim.cli._options import json_option, labels_option, recording_options, writes
 from dwellsim.evaluation.options import DATA, DEFAULT_ENCODER, MODELS, SPLITS
 
 
@@ -15,7 +15,7 @@ from dwellsim.evaluation.options import DATA, DEFAULT_ENCODER, MODELS, SPLITS
 @recording_options
 @labels_option("worked out from the recording's classes")
 @click.option("--synthetic", type=Path, metavar="DIR", help="Your dataset, in place of a twin's.")
-@click.option("--residents", type=click.IntRange(1, 4), help="People in the simulated homes.")
+@click.option("--residents", type=click.IntRange(1, 6), help="People in the simulated homes.")
 @click.option(
     "--models",
     default=",".join(MODELS[:4]),
@@ -47,9 +47,7 @@ from dwellsim.evaluation.options import DATA, DEFAULT_ENCODER, MODELS, SPLITS
 @writes("save")
 def command(as_json: bool, **options: Any) -> None:
     """Measure what synthetic data does for activity recognition in a real home."""
-    from dwellsim.evaluation.evaluate import evaluate
-
-    evaluation = evaluate(**options)
+    evaluation = dwellsim.evaluate(**options)
     click.echo(json.dumps(asdict(evaluation)) if as_json else evaluation)
     if options["save"]:
         click.echo(f"Saved the default model as {options['save']}", err=True)

@@ -1,15 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from dwellsim.cli._options import opens_dataset, writes
-from dwellsim.cli._recording import labels_option
+import dwellsim
+from dwellsim.cli._options import labels_option, partial_option, writes
 
 FORMATS = ("casas", "casas-csv", "aras", "csv", "segments", "tdost")
-
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
 
 
 @click.command("export")
@@ -23,10 +19,10 @@ if TYPE_CHECKING:
     help="The file to write. It is a folder for aras, and for casas with several homes.",
 )
 @writes("out")
-@opens_dataset("dataset")
-def command(dataset: "Dataset", form: str, labels: str | None, out: Path) -> None:
+@partial_option("dataset")
+def command(dataset: Path, form: str, labels: str | None, out: Path) -> None:
     """Write a dataset in the format and classes of a public one."""
-    result = dataset.export(form, out, labels)
+    result = dwellsim.Dataset.of(dataset).export(form, out, labels)
     if empty := [name for name, count in result.segments.items() if not count]:
         click.echo(f"note: no events in these classes: {', '.join(empty)}", err=True)
     if result.left_out:

@@ -3,9 +3,8 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._engine_options import engine_options
-from dwellsim.cli._options import config_option, sensing_options
-from dwellsim.cli._planner_options import planner_options
+from dwellsim.cli._llm_options import planner_options
+from dwellsim.cli._options import config_option, engine_options, sensing_options
 
 
 @click.command("generate")
@@ -14,7 +13,7 @@ from dwellsim.cli._planner_options import planner_options
 @click.option("--homes", type=int, help="How many homes to invent.  [default: 1]")
 @click.option("--home", type=Path, help="Your own floor plan (YAML) or a VirtualHome graph (JSON).")
 @click.option("--days", type=int, help="Days in each home.  [default: 7]")
-@click.option("--residents", type=int, help="People in each home, 1 to 4.  [default: 1]")
+@click.option("--residents", type=int, help="People in each home, 1 to 6.  [default: 1]")
 @click.option("--seed", type=int, help="The same seed gives the same rows.  [default: 0]")
 @click.option("--programs", type=Path, help="A folder of VirtualHome programs to act in the days.")
 @sensing_options("pir")

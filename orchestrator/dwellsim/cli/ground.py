@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._grounding import grounding_options
+import dwellsim
+from dwellsim.cli._llm_options import grounding_options
 from dwellsim.cli._options import config_option, home_option
 
 
@@ -18,8 +19,6 @@ def command(quiet: bool, **arguments: Any) -> None:
 
     The script goes to standard output, one action a line, and every change to standard error.
     """
-    from dwellsim.simulation.routines import ground
-
-    grounded = ground(**arguments)
+    grounded = dwellsim.ground(**arguments)
     click.echo(grounded)
     click.echo(grounded.report.summary() if quiet else grounded.report, err=True)

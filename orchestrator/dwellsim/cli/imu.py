@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import dwellsim
-from dwellsim.cli._options import TIME, json_option, opens_dataset, together, writes
+from dwellsim.cli._options import TIME, json_option, partial_option, together, writes
 
 _XYZ: dict[str, Any] = {"type": float, "nargs": 3, "metavar": "X Y Z"}
 _PAIR: dict[str, Any] = {"type": float, "nargs": 2, "metavar": "M/S2 RAD/S"}
@@ -94,7 +94,7 @@ def synthesize(out: Path, **options: Any) -> None:
 @click.option("--start", type=TIME, metavar="TIME", help="Such as '2024-01-01 07:30'.")
 @click.option("--end", type=TIME, metavar="TIME")
 @_shared_options
-@opens_dataset("dataset")
+@partial_option("dataset")
 def record(out: Path, **options: Any) -> None:
     """Put a sensor on a resident of a dataset, and write what it reads while they are at home.
 

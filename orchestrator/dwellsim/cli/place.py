@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import dwellsim
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import writing
 from dwellsim.cli._options import home_option, json_option, writes
@@ -31,7 +32,6 @@ _BAR = 30
 @writes("out", "plan")
 def command(home: Path, out: Path, plan: Path | None, as_json: bool, **options: Any) -> None:
     """Choose the sensors that best tell activities apart, and draw them on the plan."""
-    from dwellsim.har.placement.search import place
     from dwellsim.viewer import draw_home
     from dwellsim.viewer.svg import DRAWING_SUFFIXES
 
@@ -39,7 +39,7 @@ def command(home: Path, out: Path, plan: Path | None, as_json: bool, **options: 
     if plan.suffix.lower() not in DRAWING_SUFFIXES:
         raise InputError(f"--plan must end in {' or '.join(DRAWING_SUFFIXES)}", plan)
     with writing(plan):
-        placement = place(home, out=out, **options)
+        placement = dwellsim.place(home, out=out, **options)
         draw_home(placement.home, coverage=True).save(plan)
     if as_json:
         sensors = [entry.model_dump(exclude_unset=True) for entry in placement.sensors]

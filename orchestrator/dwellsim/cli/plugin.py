@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import dwellsim
 from dwellsim._base.errors import DwellsimError
 from dwellsim.cli._options import writes
 
@@ -17,9 +18,9 @@ def command() -> None:
 @_build
 def install(folder: Path) -> None:
     """Add the plugin to a Linux build, or the package to a Unity project."""
-    from dwellsim.unity.plugin.install import install_plugin, package_folder
+    from dwellsim.unity.plugin.install import package_folder
 
-    added = install_plugin(folder)
+    added = dwellsim.install_plugin(folder)
     if package_folder(folder):
         click.echo(f"Added {added}. In Unity, open Window > dwellsim > Episode.")
     else:
@@ -30,9 +31,7 @@ def install(folder: Path) -> None:
 @_build
 def uninstall(folder: Path) -> None:
     """Remove the plugin and put the backed-up files back."""
-    from dwellsim.unity.plugin.install import uninstall_plugin
-
-    uninstall_plugin(folder)
+    dwellsim.uninstall_plugin(folder)
     click.echo(f"{folder} is without the plugin.")
 
 
@@ -40,9 +39,7 @@ def uninstall(folder: Path) -> None:
 @_build
 def doctor(folder: Path) -> None:
     """Name what a build lacks for the plugin to run."""
-    from dwellsim.unity.plugin.doctor import check_plugin
-
-    if found := check_plugin(folder):
+    if found := dwellsim.check_plugin(folder):
         raise DwellsimError("\n- ".join(["the plugin cannot run in this build:", *found]))
     click.echo("The plugin is installed, and the build has all that it needs.")
 
@@ -56,7 +53,6 @@ def doctor(folder: Path) -> None:
 def episode(dataset: Path, number: int, day: int, out: Path) -> None:
     """Write one day of DATASET as the editor window reads it. The window runs this itself."""
     from dwellsim._base.files import write_file
-    from dwellsim.dataset.reader import Dataset
     from dwellsim.unity.plugin.episode import episode_message
 
-    write_file(out, episode_message(Dataset(dataset), number, day).SerializeToString())
+    write_file(out, episode_message(dwellsim.Dataset(dataset), number, day).SerializeToString())

@@ -10,8 +10,13 @@ import click
 import dwellsim
 from dwellsim._base.errors import InputError
 from dwellsim.cli._llm_options import llm_options
-from dwellsim.cli._options import json_option, partial_option, writes
-from dwellsim.cli._recording import labels_option, recording_options
+from dwellsim.cli._options import (
+    json_option,
+    labels_option,
+    partial_option,
+    recording_options,
+    writes,
+)
 
 
 def _days(context: click.Context, option: click.Parameter, text: str | None) -> range | None:
@@ -51,9 +56,9 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @llm_options
 @json_option
-@partial_option
 @writes("out", "save")
-def command(real: Path, live: bool, partial: bool, as_json: bool, **options: Any) -> None:
+@partial_option("real")
+def command(real: Path, live: bool, as_json: bool, **options: Any) -> None:
     """Work out each resident's activities from a recording, with no labels.
 
     REAL may also be a dataset's folder, or - with --live. Labels that it has are used only to
@@ -67,8 +72,7 @@ def command(real: Path, live: bool, partial: bool, as_json: bool, **options: Any
         raise click.UsageError("Missing option '--out'.")
     from dwellsim.har.timeline_report import score_text
 
-    source = dwellsim.Dataset(real, partial=True) if partial else real
-    timeline, out = dwellsim.recognize(source, **options), options["out"]
+    timeline, out = dwellsim.recognize(real, **options), options["out"]
     names = ", ".join(sorted(timeline["resident"].unique()))
     click.echo(f"wrote {len(timeline):,} activities of {names} to {out}", err=True)
     method = options["method"] or ("twin" if options["home"] else "pretrained")

@@ -1,14 +1,12 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import dwellsim
 from dwellsim._base.errors import needs_extra
-from dwellsim.cli._options import TIME, opens_dataset
-
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
+from dwellsim.cli._options import TIME, partial_option
 
 
 @click.command("replay")
@@ -20,12 +18,12 @@ if TYPE_CHECKING:
 @click.option("--truth", is_flag=True, help="Add each event's cause, resident and activity.")
 @click.option("--mqtt", metavar="HOST[:PORT]", help="Or mqtt[s]://USER@HOST. Publish there.")
 @click.option("--topic", default="dwellsim", help="Events go to TOPIC/episode/sensor.")
-@opens_dataset("dataset")
-def command(dataset: "Dataset", mqtt: str | None, topic: str, **options: Any) -> None:
+@partial_option("dataset")
+def command(dataset: Path, mqtt: str | None, topic: str, **options: Any) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
     from dwellsim.dataset.playback import Lines, Playback
 
-    playback = Playback(dataset, **options)
+    playback = Playback(dwellsim.Dataset.of(dataset), **options)
     if mqtt is None:
         count = playback.play(Lines(sys.stdout))
     else:

@@ -3,9 +3,15 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._engine_options import engine_options
-from dwellsim.cli._grounding import grounding_options
-from dwellsim.cli._options import config_option, home_option, sensing_options, writes
+import dwellsim
+from dwellsim.cli._llm_options import grounding_options
+from dwellsim.cli._options import (
+    config_option,
+    engine_options,
+    home_option,
+    sensing_options,
+    writes,
+)
 
 
 @click.command("run")
@@ -26,11 +32,11 @@ from dwellsim.cli._options import config_option, home_option, sensing_options, w
 @writes()
 def command(out: Path, **arguments: Any) -> None:
     """Act out one written script or routine."""
-    from dwellsim.simulation.routines import REPORT, run
+    from dwellsim.simulation.routines import REPORT
 
-    dataset = run(out=out, **arguments)
+    dataset = dwellsim.run(out=out, **arguments)
     if (report := out / REPORT).exists():
         summary = report.read_text("utf-8").splitlines()[-1]
         click.echo(f"Grounding {summary}\nSee {report}", err=True)
-    steps, events = (len(dataset.arrow(name, columns=["episode"])) for name in ("steps", "events"))
+    steps, events = dataset.count("steps"), dataset.count("events")
     click.echo(f"Wrote {out}: {steps:,} steps, {events:,} events")

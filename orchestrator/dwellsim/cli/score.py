@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._options import json_option, timezone_option
+import dwellsim
+from dwellsim.cli._options import json_option, partial_option, timezone_option
 
 
 @click.command("score")
@@ -19,8 +20,8 @@ from dwellsim.cli._options import json_option, timezone_option
 @click.option("--labels", metavar="SET", help="The label set that predictions are in.")
 @timezone_option
 @json_option
-@click.option("--partial", is_flag=True, help="Read only the whole episodes of a dataset.")
-def command(source: Path, answers: Path, partial: bool, as_json: bool, **options: Any) -> None:
+@partial_option("source")
+def command(as_json: bool, **options: Any) -> None:
     """Score your system's predicted activities, or its alarms.
 
     The truth is a dataset or, for activities, a labelled real recording.
@@ -28,10 +29,7 @@ def command(source: Path, answers: Path, partial: bool, as_json: bool, **options
     The CSV has the columns `episode` and `time`. Predictions also have `activity`, and alarms
     may have `alarm`, the incident that each is about.
     """
-    from dwellsim.dataset.reader import Dataset
-    from dwellsim.har.scoring import score
-
-    result = score(Dataset(source, partial=True) if partial else source, answers, **options)
+    result = dwellsim.score(**options)
     if as_json:
         click.echo(json.dumps(result, indent=2))
     elif "by_class" in result:

@@ -1,12 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dwellsim.cli._options import opens_dataset, sensing_options, writes
-
-if TYPE_CHECKING:
-    from dwellsim.dataset.reader import Dataset
+import dwellsim
+from dwellsim.cli._options import partial_option, sensing_options, writes
 
 
 @click.command("sense")
@@ -17,11 +15,9 @@ if TYPE_CHECKING:
 @sensing_options("the dataset's")
 @click.option("--seed", type=int, help="Draw the sensors' noise and faults afresh.")
 @writes()
-@opens_dataset("dataset")
-def command(dataset: "Dataset", out: Path, **settings: Any) -> None:
+@partial_option("dataset")
+def command(dataset: Path, out: Path, **settings: Any) -> None:
     """Apply other sensors or faults to a dataset, without simulating again."""
-    from dwellsim.simulation.resense import sense
-
-    sensed = sense(dataset, out, **settings)
+    sensed = dwellsim.sense(dataset, out, **settings)
     events = sensed.count("events")
     click.echo(f"Wrote {out}: {len(sensed.episodes):,} episode(s), {events:,} events")

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+import dwellsim
+
 
 @click.command("serve")
 @click.option(
@@ -21,7 +23,5 @@ import click
 )
 def command(address: str, homes: tuple[Path, ...]) -> None:
     """Stand in for Unity: answer runs with --engine unity from the embedded engine."""
-    from dwellsim.simulation.serving import serve
-
     click.echo(f"Dialling {address}, for any run with --engine unity. Ctrl-C stops.", err=True)
-    serve(*homes, address=address)
+    dwellsim.serve(*homes, address=address)

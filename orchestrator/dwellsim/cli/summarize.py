@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import dwellsim
 from dwellsim.cli._options import timezone_option, writes
 
 
@@ -16,9 +17,7 @@ def command(source: Path, out: Path, timezone: str | None) -> None:
     DIR is a dataset, whose true activities are used. Days and trends that depart from a resident's
     own earlier weeks are flagged.
     """
-    from dwellsim.har.summary import summarize
-
-    days = summarize(source, out, timezone)
+    days = dwellsim.summarize(source, out, timezone)
     flagged = days[days["flags"] != ""]
     click.echo(f"Wrote {out}: {len(days):,} days, {len(flagged):,} of them flagged")
     if len(flagged):

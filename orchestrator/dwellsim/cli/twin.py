@@ -1,9 +1,10 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
-from dwellsim.cli._options import writes
-from dwellsim.cli._recording import recording_options
+import dwellsim
+from dwellsim.cli._options import recording_options, writes
 
 
 @click.command("twin")
@@ -16,13 +17,9 @@ from dwellsim.cli._recording import recording_options
 )
 @click.option("--out", required=True, type=Path, metavar="HOME.yaml")
 @writes("out")
-def command(
-    real: Path | None, sensors: Path | None, timezone: str | None, residents: int | None, out: Path
-) -> None:
+def command(out: Path, **options: Any) -> None:
     """Build a home file that mirrors a real home's sensors."""
-    from dwellsim.twin import fit_twin
-
-    twin = fit_twin(real, sensors, residents, out, timezone=timezone)
+    twin = dwellsim.fit_twin(out=out, **options)
     for note in twin.notes:
         click.echo(note, err=True)
     rooms, fitted, people = len(twin.home.rooms), len(twin.home.sensors), len(twin.residents)

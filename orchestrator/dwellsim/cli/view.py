@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from dwellsim.cli._options import TIME, partial_option, writes
-from dwellsim.cli._recording import recording_options
+import dwellsim
+from dwellsim.cli._options import TIME, partial_option, recording_options, writes
 
 
 @click.command("view")
@@ -28,20 +28,20 @@ from dwellsim.cli._recording import recording_options
 )
 @click.option("--home", type=Path, metavar="FILE", help="The floor plan of a real recording.")
 @recording_options
-@partial_option
 @writes("out")
-def command(source: Path, out: Path | None, partial: bool, **options: Any) -> None:
+@partial_option("source")
+def command(out: Path | None, **options: Any) -> None:
     """Replay a dataset or a real recording in one offline page, or draw a home.
 
     SOURCE is a dataset's folder, a recording, or a home file.
     """
-    from dwellsim.dataset.reader import Dataset
     from dwellsim.viewer import Page
-    from dwellsim.viewer.api import is_home_file, view
+    from dwellsim.viewer.api import is_home_file
 
-    name = source.resolve().name.split(".")[0]
-    out = out or Path(f"{name}.view.{'svg' if is_home_file(source) else 'html'}")
-    shown = view(Dataset(source, partial=True) if partial else source, out, **options)
+    path = click.get_current_context().params["source"]  # As typed, even with --partial.
+    name = path.resolve().name.split(".")[0]
+    out = out or Path(f"{name}.view.{'svg' if is_home_file(path) else 'html'}")
+    shown = dwellsim.view(out=out, **options)
     for note in shown.notes if isinstance(shown, Page) else ():
         click.echo(f"note: {note}", err=True)
     click.echo(f"Wrote {out} ({out.stat().st_size / 1e6:.1f} MB). Open {out.resolve().as_uri()}")
