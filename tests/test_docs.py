@@ -24,28 +24,26 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 CANNOT_RUN = r"engine.{1,2}unity|docker |--ray|--planner llm|--method lahar"
 CANNOT_RUN += "|mosquitto_sub|dwellsim pretrain|^make |path/to|FILE"
 NUMBER = r"\b\d+(?:\.\d+)?\b"
-# Flags that are added to the commands that train for minutes.
+# Flags that are added to the commands that train for long.
 SHORTENED = """
 dwellsim() {
     case "$1 $2" in
         "imu evaluate") command dwellsim "$@" --seeds 1 --bodies 2 --steps 10 --people 2 --tuning ;;
-        evaluate*) command dwellsim "$@" --seeds 1 --models default --budgets all --data real ;;
+        evaluate*) command dwellsim "$@" --seeds 1 --budgets all --data real --synthetic homes \\
+            --workers 1 ;;
+        "recognize aras/"*) command dwellsim "$@" --method pretrained ;;
         *) command dwellsim "$@" ;;
     esac
 }
 """
-RECORDING = """
-    dwellsim generate --days 3 --config configs/agentsense.yaml --homes 1 --out out/twin
-    dwellsim export out/twin --format casas --labels aruba --out recording.txt
-    python -c "import pandas; pandas.read_parquet('out/twin/sensors').to_csv('sensors.csv')"
-"""
-# What a page takes for granted, and what must hold after its `examples`. Its other blocks lie in
-# files, numbered for each language: 1.yaml, 2.yaml, 1.txt.
+# Each page's folder starts with what docs/api.md makes: the dataset `homes`, `recording.csv` and
+# `sensors.csv`. This has what else a page takes for granted, and what must hold after its
+# `examples`. Its other blocks lie in files, numbered for each language: 1.yaml, 2.yaml, 1.txt.
 AROUND = {
+    "README.md": "cp recording.csv events.csv; examples; grep sleep_minutes days.csv",
     "activities.md": """
-        echo "activities: 1.yaml" > cat.yaml
-        dwellsim generate --config cat.yaml --out out
-        dwellsim replay out --truth | grep -c feed_cat""",
+        python -c "import dwellsim as d; print(*d.simulate(activities='1.yaml').replay(truth=1))" |
+            grep -c feed_cat""",
     "check.md": f"cp '{ROOT}/tests/data/recordings/ha_kinds.csv' history.csv; examples",
     "dataset.md": "examples | grep '^[1-9]'",
     "tutorials/care.md": """
@@ -54,39 +52,29 @@ AROUND = {
         grep -E ' [0-9]\\.[0-9]+ a week' said
         [ "$(cat out/cat.csv)" != "$(cat out/alarms.csv)" ]
         head -1 out/days.csv | grep sleep_minutes""",
-    "evaluation.md": RECORDING
-    + """
-        cp recording.txt home.txt; cp recording.txt next-week.txt
+    "evaluation.md": """
+        cp recording.csv home.txt; cp recording.csv next-week.txt; cp -r homes out/twin
         examples; ls labelled.csv compare.png""",
     "farm.md": """
         cp configs/homes/flat.yaml .; cp flat.yaml bungalow.yaml
         dwellsim generate --config 1.yaml --days 1 --workers 1 --out out | grep '24 home'""",
     "faults.md": "dwellsim generate --config 1.yaml --out out; ls out/faults out/incidents",
-    "exports.md": """
-        dwellsim generate --days 3 --out DIR; examples; grep -c Kitchen_Activity milan.csv""",
+    "exports.md": "mv homes DIR; examples; grep -c Kitchen_Activity milan.csv",
     "grounding.md": "cp 1.txt day.txt; examples; ls out/day/grounding.txt",
-    "homes.md": """
-        python -c "import dwellsim; print(dwellsim.generate('out', home='1.yaml').episode(0))"
-    """,
+    "homes.md": "dwellsim generate --home 1.yaml --days 1 --out out",
     "label-sets.md": """
-        dwellsim generate --days 3 --out out
         for labels in 1.txt 1.yaml; do
-            dwellsim export out --format segments --labels $labels --out $labels.csv
+            dwellsim export homes --format segments --labels $labels --out $labels.csv
         done""",
     "recognize.md": """
-        dwellsim generate --home configs/homes/flat.yaml --days 3 --out flat
-        dwellsim export flat --format csv --labels adl --out recording.csv
         cp recording.csv next-week.csv
-        python -c "import dwellsim; flat = next(dwellsim.Dataset('flat').recordings('adl'));\\
-            flat.sensors.to_csv('sensors.csv'); flat.activities[:50].to_csv('diary.csv')"
-        dwellsim generate --home configs/aras_a.yaml --days 1 --out out
-        dwellsim export out --format aras --labels aras --out house
-        mkdir aras; tar -cJf aras/house_a.tar.xz house
+        python -c "import dwellsim as d; d.Dataset('homes').timeline('adl')[:50].to_csv('diary.csv')
+d.simulate(home='configs/aras_a.yaml', days=1).export('aras', 'house', 'aras')"
+        mkdir aras; XZ_OPT=-0 tar -cJf aras/house_a.tar.xz house
         examples; ls page.html""",
-    "recordings.md": RECORDING
-    + "mkdir aruba; mv recording.txt aruba/data; mv sensors.csv aruba; examples",
+    "recordings.md": "mkdir aruba; mv recording.csv aruba/data; mv sensors.csv aruba; examples",
     "residents.md": """
-        python -c "import dwellsim; print(dwellsim.generate('out', '1.yaml').episode(0))" |
+        python -c "import dwellsim; print(dwellsim.simulate('1.yaml').episode(0))" |
             grep -c age=81""",
     "scripts.md": f"""
         cp '{ROOT}/tests/data/scripts/wrapped_graph.txt' file102_2.txt
@@ -95,20 +83,17 @@ AROUND = {
         printf 'Watch TV\\n\\n[Walk] <sofa> (1)\\n[Sit] <sofa> (1)\\n' > programs/sofa.txt
         examples; ls out/tv/states""",
     "summaries.md": """
-        python -c "import dwellsim as d; d.write_timeline(d.simulate().timeline(), 'timeline.csv')"
+        python -c "import dwellsim as d; d.Dataset('homes').timeline().to_csv('timeline.csv')"
         examples; grep sleep_minutes days.csv""",
     "sensors.md": """
         cat configs/homes/flat.yaml 1.yaml > placed.yaml
-        cp configs/no_movement/pet.yaml faults.yaml
-        dwellsim generate --home configs/homes/flat.yaml --days 2 --out out/week
+        cp configs/no_movement/pet.yaml faults.yaml; mv homes out/week
         examples; ls out/faulty/faults""",
     "tutorials/research.md": """
-        dwellsim generate --home configs/homes/flat.yaml --days 3 --seed 9 --out mine
-        dwellsim export mine --format csv --labels aruba --out recording.csv
-        python -c "import pandas; pandas.read_parquet('mine/sensors').to_csv('sensors.csv')"
+        dwellsim export homes --format csv --labels adl --out recording.csv --force
         examples | grep -E 'macro avg +\\S+ +\\S+ +0\\.[4-9]'""",
-    "twin.md": RECORDING + "rm -r out; examples; grep -c Kitchen_Activity segments.csv",
-    "viewer.md": "dwellsim generate --days 4 --out out/demo; examples; ls plan.svg day.png",
+    "twin.md": "cp recording.csv recording.txt; examples; grep -c Kitchen_Activity segments.csv",
+    "viewer.md": "mv homes out/demo; examples; ls plan.svg day.png",
     "wearables.md": f"cp '{ROOT}/tests/data/legs.bvh' run.bvh; examples; ls run.csv watch.parquet",
 }
 
@@ -208,14 +193,30 @@ def run(script, folder):
     return result.stdout
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if examples(p) or name(p) in AROUND], ids=name)
-def test_examples_run(page, tmp_path):
-    (tmp_path / "configs").symlink_to(ROOT / "configs")
+@pytest.fixture(scope="module")
+def example_files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    run(examples(ROOT / "docs/api.md"), folder)
+    return folder
+
+
+@pytest.fixture
+def folder(example_files, tmp_path):
+    return shutil.copytree(example_files, tmp_path / "here")
+
+
+WITH_EXAMPLES = [p for p in PAGES if name(p) in AROUND or (examples(p) and p.name != "api.md")]
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=name)
+def test_examples_run(page, folder):
+    (folder / "out").mkdir()
     for kind, text in blocks(page):
-        number = len([*tmp_path.glob(f"*.{kind}")]) + 1
-        (tmp_path / f"{number}.{kind}").write_text(text, "utf-8")
+        number = len([*folder.glob(f"*.{kind}")]) + 1
+        (folder / f"{number}.{kind}").write_text(text, "utf-8")
     script = f"examples() {{ :\n{examples(page)}}}\n{AROUND.get(name(page), 'examples')}"
-    assert run(script, tmp_path)
+    assert run(script, folder)
 
 
 def test_the_examples_on_public_wearable_data_run(shared_data, tmp_path):
@@ -234,20 +235,12 @@ class OutputIsOptional(doctest.OutputChecker):
         return not want or super().check_output(want, got, flags)
 
 
-@pytest.fixture(scope="module")
-def example_files(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("examples")
-    shutil.copytree(ROOT / "configs", folder / "configs")
-    run(examples(ROOT / "docs/api.md"), folder)
-    return folder
-
-
 DOCSTRINGS = {key: generate_api.docstring(value) for key, value in generate_api.documented()}
 
 
 @pytest.mark.parametrize("call", [key for key, text in DOCSTRINGS.items() if ">>>" in text])
-def test_the_docstrings_examples_run(call, example_files, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(example_files, tmp_path / "here"))
+def test_the_docstrings_examples_run(call, folder, monkeypatch):
+    monkeypatch.chdir(folder)
     test = doctest.DocTestParser().get_doctest(
         DOCSTRINGS[call], {"dwellsim": dwellsim}, call, None, 0
     )
