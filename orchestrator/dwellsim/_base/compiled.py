@@ -13,10 +13,10 @@ Array: TypeAlias = np.ndarray[Any, Any]
 Record: TypeAlias = Any  # One row of a structured array. Kernels read its fields as attributes.
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_Tuple = TypeVar("_Tuple", bound=type)
 _OPTIONS: Any = {
     "error_model": "numpy",
-    # Kernels hand each other many arrays. Inlining avoids copying their descriptions at each call.
-    "forceinline": True,
+    "forceinline": True,  # Sensing takes half as long again without it.
     # No counting of references to arrays. The option is private to numba, and we use it because
     # the engine takes six times as long without it, and sensing three times.
     "_nrt": False,
@@ -25,6 +25,7 @@ _OPTIONS: Any = {
     "no_rewrites": True,
 }
 _functions: dict[Callable[..., Any], FunctionType] = {}  # The source of each kernel.
+_by_reference: list[type] = []
 
 
 def kernel(function: _Function) -> _Function:
@@ -36,6 +37,12 @@ def kernel(function: _Function) -> _Function:
 
     _functions[call] = cast(FunctionType, function)
     return cast(_Function, call)
+
+
+def by_reference(kind: _Tuple) -> _Tuple:
+    """For a named tuple of many arrays, which Python makes and kernels hand on to each other."""
+    _by_reference.append(kind)
+    return kind
 
 
 def is_cached(entry: Callable[..., Any]) -> bool:
@@ -54,7 +61,20 @@ def joined(*parts: Array) -> Array:
     return np.concatenate([part.view(raw) for part in parts]).view(parts[0].dtype)
 
 
-def spread(firsts: Array, counts: Array) -> tuple[Array, Array]:
+def stable_order(ranks: Array) -> Array:
+    """`argsort(kind="stable")` of whole numbers. With its index in each, `sort` is much quicker."""
+    bits = len(ranks).bit_length()
+    if not bits or int(ranks.max()) - (least := int(ranks.min())) >= 1 << (63 - bits):
+        return ranks.argsort(kind="stable")
+    packed = ranks - least
+    packed <<= bits
+    packed |= np.arange(len(ranks))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def expand_ranges(firsts: Array, counts: Array) -> tuple[Array, Array]:
     """Lay ranges end to end. For each member: which range it is in, and its value."""
     which = np.repeat(np.arange(len(counts)), counts)
     return which, np.arange(len(which)) + (firsts - counts.cumsum() + counts)[which]
@@ -69,13 +89,17 @@ def _compiled(entry: Callable[..., Any]) -> Any:
     """
     import numba  # Slow to import, and reading a dataset needs none of it.
 
+    from dwellsim._base.compiler import EntryCompiler, pass_by_reference
+
+    while _by_reference:
+        pass_by_reference(_by_reference.pop())
     function, used = _functions[entry], {entry}
     digest = hashlib.sha256(repr([_OPTIONS, *_ingredients(function, used)]).encode())
     for other in used:
         _declare(other)
     named = FunctionType(function.__code__, function.__globals__, argdefs=function.__defaults__)
     named.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:12]}"
-    return numba.njit(cache=True, **_OPTIONS)(named)
+    return numba.njit(cache=True, pipeline_class=EntryCompiler, **_OPTIONS)(named)
 
 
 @cache
@@ -83,7 +107,10 @@ def _declare(entry: Callable[..., Any]) -> None:
     """Let kernels call this one. Unlike `njit`, this compiles no wrapper for calls from Python."""
     from numba.extending import overload
 
-    overload(entry, jit_options=_OPTIONS, strict=False)(lambda *args, **kwargs: _functions[entry])
+    from dwellsim._base.compiler import CalleeCompiler
+
+    options = _OPTIONS | {"pipeline_class": CalleeCompiler}
+    overload(entry, jit_options=options, strict=False)(lambda *args, **kwargs: _functions[entry])
 
 
 def _ingredients(function: FunctionType, used: set[Callable[..., Any]]) -> Iterator[object]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
-from dwellsim._base.compiled import Array, record_type, spread
+from dwellsim._base.compiled import Array, expand_ranges, record_type
 from dwellsim._base.randomness import key, stream
 from dwellsim.behaviour.binding import DURING, MENU_SIZE, NOTHING, OWN, StepTable
 from dwellsim.behaviour.recipes import Recipe
@@ -119,7 +119,7 @@ class Scriptwriter:
         all_steps, all_tasks, *tables = self._table.arrays()
         owner, tasks, offsets, stays, comes_last = self._lay_out(parts, options, lengths, *tables)
         firsts, counts = all_tasks[tasks].T
-        task_of_step, rows = spread(firsts, counts)
+        task_of_step, rows = expand_ranges(firsts, counts)
         steps, whose = all_steps.take(rows), owner[task_of_step]
         steps["resident"] = self.territory.resident
         steps["start"] = (starts[owner] + offsets)[task_of_step]
@@ -260,7 +260,7 @@ class Scriptwriter:
         """For each task: its activity, number, offset and shortest stay, and if it comes last."""
         generator = self._generator
         firsts, counts, menu = table[parts].T
-        part_of_slot, rows = spread(firsts, counts)
+        part_of_slot, rows = expand_ranges(firsts, counts)
         task, chance, comes_last = slots[rows].T
         owner = part_of_slot // _PARTS
         turns = np.ceil(lengths / options["every"])

@@ -65,7 +65,7 @@ class PartWriter:
             if name not in TABLES:
                 raise ValueError(f"add {name!r} to parts.TABLES, or readers will not see it")
             self._waiting.setdefault(name, []).append(table)
-            self._bytes[name] += table.nbytes
+            self._bytes[name] += table.get_total_buffer_size()
             if self._bytes[name] >= _ROW_GROUP_BYTES:
                 self._flush(name)
         self.events += len(tables.get("events", ()))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,10 @@ CAUSES = ("resident", "environment", "fault", "pet", VISITOR)
 HOME_JSON = TypeAdapter(Home)
 PEOPLE_JSON = TypeAdapter(tuple[Persona, ...])
 
+_TIME, _TEXT = pa.timestamp("ms"), pa.dictionary(pa.int32(), pa.string())
+_POSTURES, _VERBS, _OUTCOMES = ([m.name.lower() for m in kind] for kind in (Posture, Verb, Outcome))
+_STATES = [state.name for state in State]
+
 
 @dataclass(frozen=True)
 class Episode:
@@ -44,7 +49,7 @@ class Episode:
         """Who each number in a `resident` field is."""
         return [*(person.name for person in self.people), *self.visitors, VISITOR]
 
-    @property
+    @cached_property
     def midnight(self) -> int:
         """The time 0 of its arrays, in milliseconds since 1970."""
         return int(np.datetime64(self.first_day, "ms").astype(np.int64))
@@ -114,9 +119,9 @@ def chunk_tables(
             y=spans["y0"],
             z=spans["z0"],
             room=make.room(spans),
-            at_home=spans["room"] != len(home.rooms),
+            at_home=pa.array(spans["room"] != len(home.rooms)),
             heading=spans["heading"],
-            posture=_named(spans["posture"], _lower(Posture)),
+            posture=_named(spans["posture"], _POSTURES),
             exertion=spans["exertion"],
             seat_id=make.object_id(spans["seat"]),
             **make.attribution(spans),
@@ -124,15 +129,15 @@ def chunk_tables(
         "steps": make.table(
             start=make.time(steps["start"]),
             end=make.time(steps["end"]),
-            verb=_named(steps["verb"], _lower(Verb)),
+            verb=_named(steps["verb"], _VERBS),
             object=make.object_kind(steps["target"]),
             object_id=make.object_id(steps["target"]),
             onto=make.object_kind(steps["onto"]),
             onto_id=make.object_id(steps["onto"]),
             room=make.room(steps),
-            outcome=_named(steps["outcome"], _lower(Outcome)),
+            outcome=_named(steps["outcome"], _OUTCOMES),
             reason=_reasons(steps, trace.report.refusals),
-            line=_nullable(steps["line"], steps["line"] <= 0),
+            line=_numbers(steps["line"], steps["line"] > 0),
             **make.attribution(steps),
         ),
         "states": make.table(
@@ -140,7 +145,7 @@ def chunk_tables(
             object=make.object_kind(changes["object"]),
             object_id=make.object_id(changes["object"]),
             room=make.room(changes),
-            state=_named(changes["state"], [state.name for state in State]),
+            state=_named(changes["state"], _STATES),
             **make.attribution(changes),
         ),
     }
@@ -192,10 +197,12 @@ class _Columns:
 
     def table(self, **columns: Any) -> pa.Table:
         rows = len(next(iter(columns.values())))
-        return pa.table({"episode": np.full(rows, self._episode.number, np.int32), **columns})
+        columns = {"episode": np.full(rows, self._episode.number, np.int32), **columns}
+        arrays = [_numbers(c) if isinstance(c, np.ndarray) else c for c in columns.values()]
+        return pa.Table.from_arrays(arrays, list(columns))
 
     def time(self, times: Array) -> pa.Array:
-        return pa.array(times + self._episode.midnight, pa.timestamp("ms"))
+        return _numbers(times + self._episode.midnight, kind=_TIME)
 
     def resident(self, rows: Array) -> pa.Array:
         return _named(rows["resident"], self._episode.names)
@@ -207,19 +214,21 @@ class _Columns:
         return {
             "resident": self.resident(rows),
             "activity": _named(rows["activity"], self._activity_names),
-            "step": _nullable(rows["step"], rows["step"] < 0),
+            "step": _numbers(step := rows["step"].copy(), step >= 0),
         }
 
     def object_kind(self, indexes: Array) -> pa.Array:
         return _named(indexes, self._kinds)
 
     def object_id(self, indexes: Array) -> pa.Array:
-        return _nullable(self._ids[indexes], indexes < 0)
+        return _numbers(self._ids.take(indexes), indexes >= 0)
 
 
 def _values(events: Array) -> pa.Array:
     codes = events["value"].astype(np.int32)
     is_number = codes == NUMBER
+    if not is_number.any():
+        return _named(codes, VALUES)
     numbers, which = np.unique(events["reading"][is_number], return_inverse=True)
     codes[is_number] += which
     texts = [np.format_float_positional(number + 0, trim="-") for number in numbers]
@@ -236,19 +245,25 @@ def _reasons(steps: Array, refusals: Mapping[int, str]) -> pa.Array:
 
 def _named(indexes: Array, names: Sequence[str]) -> pa.Array:
     """Text without a Python string for each row. A negative index is a null."""
+    texts, codes = _dictionary(tuple(names))
+    coded = indexes.astype(np.int32) if len(texts) == len(names) else codes.take(indexes)
+    return pa.DictionaryArray.from_buffers(_TEXT, len(coded), _buffers(coded, coded >= 0), texts)
+
+
+@lru_cache(maxsize=64)
+def _dictionary(names: tuple[str, ...]) -> tuple[pa.Array, Array]:
+    """The distinct names, and where each name is among them. The last code is for a null."""
     codes: dict[str, int] = {}
     table = np.array([codes.setdefault(name, len(codes)) for name in names] + [-1], np.int32)
-    coded = indexes.astype(np.int32) if len(codes) == len(names) else table.take(indexes)
-    dictionary = pa.array(list(codes), pa.string())
-    return pa.DictionaryArray.from_arrays(_nullable(coded, coded < 0), dictionary, safe=False)
+    return pa.array(list(codes), pa.string()), table
 
 
-def _nullable(values: Array, is_null: Array) -> pa.Array:
-    values = np.ascontiguousarray(values)
-    validity = pa.py_buffer(np.packbits(~is_null, bitorder="little")) if is_null.any() else None
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(values)])
+def _numbers(values: Array, is_valid: Array | None = None, kind: Any = None) -> pa.Array:
+    """As `pa.array` gives them, in a fraction of its time."""
+    kind = kind or pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), _buffers(values, is_valid))
 
 
-def _lower(members: Any) -> list[str]:
-    return [member.name.lower() for member in members]
+def _buffers(values: Array, is_valid: Array | None) -> list[pa.Buffer | None]:
+    validity = None if is_valid is None else pa.py_buffer(np.packbits(is_valid, bitorder="little"))
+    return [validity, pa.py_buffer(np.ascontiguousarray(values))]

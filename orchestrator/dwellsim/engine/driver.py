@@ -12,8 +12,7 @@ from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
 from dwellsim.engine.script import NONE, STEP, USAGE, Script, Verb, step_text
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
-from dwellsim.engine.tracing import record_activity, record_move, record_stay
-from dwellsim.engine.turns import NEVER, finish_step
+from dwellsim.engine.turns import NEVER, stop_clock
 from dwellsim.engine.world import World, new_world
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation, build_navigation
@@ -90,9 +89,7 @@ class Driver:
             self._empty_logs()
             raise error
         end = max(int(people["time"].max()), script.ends) if until is None else until
-        for resident in range(len(people)):
-            record_stay(world, self.navigation, resident, end)
-        world.tally["now"] = end
+        stop_clock(world, self.navigation, self._steps, end, last)
         return self._trace(end, last)
 
     def skip_to(self, time: int) -> None:
@@ -134,7 +131,6 @@ class Driver:
 
     def _trace(self, end: int, last: bool) -> Trace:
         if last:
-            self._close(end)
             self._engine.close()
         self._empty_logs()
         logs = {name: joined(*parts) for name, parts in self._logs.items()}
@@ -145,16 +141,6 @@ class Driver:
         start, self.now = self.now, end
         names, report = tuple(self._activities), self._engine.report(end)
         return Trace(start, end, **logs, activity_names=names, report=report)
-
-    def _close(self, end: int) -> None:
-        world, navigation = self.world, self.navigation
-        for resident, person in enumerate(world.people):
-            if person["in_step"]:
-                finish_step(
-                    world, navigation, resident, self._steps[person["next"]], Outcome.CUT_SHORT
-                )
-            record_activity(world, resident, end)
-            record_move(world, navigation, resident, person["x"], person["z"], 0, 0.0)
 
     def _explain(self, row: np.void, script: Script) -> ImpossibleStep:
         def kind(index: int) -> str:

@@ -1,10 +1,12 @@
 """The clock that every engine shares: whose turn it is, and when each step starts and ends."""
 
+import numpy as np
+
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim.engine.rules import note_use
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import WAITING, Outcome
-from dwellsim.engine.tracing import record_activity, record_stay
+from dwellsim.engine.tracing import record_activity, record_move, record_stay
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation
 
@@ -99,3 +101,17 @@ def finish_step(
     row.outcome = outcome.value
     person.in_step = False
     person.next += 1
+
+
+@kernel
+def stop_clock(world: World, navigation: Navigation, steps: Array, end: int, is_last: bool) -> None:
+    """Write everyone's trace up to `end`. `is_last` also closes their steps and activities."""
+    world.tally[0].now = end
+    for resident in range(len(world.people)):
+        record_stay(world, navigation, resident, end)
+    for resident in range(len(world.people) if is_last else 0):
+        person = world.people[resident]
+        if person.in_step:
+            finish_step(world, navigation, resident, steps[person.next], Outcome.CUT_SHORT)
+        record_activity(world, resident, end)
+        record_move(world, navigation, resident, person.x, person.z, np.int64(0), 0.0)

@@ -1,11 +1,12 @@
 """The state of a home and its residents during an episode, as arrays that kernels can change."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.compiled import Array, record_type
+from dwellsim._base.compiled import Array, by_reference, record_type
 from dwellsim._base.randomness import key
 from dwellsim.engine.script import NONE, Verb, suitable_verbs
 from dwellsim.engine.trace import ACTIVITY, CHANGE, EXECUTED, SPAN, Posture
@@ -101,6 +102,7 @@ _LOG_ROWS = 1 << 14
 SPARE_ROWS = 1 << 12  # More than one turn can add to a log.
 
 
+@by_reference
 class World(NamedTuple):
     things: Array
     people: Array
@@ -116,15 +118,8 @@ class World(NamedTuple):
 def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed: int) -> World:
     """Each resident stands at the object in `starts_at`, or for NONE in the front door's room."""
     places = find_places(home)
-    things = np.zeros(len(home.objects), THING)
-    things["verbs"] = [suitable_verbs(o.kind, o.properties) for o in home.objects]
-    for field, verb in _SUITED_TO.items():
-        things[field] = things["verbs"] >> verb & 1
-    words = [{o.kind, *o.properties, *o.states} for o in home.objects]
-    for field, wanted in _FLAGS.items():
-        things[field] = [not wanted.isdisjoint(own) for own in words]
-    things["is_unplugged"] &= (things["verbs"] >> Verb.PLUGIN & 1).astype(bool)
-    things["is_knife"] = ["knife" in o.kind for o in home.objects]
+    blanks = bytearray().join(_thing(o.kind, o.properties, o.states) for o in home.objects)
+    things = np.frombuffer(blanks, THING)
     things["inside"] = [o.inside for o in home.objects]
     things["holder"] = [
         NONE if o.holder is None else home.object_index[o.holder] for o in home.objects
@@ -133,10 +128,11 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     things["x"], _, things["z"] = np.array([o.centre for o in home.objects]).T
     things["radius"] = [max(o.size[::2]) / 2 for o in home.objects]
     things["stand_x"], things["stand_z"] = places.objects.T
-    things["held_by"] = things["worn_by"] = things["taken_from"] = things["other_room"] = NONE
-    for number, seat in reversed(list(enumerate(places.seats["object"].tolist()))):
-        things[seat]["first_seat"] = number
-        things[seat]["end_seat"] = max(things[seat]["end_seat"], number + 1)
+    for number, seat in enumerate(places.seats["object"].tolist()):
+        thing = things[seat]
+        if not thing["end_seat"]:
+            thing["first_seat"] = number
+        thing["end_seat"] = number + 1
     for doorway in home.doorways:
         door = things[home.object_index[doorway.object]]
         door["room"], door["other_room"] = (home.room_index[room] for room in doorway.rooms)
@@ -158,6 +154,21 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
     if home.character and starts_at[0] == NONE:
         _start_as(home.character, home, world)
     return world
+
+
+@lru_cache(maxsize=4096)
+def _thing(kind: str, properties: tuple[str, ...], states: tuple[str, ...]) -> bytes:
+    """A THING record, with the fields that do not depend on where the object is."""
+    thing, words = np.zeros(1, THING), {kind, *properties, *states}
+    thing["verbs"] = verbs = suitable_verbs(kind, properties)
+    for field, verb in _SUITED_TO.items():
+        thing[field] = verbs >> verb & 1
+    for field, wanted in _FLAGS.items():
+        thing[field] = not wanted.isdisjoint(words)
+    thing["is_unplugged"] &= bool(verbs >> Verb.PLUGIN & 1)
+    thing["is_knife"] = "knife" in kind
+    thing["held_by"] = thing["worn_by"] = thing["taken_from"] = thing["other_room"] = NONE
+    return thing.tobytes()
 
 
 def _start_as(character: Character, home: Home, world: World) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.compiled import Array, kernel, record_type
+from dwellsim._base.compiled import Array, by_reference, kernel, record_type
 from dwellsim._base.errors import InputError
 from dwellsim.home.floor import BODY_RADIUS, is_obstacle
 from dwellsim.home.model import (
@@ -45,6 +45,7 @@ _THROUGH_FURNITURE = 40.0  # The cost of a metre inside furniture, in metres.
 _CROSSING_SPACING = 1.0  # A wide doorway can be crossed at several points.
 
 
+@by_reference
 class Navigation(NamedTuple):
     areas: Array  # An AREA for each room, and one for outside.
     nodes: Array
@@ -52,7 +53,8 @@ class Navigation(NamedTuple):
     distance: Array  # From each node to each.
     next_node: Array
     route: Array  # Where `find_route` leaves its answer.
-    exit_costs: Array  # Working space for `find_route`.
+    exit_costs: Array  # Working space for `find_route`, as is the next.
+    is_exact: Array
 
 
 def build_navigation(home: Home) -> Navigation:
@@ -110,6 +112,7 @@ def build_navigation(home: Home) -> Navigation:
         np.zeros((size, size), np.int64),
         np.zeros(size, np.int64),
         np.zeros(size),
+        np.zeros(size, bool),
     )
     _connect(navigation)
     return navigation
@@ -159,7 +162,12 @@ def _cost(navigation: Navigation, room: int, x0: float, z0: float, x1: float, z1
         enters = max(min(west, east), min(south, north), 0.0)
         leaves = min(max(west, east), max(south, north), 1.0)
         blocked += max(leaves - enters, 0.0)
-    return math.sqrt((x1 - x0) ** 2 + (z1 - z0) ** 2) * (1 + _THROUGH_FURNITURE * blocked)
+    return _length(x0, z0, x1, z1) * (1 + _THROUGH_FURNITURE * blocked)
+
+
+@kernel
+def _length(x0: float, z0: float, x1: float, z1: float) -> float:
+    return math.sqrt((x1 - x0) * (x1 - x0) + (z1 - z0) * (z1 - z0))
 
 
 @kernel
@@ -206,15 +214,25 @@ def find_route(
         if best < math.hypot(goal_x - x, goal_z - z) + 0.01:
             return 0
     nodes, here, there = navigation.nodes, navigation.areas[room], navigation.areas[goal_room]
-    exit_costs = navigation.exit_costs
-    for j in range(there.first_node, there.end_node):
-        exit_costs[j] = _cost(navigation, goal_room, goal_x, goal_z, nodes[j].x, nodes[j].z)
+    # Costs are slow to find. Until a route might win, straight distances stand in for them.
+    exits = nodes[there.first_node : there.end_node]
+    exit_costs, is_exact = navigation.exit_costs, navigation.is_exact
+    for j in range(len(exits)):
+        exit_costs[j], is_exact[j] = _length(goal_x, goal_z, exits[j].x, exits[j].z), False
     for i in range(here.first_node, here.end_node):
-        entry_cost = _cost(navigation, room, x, z, nodes[i].x, nodes[i].z)
-        for j in range(there.first_node, there.end_node):
-            total = entry_cost + navigation.distance[i, j] + exit_costs[j]
-            if total < best:
-                best, first, last = total, i, j
+        entry_cost, is_entry_exact = _length(x, z, nodes[i].x, nodes[i].z), False
+        between = navigation.distance[i, there.first_node :]
+        for j in range(len(exits)):
+            if entry_cost + between[j] + exit_costs[j] >= best:
+                continue
+            if not is_entry_exact:
+                entry_cost = _cost(navigation, room, x, z, nodes[i].x, nodes[i].z)
+            if not is_exact[j]:
+                exit_costs[j] = _cost(navigation, goal_room, goal_x, goal_z, exits[j].x, exits[j].z)
+            is_entry_exact = is_exact[j] = True
+            if entry_cost + between[j] + exit_costs[j] < best:
+                best = entry_cost + between[j] + exit_costs[j]
+                first, last = i, there.first_node + j
     if first < 0:
         return 0
     count = 1

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
-from dwellsim._base.compiled import Array, joined, kernel, record_type, spread
+from dwellsim._base.compiled import Array, expand_ranges, joined, kernel, record_type
 from dwellsim._base.randomness import key, uniform
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Report, Trace
@@ -116,7 +116,7 @@ class FaultySensing(Sensing):
         chances = bursts["chance"][np.arange(len(events)), is_idle]
         share = draws(0, numbers) / np.maximum(chances, 1e-12)  # Below 1 if there is a burst.
         pulses = np.where(share < 1, 1 + (2 * bursts["pulses"] - 1) * share, 0).astype(int)
-        causes, flips = spread(np.zeros(len(events), int), 2 * pulses)
+        causes, flips = expand_ranges(np.zeros(len(events), int), 2 * pulses)
         steps = flips + 0.6 + 0.8 * draws(1, numbers[causes] ^ (flips << _ABOVE_TIMES))
         times = events["time"][causes] + (steps * bursts["gap"][causes]).astype(int)
         values = np.where(is_idle[causes], RAISE, DROP) + flips % 2

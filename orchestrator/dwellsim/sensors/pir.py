@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
-from dwellsim._base.compiled import Array, Record, kernel
+from dwellsim._base.compiled import Array, Record, by_reference, kernel
 from dwellsim._base.randomness import subkey, uniform
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture
@@ -40,10 +40,12 @@ class Doors(NamedTuple):
     times: Array
 
 
-class _Scene(NamedTuple):
+@by_reference
+class Scene(NamedTuple):
     views: Views
     circuits: Array
     doors: Doors
+    movements: int  # The key of the bursts.
     window: tuple[int, int]
     stimuli: Array
 
@@ -57,28 +59,20 @@ class _Movement(NamedTuple):
 
 
 @kernel
-def stimulate(
-    spans: Array,
-    views: Views,
-    circuits: Array,
-    doors: Doors,
-    movements: int,
-    window: tuple[int, int],
-    stimuli: Array,
-) -> int:
-    """Write the stimuli that start within `window`, and return how many. `movements` is a key."""
-    scene, count = _Scene(views, circuits, doors, window, stimuli), 0
+def stimulate(spans: Array, scene: Scene) -> int:
+    """Write the stimuli that start within the scene's `window`, and return how many."""
+    count = 0
     for span in spans:
         if span.end > span.start and span.exertion >= _CONTINUOUS:
             count = _sense_move(scene, span, count)
         elif span.end > span.start and span.exertion > 0:
-            body = subkey(subkey(movements, span.resident), span.start)
+            body = subkey(subkey(scene.movements, span.resident), span.start)
             count = _sense_bursts(scene, span, body, count)
     return count
 
 
 @kernel
-def _sense_move(scene: _Scene, span: Record, count: int) -> int:
+def _sense_move(scene: Scene, span: Record, count: int) -> int:
     views, first_of_room = scene.views
     is_walk = span.posture in (Posture.WALKING, Posture.RUNNING)
     # Only part of reaching for a handle or sitting down is brisk.
@@ -99,7 +93,7 @@ def _sense_move(scene: _Scene, span: Record, count: int) -> int:
 
 
 @kernel
-def _sense_bursts(scene: _Scene, span: Record, body: int, count: int) -> int:
+def _sense_bursts(scene: Scene, span: Record, body: int, count: int) -> int:
     views, first_of_room = scene.views
     first, end = first_of_room[span.room], first_of_room[span.room + 1]
     if first == end:
@@ -119,9 +113,11 @@ def _sense_bursts(scene: _Scene, span: Record, body: int, count: int) -> int:
         for index in range(first, end):
             if _suits(views[index], span) and abs(span.y0 - views[index].floor) < _SAME_STOREY:
                 count = _notice(scene, span, index, movement, count)
-        wait = -math.log(uniform(burst, 3))
-        time += length + SECOND * (_PAUSE_SECONDS[0] + _PAUSE_SECONDS[1] * wait)
-        if uniform(burst, 4) > _FOLLOWED or time >= span.end:
+        is_followed = uniform(burst, 4) <= _FOLLOWED
+        if is_followed:
+            wait = -math.log(uniform(burst, 3))
+            time += length + SECOND * (_PAUSE_SECONDS[0] + _PAUSE_SECONDS[1] * wait)
+        if not is_followed or time >= span.end:
             cluster -= usual_gap * math.log(uniform(burst, 5))
             time = cluster
     return count
@@ -135,7 +131,7 @@ def _suits(view: Record, span: Record) -> bool:
 
 
 @kernel
-def _notice(scene: _Scene, span: Record, index: int, movement: _Movement, count: int) -> int:
+def _notice(scene: Scene, span: Record, index: int, movement: _Movement, count: int) -> int:
     """Add a stimulus if the sensor notices a movement. Small and distant ones are often missed."""
     view = scene.views.views[index]
     distance = distance_in_view(scene.views.views, index, movement.x, movement.z)

@@ -1,13 +1,15 @@
 """From an episode's trace to its events, a chunk at a time."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from dwellsim._base.clock import SECOND
-from dwellsim._base.compiled import Array, joined, spread
+from dwellsim._base.compiled import Array, expand_ranges, joined, stable_order
 from dwellsim._base.randomness import key
 from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import CHANGE, SPAN, State, Trace
@@ -81,22 +83,27 @@ class Sensing:
         modelled, readings = self._modelled(trace, spans, changes)
         stimuli = self._noticed(joined(sightings, self._presses(spans, window), modelled))
         switched = np.empty(most_events(stimuli, self._circuits), EVENT)
-        order = (stimuli["start"] * MOST_BODIES + stimuli["resident"]).argsort(kind="stable")
+        order = stable_order(stimuli["start"] * MOST_BODIES + stimuli["resident"])
         count = switch(stimuli, order, self._circuits, trace.end, switched)
 
-        events = joined(switched[:count], self._contact_events(changes), *readings)
-        if self._caught:
-            events = events.compress(self._are_caught(events))
-        if self._resolutions.any():
-            events["time"] += -events["time"] % np.maximum(self._resolutions, 1)[events["sensor"]]
-        events, self._events = self._split(joined(self._events, events), trace.end)
+        new = (switched[:count], self._contact_events(changes), *readings)
+        events = joined(self._events, *new)
+        if self._resolutions.any() or self._caught:
+            events = joined(self._events, self._as_reported(events[len(self._events) :]))
+        events, self._events = self._split(events, trace.end)
+        return events
+
+    def _as_reported(self, events: Array) -> Array:
+        """Without the uses that a sensor misses, and with times to its resolution."""
+        events = events.compress(self._are_caught(events))
+        events["time"] += -events["time"] % np.maximum(self._resolutions, 1)[events["sensor"]]
         return events
 
     def _split(self, events: Array, time: int) -> tuple[Array, Array]:
         """In order: the events before `time`, and the rest."""
         ranks = events["time"] * len(self._circuits) + events["sensor"]
-        events = events.take(ranks.argsort(kind="stable"))
-        due = int(np.searchsorted(events["time"], time))
+        events = events.take(stable_order(ranks))
+        due = bisect_left(events["time"], time)  # Numpy would first copy the column.
         return events[:due], joined(events[due:])
 
     def _noticed(self, stimuli: Array) -> Array:
@@ -122,8 +129,8 @@ class Sensing:
     def _motion_stimuli(self, spans: Array, changes: Array, window: tuple[int, int]) -> Array:
         if self._motion == "pir":
             doors = self._door_history(changes)
-            arguments = (spans, self._views, self._circuits, doors, self._movements, window)
-            return self._collect(lambda out: pir.stimulate(*arguments, out), 6 * len(spans))
+            scene = partial(pir.Scene, self._views, self._circuits, doors, self._movements, window)
+            return self._collect(lambda out: pir.stimulate(spans, scene(out)), 6 * len(spans))
         motion = {n: s.position for n, s in enumerate(self._home.sensors) if s.kind == "motion"}
         numbers, positions = np.array(list(motion), int), np.array(list(motion.values()), float)
         spans = spans.take(spans["resident"].argsort(kind="stable"))
@@ -150,9 +157,10 @@ class Sensing:
 
     def _presses(self, spans: Array, window: tuple[int, int]) -> Array:
         """A mat is pressed by whoever sits or lies on its object, within its range."""
-        starts = spans["start"]
-        is_new = (starts >= window[0]) & (starts < window[1]) & (spans["end"] > starts)
-        seated = spans.compress((spans["seat"] != NONE) & is_new)
+        seated = spans.compress(spans["seat"] != NONE)
+        starts = seated["start"]
+        is_new = (starts >= window[0]) & (starts < window[1]) & (seated["end"] > starts)
+        seated = seated.compress(is_new)
         rows, mats = _matches(seated["seat"], self._mats)
         seated, (_, numbers, x, z, reach) = seated.take(rows), mats.T
         presses = caused_by(seated, STIMULUS, numbers, start=seated["start"], end=seated["end"])
@@ -178,5 +186,5 @@ class Sensing:
 def _matches(keys: Array, table: Array) -> tuple[Array, Array]:
     """Join `keys` to a sorted table's first column: each match's index in `keys`, and its row."""
     first = np.searchsorted(table[:, 0], keys)
-    indexes, rows = spread(first, np.searchsorted(table[:, 0], keys, side="right") - first)
+    indexes, rows = expand_ranges(first, np.searchsorted(table[:, 0], keys, side="right") - first)
     return indexes, table[rows]

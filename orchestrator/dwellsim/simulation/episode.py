@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
+from dwellsim._base.memory import garbage_uncollected, keep_freed_memory
 from dwellsim.behaviour.persona import Persona
 from dwellsim.dataset.tables import Episode, Tables, chunk_tables, closing_tables, incident_table
 from dwellsim.engine.trace import Trace
@@ -35,7 +36,7 @@ def simulate_episode(
     `seed` is the episode's own, as in the `episodes` table. `keys` are those of a config file.
     """
     scenario = Scenario(load_config(home=home, residents=residents, days=days, **keys))
-    with closing(EpisodeRun(scenario, 0, seed)) as run:
+    with garbage_uncollected(), closing(EpisodeRun(scenario, 0, seed)) as run:
         return run.advance(days)
 
 
@@ -44,6 +45,7 @@ class EpisodeRun:
 
     def __init__(self, scenario: Scenario, number: int, seed: int | None = None) -> None:
         """`seed` takes the place of the one that the scenario gives this episode."""
+        keep_freed_memory()
         config = scenario.config
         self.days_done, self._days = 0, config.days
         self._chunk_days = REMOTE_CHUNK_DAYS if config.is_remote else CHUNK_DAYS

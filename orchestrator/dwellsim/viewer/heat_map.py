@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import pandas as pd
 
-from dwellsim._base.compiled import spread
+from dwellsim._base.compiled import expand_ranges
 from dwellsim.home.model import STOREY_HEIGHT
 from dwellsim.viewer.palette import HEAT
 from dwellsim.viewer.svg import add
@@ -33,7 +33,7 @@ def occupancy(track: Track) -> pd.Series:
     )
     # A walk's time is shared among points half a cell apart.
     pieces = 1 + (np.linalg.norm(there - here, axis=1) * 200 / CELL).astype(int)
-    span, piece = spread(np.zeros_like(pieces), pieces)
+    span, piece = expand_ranges(np.zeros_like(pieces), pieces)
     share = (piece + 0.5) / pieces[span]
     x, y, z = (here[span] + (there - here)[span] * share[:, None]).T
     cells = np.array([y / STOREY_HEIGHT + 0.5, x * 100 / CELL, z * 100 / CELL])

@@ -2,10 +2,11 @@
 
 import traceback
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 
 from dwellsim._base.errors import DwellsimError
+from dwellsim._base.memory import garbage_uncollected
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import MANIFEST
 from dwellsim.dataset.staging import PartWriter, StagedPart
@@ -57,7 +58,9 @@ def make(job: Job) -> Result:
     """
     try:
         _check_worker(job)
-        return _write(job)
+        is_slow = job.variants[0].scenario.config.is_remote
+        with nullcontext() if is_slow else garbage_uncollected():
+            return _write(job)
     except _EpisodeError as error:
         return error.failure
     except (OSError, DwellsimError) as error:
