@@ -53,7 +53,7 @@ def measure(path):
         page.button("All")
         return opening, playing, frame_time(page, "++++----")
     finally:
-        page.driver.quit()
+        page.quit()
 
 
 def main():

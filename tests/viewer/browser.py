@@ -9,6 +9,7 @@ from selenium import webdriver
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.remote.command import Command
 from selenium.webdriver.support.wait import WebDriverWait
 
 PATIENCE = 60  # Seconds.
@@ -56,6 +57,11 @@ class Browser:
             self.driver.switch_to.frame(frame)
         self.until(lambda: self.all("body[data-episode]"))
         return self
+
+    def quit(self):
+        """Selenium's own closes its socket first, and then often waits 10 s for the reader."""
+        self.driver.execute(Command.QUIT)
+        self.driver.service.stop()
 
     def until(self, condition):
         return WebDriverWait(self.driver, PATIENCE, 0.05).until(lambda _: condition())

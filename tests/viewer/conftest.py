@@ -40,7 +40,7 @@ def browser(request):
         pytest.skip(f"needs {request.param} and its WebDriver, which `make test` installs")
     started = Browser(request.param)
     yield started
-    started.driver.quit()
+    started.quit()
 
 
 @pytest.fixture

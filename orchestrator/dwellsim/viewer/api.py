@@ -4,16 +4,17 @@ import os
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any, cast
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import PathLike, read_text, writing
 from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording
+from dwellsim.recording import Recording, read_recording, read_timeline
 from dwellsim.recording.sources import MAX_MEGABYTES
 from dwellsim.simulation.homefile import load_home
-from dwellsim.viewer.contents import replay
+from dwellsim.viewer.contents import EVERY_EPISODE, dataset_page, recording_page
 from dwellsim.viewer.figures import draw_episode, draw_home
 from dwellsim.viewer.page import Page
 from dwellsim.viewer.svg import DRAWING_SUFFIXES, Drawing
@@ -74,21 +75,31 @@ def view(
             if not isinstance(source, Dataset) or real or spans or home or len(episodes) > 1:
                 raise InputError("a drawing shows one episode of a dataset; use .html", out)
             shown = draw_episode(source, *episodes, start=start, days=7 if days is None else days)
+        elif isinstance(source, Dataset) and home is not None:
+            raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
+        elif not isinstance(source, Dataset) and real is not None:
+            raise InputError("a real recording goes beside a dataset, not beside another recording")
         else:
-            shown = replay(
-                source,
-                real=real,
-                spans=spans,
-                home=home,
-                sensors=sensors,
-                timezone=timezone,
-                episodes=episodes,
-                start=start,
-                days=days,
+            given, part = source if real is None else real, (episodes, start, days)
+            name = (
+                Path(given).resolve().name if isinstance(given, str | os.PathLike) else "recording"
             )
+            timelines = {str(path): read_timeline(path, timezone, EVERY_EPISODE) for path in spans}
+            if isinstance(source, Dataset):
+                beside = None if real is None else read_recording(real, sensors, timezone)
+                shown = dataset_page(source, beside, name, timelines, part)
+            else:
+                recording = read_recording(source, sensors, timezone)
+                plan = load_home(home) if home else None
+                shown = recording_page(recording, name, timelines, plan, part)
         if out:
             shown.save(out)
     return shown
+
+
+def replay(source: Dataset | Recording | PathLike, **options: Any) -> Page:
+    """The page of a dataset or a recording, for a notebook. It takes the options of `view`."""
+    return cast(Page, view(source, **options))
 
 
 def is_home_file(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """Choosing what goes into a page."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -10,13 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim._base.files import PathLike
-from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.har.summary import summarize
 from dwellsim.home.model import Home
-from dwellsim.recording import Recording, Timeline, read_recording, read_timeline
-from dwellsim.simulation.homefile import load_home
+from dwellsim.recording import Recording, Timeline
 from dwellsim.viewer.page import Page, build_page
 from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 
@@ -24,52 +20,43 @@ from dwellsim.viewer.track import Track, recorded_tracks, stored_track
 DEFAULT_EPISODES = 12
 DEFAULT_RECORDED_EPISODES = 100
 MAX_BANDS = 20
-_EVERY_EPISODE = -1  # In a timeline whose file names none.
+EVERY_EPISODE = -1  # In a timeline whose file names none.
+
+Part = tuple[Sequence[int], str | datetime | None, float | None]  # Episodes, start and days.
 
 
-def replay(
-    source: Dataset | Recording | PathLike,
-    *,
-    episodes: Sequence[int] = (),
-    start: str | datetime | None = None,
-    days: float | None = None,
-    real: Recording | PathLike | None = None,
-    spans: Sequence[PathLike] = (),
-    home: Home | PathLike | None = None,
-    sensors: PathLike | None = None,
-    timezone: str | None = None,
+def recording_page(
+    recording: Recording,
+    name: str,
+    timelines: Mapping[str, Timeline],
+    home: Home | None,
+    part: Part,
 ) -> Page:
-    """Make the page of a dataset or a recording. The arguments are those of `dwellsim.view`.
+    episodes, start, days = part
+    recorded = _recorded(recording, name, timelines, home)
+    if missing := [number for number in episodes if number not in recorded]:
+        raise InputError(f"{name} has no episode {missing[0]}")
+    numbers = dict.fromkeys(episodes or list(recorded)[:DEFAULT_RECORDED_EPISODES])
+    chosen = (recorded[number] for number in numbers)
+    shown = (_complete(t.excerpt(start, days), t.tables["activities"], timelines) for t in chosen)
+    return build_page(name, shown, len(recorded))
 
-    `spans` and `home` belong to the recording, if there is one.
-    """
-    given = source if real is None else real
-    name = Path(given).resolve().name if isinstance(given, str | os.PathLike) else "recording"
-    timelines = {str(path): read_timeline(path, timezone, _EVERY_EPISODE) for path in spans}
-    if isinstance(source, Recording) or not (isinstance(source, Dataset) or is_dataset(source)):
-        recording = read_recording(source, sensors, timezone)
-        if real is not None:
-            raise InputError("a real recording goes beside a dataset, not beside another recording")
-        recorded = _recorded(recording, name, timelines, load_home(home) if home else None)
-        if missing := [number for number in episodes if number not in recorded]:
-            raise InputError(f"{name} has no episode {missing[0]}")
-        numbers = dict.fromkeys(episodes or list(recorded)[:DEFAULT_RECORDED_EPISODES])
-        chosen = (recorded[number] for number in numbers)
-        shown = (
-            _complete(t.excerpt(start, days), t.tables["activities"], timelines) for t in chosen
-        )
-        return build_page(name, shown, len(recorded))
 
-    if home is not None:
-        raise InputError("a dataset has its own homes; a floor plan goes with a real recording")
-    dataset, beside, notes = Dataset.of(source), None, []
+def dataset_page(
+    dataset: Dataset,
+    real: Recording | None,
+    name: str,
+    timelines: Mapping[str, Timeline],
+    part: Part,
+) -> Page:
+    """`name` and `timelines` belong to the real recording, if there is one."""
+    (episodes, start, days), beside, notes = part, None, []
     if not dataset.manifest.get("complete", True):
         notes.append("The run that writes this dataset has not finished.")
     numbers = dict.fromkeys(episodes or dataset.episodes[:DEFAULT_EPISODES])
     tracks = (stored_track(dataset, number, start, days) for number in numbers)
     opening = next(tracks)
     if real is not None:
-        real = read_recording(real, sensors, timezone)
         if not real.has_times:
             raise InputError(f"{name} has no times, so it can only be viewed alone")
         first, *others = _recorded(real, name, timelines, None).values()
@@ -127,7 +114,7 @@ def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> T
 
 
 def _of_episode(track: Track, timeline: Timeline) -> Timeline:
-    return timeline[timeline["episode"].isin([track.number, _EVERY_EPISODE])]
+    return timeline[timeline["episode"].isin([track.number, EVERY_EPISODE])]
 
 
 def _within(track: Track, timeline: Timeline) -> Timeline:

@@ -104,8 +104,6 @@ class HttpLink:
                 "token. Forward its port with `ssh -L`, or use --engine unity"
             )
         self._executable, self._address, self._start_seconds = executable, address, start_seconds
-        self._game = StockGame(address, _OUTPUT_FOLDER)
-        self._session = Session(self._game)
         self.player: Player | None = None
 
     def connect(self) -> wire.Hello:

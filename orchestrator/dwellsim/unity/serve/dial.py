@@ -10,7 +10,7 @@ from dwellsim.unity.protocol import GRPC_OPTIONS, KEEPALIVE_MS, METHOD, SERVICE,
 from dwellsim.unity.protocol.session import Game, Session
 
 _log = logging.getLogger(__name__)
-_RETRY_SECONDS = 0.3
+_RETRY_SECONDS = 0.1
 _FINAL = (grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.FAILED_PRECONDITION)
 _OPTIONS = {
     **dict(GRPC_OPTIONS),

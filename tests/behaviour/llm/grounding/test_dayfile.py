@@ -73,6 +73,17 @@ def test_sleep_crosses_midnight_and_the_next_day_follows():
     assert (wake.start, later.start) == (DAY + 370 * MINUTE, 3 * DAY + HOUR)
 
 
+@pytest.mark.parametrize(
+    ("first", "third", "weekday"),
+    [("Day 1:", "**Day 3**", None), ("Friday:\nDay 1:", "Day 3:\nSunday:", 4)],
+)
+def test_numbered_days_and_whole_hours_are_read_as_in_a_script(first, third, weekday):
+    draft = read_draft(f"{first}\n[walk] <bed> (8:00)\n{third}\n[sit] <sofa> (9 am - 1 p.m.)")
+    times = [(step.start, step.end) for step in draft.steps]
+    assert times == [(8 * HOUR, None), (2 * DAY + 9 * HOUR, 2 * DAY + 13 * HOUR)]
+    assert (draft.weekday, [activity.name for activity in draft.activities]) == (weekday, [None])
+
+
 def test_a_script_keeps_its_ids_and_rooms():
     (step,) = read_draft("<char0> [putin] <milk> (33) <fridge> (30) (8:00 - 8:01) (kitchen)").steps
     assert (step.names, step.ids, step.room) == (("milk", "fridge"), (33, 30), "kitchen")

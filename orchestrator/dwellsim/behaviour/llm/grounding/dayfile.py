@@ -17,13 +17,16 @@ from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, read_title, split_lines
 MAX_NAME = 80
 _SLIP = 4 * HOUR  # A start time that goes back by more than this is on the next day.
 
-_TIME = r"(\d{1,2})[:.h](\d\d)(?::(\d\d)(?:\.\d+)?)?(?:\s*([ap])\.?m\b\.?)?"
+# Wider than a script's: models also write 7h30, 19:30 pm, 00:30 am and 7:60.
+_MINUTES = r"[:.h](\d\d)(?::(\d\d)(?:\.\d+)?)?|(?=\s*[ap]\.?m\b)"
+_TIME = rf"(\d\d?)(?:{_MINUTES})(?:\s*([ap])\.?m\b\.?)?"
 _SPAN = re.compile(rf"(?<![\d:]){_TIME}(?:\s*(?:[-\u2010-\u2015~]+|to)\s*{_TIME})?(?!\d)", re.I)
 _VERB = re.compile(r"\[\s*([^\W\d][^\[\]]*)\]")
 _NAME = re.compile(r"<([^<>]*)>(?:\s*\((?:\d+\.)?(\d{1,9})\))?")
 _NUMBERED = re.compile(r"step\s*\d+\s*[:.)-]?\s*", re.I)
 _MARKUP = re.compile(r"[*`\\\"]+|^[\s#>\u2022+-]+|[\s,;]+$")
 _WEEKDAY = re.compile(rf"(?:day\s*\d*\W*)?({'|'.join(WEEKDAYS)})\b", re.I)
+_DAY = re.compile(r"day ?(\d{1,6}) ?:?", re.I)
 _INTENDED = re.compile(r"#\s*intended\b", re.I)
 _NOTE = re.compile(r"\(([^\W\d][^()]*)\)")  # A room, or after it the labels.
 _TASK = re.compile(r"(?:task|goal|activity) ?: ?(.+)", re.I)
@@ -78,7 +81,7 @@ class _Reader:
         self._block: Span | None = None  # Times for steps that have none of their own.
         self.earliest = 0  # For the next activity.
         self._midnight = 0
-        self._weekday = 0
+        self._day: int | None = None  # The weekday or the number in the last day heading.
 
     def read(self, number: int, raw: str) -> None:
         line = "".join(filter(str.isprintable, " ".join(raw.split())))
@@ -102,7 +105,9 @@ class _Reader:
             room = _NOTE.search(line, span.end())
             self._header(number, span, f"{room[1] if room else ''}: {line[: span.start()]}")
         elif not span and len(line.split()) <= 6 and (weekday := _WEEKDAY.match(line)):
-            self._day(WEEKDAYS.index(weekday[1].lower()))
+            self._begin_day(WEEKDAYS.index(weekday[1].lower()), is_weekday=True)
+        elif day := _DAY.fullmatch(line):
+            self._begin_day(int(day[1]), is_weekday=False)
         elif (heading := _HEADING.fullmatch(line)) and self._block is None:
             self.draft.activities.append(DraftActivity(number, heading[1][:MAX_NAME]))
         elif self._in_sentences and re.search(r"[^\W\d]", line) and not line.endswith(":"):
@@ -110,14 +115,16 @@ class _Reader:
         elif re.search(r"\w", line):
             self.draft.ignored.append((number, f"{line[:60]!r}, which is no step or heading"))
 
-    def _day(self, weekday: int) -> None:
-        has_begun = any(a.steps or a.start is not None for a in self.draft.activities[-2:])
-        if has_begun and self.draft.weekday is not None:
-            self._midnight += (weekday - self._weekday) % 7 * DAY
-            self.earliest = self.earliest if weekday == self._weekday else self._midnight
-        elif not has_begun:
-            self.draft.weekday = weekday
-        self._weekday = weekday
+    def _begin_day(self, day: int, is_weekday: bool) -> None:
+        if not any(a.steps or a.start is not None for a in self.draft.activities[-2:]):
+            if self.draft.weekday is not None and not is_weekday:
+                return
+            self.draft.weekday = day if is_weekday else None
+        elif self._day is None or is_weekday != (self.draft.weekday is not None):
+            return  # It cannot be counted from the first, so the times alone tell the days.
+        elif days := (day - self._day) % 7 if is_weekday else max(day - self._day, 0):
+            self.earliest = self._midnight = self._midnight + days * DAY
+        self._day = day
 
     def _header(self, number: int, span: re.Match[str], rest: str) -> None:
         room, _, name = (part.strip(" ,;|()[]<>-\u2013") for part in rest.partition(":"))
@@ -210,7 +217,8 @@ def _times(span: re.Match[str]) -> Span:
     return start, end
 
 
-def _time_of_day(hour: str, minute: str, second: str | None, half: str | None) -> int:
+def _time_of_day(hour: str, minute: str | None, second: str | None, half: str | None) -> int:
+    minute = minute or "00"
     if int(hour) > 24 or int(minute) > 60 or int(second or 0) > 59:
         raise ValueError(f"{hour}:{minute} is not a time of day")
     hours = int(hour) % 12 + 12 * (half.lower() == "p") if half and int(hour) <= 12 else int(hour)
