@@ -49,9 +49,9 @@ def test_one_program_runs_on_every_engine(standin, monkeypatch, capsys, engine, 
     monkeypatch.setenv("DWELLSIM_BUILD", str(standin))
     monkeypatch.setenv("STANDIN_VERSION", version)
     manual = (Path(__file__).parents[2] / "docs/virtualhome.md").read_text("utf-8")
-    exec(manual.split("```python")[1].split("```")[0], {})
-    printed = capsys.readouterr().out
-    assert printed.startswith("kitchen {") and "CLOSE" in printed
+    exec(manual.split("```python")[1].split("```")[0], names := {})
+    assert capsys.readouterr().out.startswith("kitchen {")
+    assert names["sim"].events()["value"].tolist() == ["OPEN", "CLOSE"]
     with dwellsim.Simulation() as sim:
         assert (sim.home.name == "virtualhome:0") == (engine != "embedded")
         fetch_the_milk(sim)

@@ -200,8 +200,8 @@ GESTURES = {
 
 
 @dataclass(frozen=True)
-class Task:
-    """What someone is busy with, as the gestures that it takes."""
+class GestureMix:
+    """The gestures of a task that someone is busy with."""
 
     pause: float  # the mean time between gestures, in seconds
     gestures: Mapping[str, float]  # how common each is
@@ -215,33 +215,33 @@ class Task:
 
 TASKS = {
     # For training data: the sudden movements that set off fall alarms, far more often than in life.
-    "varied": Task(
+    "varied": GestureMix(
         12,
         {"reach": 2, "touch_face": 2, "gesticulate": 1, "shift": 1, "stoop": 1}
         | {"knock": 4, "slap": 4, "clap": 2.5, "half_rise": 1, "stumble": 2.5, "jump": 7}
         | {"roll_over": 2},
     ),
-    "none": Task(np.inf, {}),
-    "idle": Task(
+    "none": GestureMix(np.inf, {}),
+    "idle": GestureMix(
         45,
         {"reach": 3, "touch_face": 3, "gesticulate": 2, "shift": 2, "put_down": 1, "stoop": 0.3}
         | {"knock": 0.05, "slap": 0.05, "clap": 0.01, "half_rise": 0.01, "stumble": 0.03},
     ),
-    "sleeping": Task(600, {"shift": 3, "touch_face": 1}, ("sleep", "nap", "meditat")),
-    "brushing_teeth": Task(1, {"brush": 8, "reach": 1}, ("brush", "teeth")),
-    "washing": Task(
+    "sleeping": GestureMix(600, {"shift": 3, "touch_face": 1}, ("sleep", "nap", "meditat")),
+    "brushing_teeth": GestureMix(1, {"brush": 8, "reach": 1}, ("brush", "teeth")),
+    "washing": GestureMix(
         2, {"scrub": 5, "reach": 2, "put_down": 1, "stoop": 0.5},
         ("wash", "clean", "shower", "bathe", "groom", "shav", "laundry"),
     ),
-    "cooking": Task(
+    "cooking": GestureMix(
         3, {"stir": 3, "chop": 2, "cut": 1, "reach": 3, "put_down": 2, "knock": 0.1, "stoop": 0.4},
         ("cook", "prepar", "bak"),
     ),
-    "eating": Task(
+    "eating": GestureMix(
         4, {"bite": 6, "cut": 2, "reach": 1, "put_down": 1},
         ("eat", "snack", "drink", "breakfast", "lunch", "dinner"),
     ),
-    "typing": Task(
+    "typing": GestureMix(
         4, {"type": 6, "reach": 1, "touch_face": 1}, ("desk", "computer", "typ", "study", "bills")
     ),
 }  # fmt: skip
