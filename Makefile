@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test lint api
 
-# The first run compiles the kernels, which takes about 15 seconds.
+# The first run compiles the kernels, which takes several seconds.
 demo: .venv/.core
 	rm -rf out/demo
 	$(BIN)/dwellsim generate --homes 3 --days 7 --out out/demo

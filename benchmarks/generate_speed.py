@@ -2,6 +2,7 @@
 
 peer    days for each CPU second, both timed in turn in this one run
 cold    a one-home, one-week run from a new process, by the clock
+first   the same, with no kernel compiled yet
 memory  the peak for 10 homes and for 1,000
 """
 
@@ -57,28 +58,33 @@ def peer(script: Path) -> None:
     print(f"median ratio {statistics.median(ratios):.1f}")
 
 
-def run(*flags: str) -> tuple[float, float]:
-    """The seconds and peak megabytes of one command."""
+def run(*flags: str, **variables: str) -> tuple[float, float, float]:
+    """The seconds by the clock, peak megabytes and CPU seconds of one command."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "dwellsim", "generate", f"--out={folder}", *flags]
         started = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(command, stdout=quiet, stderr=quiet, env=os.environ | variables)
         _, status, usage = os.wait4(child.pid, 0)
         if status:
             sys.exit(f"failed: {' '.join(command)}")
-        return time.perf_counter() - started, usage.ru_maxrss / 1000
+        return time.perf_counter() - started, usage.ru_maxrss / 1000, sum(usage[:2])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("parts", nargs="*", default=["peer", "cold", "memory"])
+    parser.add_argument("parts", nargs="*", default=["peer", "first", "cold", "memory"])
     parser.add_argument(
         "--peer-script", type=Path, default=ROOT.parent / "shared/bench/peer_sensor_modeling.py"
     )
     arguments = parser.parse_args()
     run()  # The first use compiles the kernels.
+    if "first" in arguments.parts:
+        with tempfile.TemporaryDirectory() as empty:
+            seconds, _, cpu_seconds = run(NUMBA_CACHE_DIR=empty)
+        print(f"the first run: {seconds:.1f} s, and {cpu_seconds:.1f} CPU s")
     if "cold" in arguments.parts:
         print(f"one home, one week: {statistics.median(run()[0] for _ in range(5)):.2f} s")
     # Before this process grows, since a child's peak starts from its parent's.

@@ -22,7 +22,7 @@ from dwellsim.behaviour.llm.grounding.result import LOST
 from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine import rules
-from dwellsim.engine.script import VERBS, WALKS, Script, Step, Verb, object_counts
+from dwellsim.engine.script import USAGE, VERBS, WALKS, Script, Step, Verb
 from dwellsim.engine.trace import Outcome
 from dwellsim.home.model import Home
 
@@ -57,7 +57,7 @@ def paper_method(draft: Draft, home: Home, interpreter: Interpreter, mimes: bool
             groups = [next(dry_run.candidates(Named("", (k or "",)), room), []) for k in kinds]
             if verb in WALKS and kinds == [activity.room]:
                 step = Step(verb, room=room)
-            elif all(groups) and len(groups) in object_counts(verb):
+            elif all(groups) and len(groups) in USAGE[verb].objects:
                 step = Step(verb, *(min(group, key=dry_run.preference) for group in groups))
             else:
                 counts["refused"] += 1

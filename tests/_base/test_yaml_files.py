@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from dwellsim import InputError
 from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.simulation.config import load_config
-from dwellsim.simulation.homefile import read_home_file
+from dwellsim.simulation.homefile import load_home
 from dwellsim.simulation.scenario import Scenario
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -28,7 +28,7 @@ SAMPLES = [
     (read_config, "elderly_couple.yaml"),
     (read_config, "sweep.yaml"),
     (read_config, "no_movement/falls.yaml"),
-    (read_home_file, "homes/flat.yaml"),
+    (load_home, "homes/flat.yaml"),
     (load_recipes, "activities/knitting.yaml"),
 ]
 
@@ -41,10 +41,10 @@ SAMPLES = [
         (read_config, "residents: [{health: good}]", "residents: [{Health: Good}]"),
         (read_config, "residents: [{dinner: 18:30}]", "residents: [{dinner: 6.30 PM}]"),
         (read_config, "sweep: {layout: [dense]}", "sweep: {layout: [Dense]}"),
-        (read_home_file, STUDIO, STUDIO.replace("[6, 5]", "6x5")),
-        (read_home_file, STUDIO, STUDIO.replace("[6, 5]", "6.0 m \u00d7 5 m")),
-        (read_home_file, STUDIO, STUDIO.replace("north", "North")),
-        (read_home_file, STUDIO, json.dumps(yaml.safe_load(STUDIO))),
+        (load_home, STUDIO, STUDIO.replace("[6, 5]", "6x5")),
+        (load_home, STUDIO, STUDIO.replace("[6, 5]", "6.0 m \u00d7 5 m")),
+        (load_home, STUDIO, STUDIO.replace("north", "North")),
+        (load_home, STUDIO, json.dumps(yaml.safe_load(STUDIO))),
         (load_recipes, "watch_tv: {minutes: 25}", "Watch TV: {Minutes: 25}"),
         (load_recipes, "nap: {needs: {a: bed|sofa}}", "nap: {needs: {A: Bed | Sofa}}"),
         (load_recipes, "nap: {suits: [tidy]}", "nap: {suits: [Tidy]}"),
@@ -67,10 +67,10 @@ def test_another_spelling_gives_the_same_result(saved, read, clean, typed):
         (read_config, "days: !!timestamp soon", "line 1: not valid YAML"),
         (read_config, f"home: {FLAT}\nsensors:\n- {{kind: motion, room: hal}}", "line 3: .*'hall'"),
         (read_config, f"home: {FLAT}\nresidents:\n- {{bedroom: attic}}", "line 3: unknown room"),
-        (read_home_file, STUDIO.replace("[6, 5]", "[6,5, 5]"), "line 2: .*limit of 2 items"),
-        (read_home_file, STUDIO.replace("at:", "up: east, at:"), "line 2: `up` is for stairs"),
-        (read_home_file, STUDIO + "doors:\n- studio, outside", "line 4: .*should be a list"),
-        (read_home_file, STUDIO + "doors:\n- {between: [a, b], width: 85}", "line 4: .*width"),
+        (load_home, STUDIO.replace("[6, 5]", "[6,5, 5]"), "line 2: .*limit of 2 items"),
+        (load_home, STUDIO.replace("at:", "up: east, at:"), "line 2: `up` is for stairs"),
+        (load_home, STUDIO + "doors:\n- studio, outside", "line 4: .*should be a list"),
+        (load_home, STUDIO + "doors:\n- {between: [a, b], width: 85}", "line 4: .*width"),
         (load_recipes, "", "is empty"),
         (load_recipes, "nap: {}\nwach_tv: {minutes: 5}", "line 2: .*did you mean 'watch_tv'"),
         (load_recipes, "knit: {minutes: 5}", "line 1: .*never done without `per_day`"),

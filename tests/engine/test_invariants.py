@@ -15,9 +15,8 @@ from dwellsim.behaviour.recipes import load_recipes
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import Script, Step, Verb
 from dwellsim.engine.trace import Outcome, Posture, join_traces
-from dwellsim.home.floor import is_obstacle
 from dwellsim.home.generator import generate_home
-from dwellsim.home.model import OUTSIDE
+from dwellsim.home.model import OUTSIDE, is_obstacle
 from dwellsim.sensors.events import VALUES
 from dwellsim.sensors.sensing import Sensing
 from dwellsim.sensors.settings import SensorEntry, SensorSettings, add_sensors

@@ -10,7 +10,7 @@ from tests.home.test_homes import FLAT
 
 from dwellsim import InputError, Simulation, load_home
 from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim.engine.script import VERBS, object_counts
+from dwellsim.engine.script import USAGE, VERBS
 from dwellsim.engine.text import parse_script
 
 HOME = load_home(FLAT)
@@ -185,7 +185,7 @@ kinds = st.sampled_from(["milk", "plate", "fridge", "sofa", "book", "closet", "d
 def test_any_steps_leave_the_world_consistent(steps):
     simulation = Simulation(HOME, 2)
     for resident, verb, *objects in steps:
-        objects = objects[: object_counts(VERBS[verb])[-1]]
+        objects = objects[: USAGE[VERBS[verb]].objects[-1]]
         try:
             simulation.do("walk", (objects or ["hall"])[-1], resident=resident)
             simulation.do(verb, *objects, resident=resident)

@@ -12,8 +12,7 @@ from tests.engine.test_invariants import check_paths
 import dwellsim
 from dwellsim import InputError, generate_home, load_home
 from dwellsim.home.catalogue import catalogue
-from dwellsim.home.floor import is_obstacle
-from dwellsim.home.model import OUTSIDE, Home, Rect, Room
+from dwellsim.home.model import OUTSIDE, Home, Rect, Room, is_obstacle
 from dwellsim.sensors.layouts import corner_sensors
 
 FLAT = Path(__file__).parents[2] / "configs/homes/flat.yaml"

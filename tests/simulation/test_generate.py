@@ -9,9 +9,13 @@ import pytest
 from click.testing import CliRunner
 
 import dwellsim
+from dwellsim._base import compiled
 from dwellsim.cli import main
+from dwellsim.engine import embedded
+from dwellsim.sensors import pir
 from dwellsim.sensors.events import VALUES
 from dwellsim.sensors.sensing import Sensing
+from dwellsim.simulation import compiling
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 COLUMNS = {
@@ -179,5 +183,13 @@ def test_run_acts_out_exactly_the_written_steps(tmp_path):
 def test_only_a_run_that_must_compile_says_so(many, tmp_path, monkeypatch):
     arguments = ("generate", "--days", 1, "--out")
     assert "Compiling" not in run(*arguments, tmp_path / "warm").stderr
-    monkeypatch.setattr("dwellsim.simulation.farm.run.is_cached", lambda kernel: False)
+    monkeypatch.setattr("dwellsim.simulation.farm.run.is_first_run", lambda: True)
     assert run(*arguments, tmp_path / "cold").stderr.count("Compiling") == 1
+
+
+def test_kernels_are_compiled_ahead_for_the_types_that_a_run_uses(many):
+    kernels = [compiled._compiled(one) for one in (embedded._perform, pir.stimulate)]
+    before = [list(one.signatures) for one in kernels]
+    compiling.compile_engine()
+    compiling.compile_others()
+    assert all(before) and [one.signatures for one in kernels] == before

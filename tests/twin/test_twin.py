@@ -75,7 +75,7 @@ def test_labels_boundaries_and_the_order_of_rows_make_no_difference(early_riser,
 
 def test_it_has_the_same_sensors_and_survives_being_written(early_riser, fitted, tmp_path):
     fitted.save(tmp_path / "twin.yaml")
-    home, people = read_home_file(tmp_path / "twin.yaml")
+    home, people, _ = read_home_file(tmp_path / "twin.yaml")
     wanted = early_riser[1].sensors[["sensor", "kind", "room"]].to_numpy().tolist()
     assert [[s.name, s.kind, s.room] for s in home.sensors] == sorted(wanted)
     assert (home.sensors, people) == (fitted.home.sensors, fitted.residents)

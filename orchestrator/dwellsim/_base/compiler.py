@@ -1,5 +1,8 @@
 """What dwellsim adds to numba, which takes a third off the time that compiling takes."""
 
+# Numba has no types for its extensions.
+# mypy: disable-error-code="no-untyped-call, untyped-decorator, override"
+
 from typing import Any
 
 from numba import extending

@@ -56,7 +56,11 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     names = sorted(set(known))
     by_lower = {candidate.lower(): candidate for candidate in names}
     message = f"unknown {what} {name[:60]!r}"
-    if nearest := difflib.get_close_matches(name[:60].lower(), by_lower, n=1):
+    # A name that starts with another letter must be closer: a mouse is not a slip for "outside".
+    typed = name[:60].lower()
+    nearest = difflib.get_close_matches(typed, by_lower, n=1, cutoff=0.7)
+    alike = [candidate for candidate in by_lower if candidate[:1] == typed[:1]]
+    if nearest := nearest or difflib.get_close_matches(typed, alike, n=1):
         return f"{message}; did you mean {by_lower[nearest[0]]!r}?"
     if not names:
         return message

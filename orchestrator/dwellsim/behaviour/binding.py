@@ -105,7 +105,7 @@ class StepTable:
         if OUTSIDE in (start, end):
             return NOTHING
         if start == end:
-            doors = [self._home.object(d.object) for d in self._household.way_in(end) * shuts_door]
+            doors = [self._home.object(d.object) for d in self._home.way_in(end) * shuts_door]
             shut = [self._index(door) for door in doors if "CAN_OPEN" in door.properties]
             return self._single([_row(Verb.CLOSE, door, OWN, self._claim(end)) for door in shut])
         route, steps, room = self._household.routes[start][end], list[_Row](), start
@@ -259,4 +259,4 @@ def _row(
     exertion: float = NONE,
     stairs: int = NONE,
 ) -> _Row:
-    return (verb.value, target, onto, room, 0, 0, duration, exertion, begins, stairs, claims, 0)
+    return (int(verb), target, onto, room, 0, 0, duration, exertion, begins, stairs, claims, 0)

@@ -32,6 +32,7 @@ _SLOWNESS = {"good": 1.0, "fair": 1.1, "frail": 1.4}  # Of washing, dressing and
 # A `typical` resident stands for anyone in a monitored home. Such homes show shorter and more
 # regular meals than diaries do, which round times up and leave out what is brief.
 _TYPICAL_MEALS, _TYPICAL_COOKING, _TYPICAL_EATING = 0.92, 0.45, 0.7
+_NORMAL = NormalDist()
 
 
 class Appointment(NamedTuple):
@@ -85,8 +86,8 @@ class Diary:
         self, name: str, recipe: Recipe, keen: float, slow: float, joins: float, when: float
     ) -> None:
         """Settle this resident's habits for one activity, from four standard normal draws."""
-        person, normal = self.person, NormalDist()
-        liking = math.exp(recipe.variety * keen - 0.1) * (normal.cdf(joins) < recipe.share)
+        person = self.person
+        liking = math.exp(recipe.variety * keen - 0.1) * (_NORMAL.cdf(joins) < recipe.share)
         liking *= 2 if person.lifestyle in recipe.suits else 1
         length = math.exp(recipe.length_variety * slow)
         if person.typical:
@@ -109,7 +110,7 @@ class Diary:
         # The lengths of all people together keep the recipe's spread, as far as that allows.
         spread = max(recipe.spread**2 - recipe.length_variety**2, recipe.spread**2 / 2) ** 0.5
         self._lengths[name] = (recipe.minutes * MINUTE * length, 0.6 * spread)
-        self._usual_time[name] = normal.cdf(when)
+        self._usual_time[name] = _NORMAL.cdf(when)
 
     def take(self) -> Schedule:
         """What has been planned since the last call."""
@@ -231,8 +232,8 @@ class Diary:
         """Add activities, but for those that this resident has no means for."""
         for name, length in items:
             if name in self.recipes:
-                self.planned.append((name, self.now, self.now + length, room))
-                self.now = self._last_done[name] = self.now + length
+                self.planned.append((name, self.now, end := self.now + length, room))
+                self.now = self._last_done[name] = end
             if name == "toilet":
                 self._next_toilet = self.now + self._toilet_interval * (0.5 + self.random.random())
             room = None
@@ -290,7 +291,10 @@ class Diary:
 
 
 def total(items: Iterable[Item]) -> float:
-    return sum([length for _, length in items])
+    length = 0.0
+    for _, own in items:  # Twice as quick as `sum` for so few.
+        length += own
+    return length
 
 
 def squeezed(items: Sequence[Item], time: float) -> list[Item]:

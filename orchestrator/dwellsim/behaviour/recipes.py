@@ -14,7 +14,7 @@ from dwellsim._base.errors import unknown
 from dwellsim._base.yamlfile import Section, YamlFile, given, plain_key
 from dwellsim.behaviour.persona import Lifestyle, TimeOfDay
 from dwellsim.behaviour.time_use import time_use
-from dwellsim.engine.script import VERBS, object_counts
+from dwellsim.engine.script import USAGE, VERBS
 from dwellsim.home.catalogue import catalogue
 
 MOST_ACTIVITIES = 1000
@@ -58,7 +58,7 @@ def parse_task(text: Any) -> Task:
         verb, words = match[1], tuple(match[2].split())
         if verb not in VERBS and verb not in SHORTHANDS:
             raise ValueError(unknown("verb", verb, [*VERBS, *SHORTHANDS]))
-        counts = object_counts(VERBS[verb]) if verb in VERBS else (1,)
+        counts = USAGE[VERBS[verb]].objects if verb in VERBS else (1,)
         if len(words) not in counts:
             raise ValueError(f"{verb} takes {counts[-1]} object(s), not {len(words)}")
         exertion = float(match[4]) if match[4] else None

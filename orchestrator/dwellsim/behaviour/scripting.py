@@ -84,7 +84,7 @@ class Scriptwriter:
             doorway.object
             for room in home.rooms
             if room.kind in person.keeps_shut or household.matching(room.name, "balcony_door")
-            for doorway in household.way_in(room.name)
+            for doorway in home.way_in(room.name)
         }
         share = person.leaves_open
         chances = [

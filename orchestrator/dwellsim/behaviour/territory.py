@@ -7,11 +7,9 @@ from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.randomness import stream
 from dwellsim.behaviour.persona import ADULT, Persona
 from dwellsim.behaviour.recipes import Recipe, built_in_recipes
-from dwellsim.home.floor import is_obstacle
-from dwellsim.home.model import OUTSIDE, Doorway, Home, HomeObject, Room, plain
+from dwellsim.home.model import OUTSIDE, PRIVATE_ROOMS, Doorway, Home, HomeObject, Room, plain
 from dwellsim.home.places import seats_of
 
-PRIVATE_ROOMS = ("bathroom", "toilet")
 _NEAR = 1.4  # Metres from the edge of a table to the middle of a seat at it.
 _RARE_WAY = 0.03  # A way with less than this share of someone's use is left out.
 _BACK_DOOR = {"leaving": 0.15, "stepping out": 1.0}  # Its weight, where the front door has 1.
@@ -39,10 +37,10 @@ class Household:
         for room in home.rooms:
             for thing in home.contents[room.name]:
                 self._add(room.name, thing.kind, thing)
-                if is_obstacle(thing, room):
-                    self._add(room.name, "furniture", thing)
+            for thing in home.furniture[room.name]:
+                self._add(room.name, "furniture", thing)
             if room.is_outdoor:
-                for doorway in self.way_in(room.name):
+                for doorway in home.way_in(room.name):
                     self._add(room.name, "balcony_door", home.object(doorway.object))
         for doorway in home.doorways:
             if OUTSIDE in doorway.rooms:
@@ -56,10 +54,6 @@ class Household:
 
     def _add(self, room: str, kind: str, thing: HomeObject) -> None:
         self._by_kind.setdefault((room, kind), []).append(thing)
-
-    def way_in(self, room: str) -> tuple[Doorway, ...]:
-        """A room's own doorway: the last on the way from the front door. The hall has none."""
-        return self.routes[self.home.front_door.rooms[0]][room][-1:]
 
     def matching(self, room: str, kinds: str) -> list[HomeObject]:
         """The objects in a room that fit "sofa|chair", in that order of preference."""

@@ -22,6 +22,8 @@ _NAME = re.compile(r"(\d+)-(\d+)-[0-9a-f]{32}")
 _RISING = {"episode", "time", "start", "end", "step"}
 # Short episodes share a row group, since each group has a fixed cost to write and to read.
 _ROW_GROUP_BYTES = 1_000_000
+# Arrow's own pool keeps asking for fresh huge pages, which costs 50 MB and a twentieth of a run.
+_MEMORY = pa.system_memory_pool()
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,8 @@ class PartWriter:
 
     def _flush(self, name: str) -> None:
         # Parquet gives up on a column's dictionary if it changes within a row group.
-        rows = pa.concat_tables(self._waiting.pop(name)).unify_dictionaries().combine_chunks()
+        rows = pa.concat_tables(self._waiting.pop(name))
+        rows = rows.unify_dictionaries(_MEMORY).combine_chunks(_MEMORY)
         del self._bytes[name]
         if name not in self._writers:
             self._writers[name] = _open_table(self.part.folder / f"{name}.parquet", rows.schema)
@@ -115,4 +118,5 @@ def _open_table(file: Location, schema: pa.Schema) -> pq.ParquetWriter:
         write_statistics=["episode"],
         store_schema=False,  # So that names read back as plain text in every library.
         write_batch_size=1 << 16,
+        memory_pool=_MEMORY,
     )

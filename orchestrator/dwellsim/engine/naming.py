@@ -5,7 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim.engine.script import NONE, VERBS, WALKS, Step, Verb, object_counts
+from dwellsim.engine.script import NONE, USAGE, VERBS, WALKS, Step, Verb
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.graph import ROOM_KINDS
 from dwellsim.home.model import OUTSIDE, Home, HomeObject, Room, plain
@@ -42,7 +42,7 @@ def verb_named(word: str, objects: int) -> Verb:
     verb = VERBS.get(plain(word), _SYNONYMS.get(plain(word)))
     if verb is None:
         raise InputError(unknown("verb", word, VERBS))
-    if objects not in (counts := object_counts(verb)):
+    if objects not in (counts := USAGE[verb].objects):
         raise InputError(f"[{word}] takes {counts[-1]} object(s), not {objects}")
     return verb
 

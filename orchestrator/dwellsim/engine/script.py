@@ -145,10 +145,6 @@ def usage_column(field: str) -> Array:
     return np.array([getattr(USAGE[verb], field) for verb in Verb])
 
 
-def object_counts(verb: Verb) -> tuple[int, ...]:
-    return USAGE[verb].objects
-
-
 def step_text(verb: int, names: Iterable[str]) -> str:
     """Such as "[putin] <milk> <fridge>"."""
     return f"[{Verb(verb).name.lower()}]" + "".join(f" <{name}>" for name in names)

@@ -111,7 +111,7 @@ ACTIVITY = record_type(start="i8", end="i8", activity="i2", room="i2", resident=
 UNLABELLED, WAIT = "other", "wait"
 WAITING = 1
 
-LOGS = ("spans", "changes", "steps", "activities")
+LOGS = {"spans": SPAN, "changes": CHANGE, "steps": EXECUTED, "activities": ACTIVITY}
 
 
 # A time during which a simulator's own motion sensor saw a resident move.

@@ -1,7 +1,5 @@
 """The clock that every engine shares: whose turn it is, and when each step starts and ends."""
 
-import numpy as np
-
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim.engine.rules import note_use
 from dwellsim.engine.script import NONE
@@ -114,4 +112,4 @@ def stop_clock(world: World, navigation: Navigation, steps: Array, end: int, is_
         if person.in_step:
             finish_step(world, navigation, resident, steps[person.next], Outcome.CUT_SHORT)
         record_activity(world, resident, end)
-        record_move(world, navigation, resident, person.x, person.z, np.int64(0), 0.0)
+        record_move(world, navigation, resident, person.x, person.z, 0, 0.0)

@@ -9,7 +9,7 @@ import numpy as np
 from dwellsim._base.compiled import Array, by_reference, record_type
 from dwellsim._base.randomness import key
 from dwellsim.engine.script import NONE, Verb, suitable_verbs
-from dwellsim.engine.trace import ACTIVITY, CHANGE, EXECUTED, SPAN, Posture
+from dwellsim.engine.trace import LOGS, Posture
 from dwellsim.home.model import Character, Home
 from dwellsim.home.places import find_places
 
@@ -149,7 +149,7 @@ def new_world(home: Home, paces: Sequence[float], starts_at: Sequence[int], seed
         room = home.room_index[home.front_door.rooms[0] if at < 0 else home.objects[at].room]
         person["room"] = room
         person["x"], person["z"] = places.rooms[room] if at < 0 else places.objects[at]
-    logs = [np.zeros(_LOG_ROWS, kind) for kind in (SPAN, CHANGE, EXECUTED, ACTIVITY)]
+    logs = [np.zeros(_LOG_ROWS, kind) for kind in LOGS.values()]
     world = World(things, people, places.seats, places.rooms, np.zeros(1, TALLY), *logs)
     if home.character and starts_at[0] == NONE:
         _start_as(home.character, home, world)

@@ -25,7 +25,7 @@ from dwellsim.recording.labels import LabelSet, as_label_set, label_set_for, loa
 from dwellsim.recording.timeline import NO_DATA, Timeline
 from dwellsim.sensors.kinds import reports_numbers
 from dwellsim.sensors.settings import SensorSettings
-from dwellsim.simulation.homefile import is_graph, read_home_file
+from dwellsim.simulation.homefile import read_home_file
 
 _DEFAULT_LABELS = "adl"
 _VISITOR = re.compile(r"(?i)visitor|guest|carer|caregiver")
@@ -114,17 +114,16 @@ def describe(
         people = (Persona(),) * len(names)
         return Description(people, names, as_label_set(labels) or _label_set(None, classes))
     path = Path(home)
-    plan, given = read_home_file(path)
+    plan, given, source = read_home_file(path)
     described = given if isinstance(given, tuple) else (Persona(),) * (given or 1)
     everyone = (*described, *[Persona()] * ((residents or 0) - len(described)))
     names = [person.name for person in invent_household(0, everyone)]
     plan = SensorSettings().fit(plan)
-    if is_graph(path):
+    if source is None:
         whole = Description(
             everyone, names, _label_set(None, [] if labels else classes), path, plan
         )
     else:
-        source = YamlFile(path)
         facts = source.read(_File).recognize
         with source.at("recognize", "labels"):
             beside = path.parent / (facts.labels or "")

@@ -5,19 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from dwellsim._base.compiled import Array, kernel
-from dwellsim.home.model import HomeObject, Room
 
 BODY_RADIUS = 0.2
 _CELL = 0.1
 _ACROSS = (-1, 1, 0, 0)  # The steps to a cell's neighbours; reversed, those along the other axis.
-_WALKED_THROUGH = {"door", "doorjamb", "stall", "rug", "curtains", "window"}
-
-
-def is_obstacle(thing: HomeObject, room: Room) -> bool:
-    if thing.holder is not None or thing.kind in _WALKED_THROUGH:
-        return False
-    bottom = thing.centre[1] - thing.size[1] / 2 - room.floor_height(*thing.centre[::2])
-    return bottom < 0.9 and thing.size[1] > 0.15 and min(thing.size[0], thing.size[2]) > 0.15
 
 
 class Floor:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim.home.catalogue import Group, Piece, catalogue
-from dwellsim.home.floor import Floor, is_obstacle
-from dwellsim.home.model import Doorway, HomeObject, Point, Rect, Room, direction
+from dwellsim.home.floor import Floor
+from dwellsim.home.model import Doorway, HomeObject, Point, Rect, Room, direction, is_obstacle
 from dwellsim.home.positions import CORNER, FACING, HEADINGS, MIDDLE, NEAR, Request, find_positions
 
 _DOOR_CLEARANCE = 0.7

@@ -17,8 +17,10 @@ from dwellsim._base.errors import InputError, unknown
 OUTSIDE = "outside"
 STOREY_HEIGHT = 2.8
 CEILING_HEIGHT = 2.5
+PRIVATE_ROOMS = ("bathroom", "toilet")  # Kinds that are used by one person at a time.
 STAIR_LANDING = 0.9  # The level part at each end of a flight.
 _OUTDOOR = re.compile("balcon|terrace|patio|deck|garden|yard|veranda", re.IGNORECASE)
+_WALKED_THROUGH = {"door", "doorjamb", "stall", "rug", "curtains", "window"}
 
 Point = tuple[float, float, float]
 Compass = Literal["north", "east", "south", "west"]
@@ -144,6 +146,13 @@ class HomeObject:
         return Rect.around(self.centre[0], self.centre[2], self.size[0], self.size[2])
 
 
+def is_obstacle(thing: HomeObject, room: Room) -> bool:
+    if thing.holder is not None or thing.kind in _WALKED_THROUGH:
+        return False
+    bottom = thing.centre[1] - thing.size[1] / 2 - room.floor_height(*thing.centre[::2])
+    return bottom < 0.9 and thing.size[1] > 0.15 and min(thing.size[0], thing.size[2]) > 0.15
+
+
 @dataclass(frozen=True)
 class Zone:
     """A part of a room in which a motion sensor notices people, and how well."""
@@ -223,10 +232,15 @@ class Home(Drawable):
         return by_room
 
     @cached_property
+    def furniture(self) -> dict[str, list[HomeObject]]:
+        """Of each room's objects, those that people walk around."""
+        return {r.name: [o for o in self.contents[r.name] if is_obstacle(o, r)] for r in self.rooms}
+
+    @cached_property
     def doorways_of(self) -> dict[str, list[Doorway]]:
         return {room: [d for d in self.doorways if room in d.rooms] for room in self.room_index}
 
-    @property
+    @cached_property
     def front_door(self) -> Doorway:
         return next(doorway for doorway in self.doorways if OUTSIDE in doorway.rooms)
 
@@ -273,6 +287,13 @@ class Home(Drawable):
                         frontier.append(beyond)
         return routes
 
+    def way_in(self, room: str) -> tuple[Doorway, ...]:
+        """A room's own doorway: the last on the way from the front door. The hall has none."""
+        return self._from_front_door[room][-1:]
+
     def unreachable_rooms(self) -> list[str]:
-        routes = self.routes_from(self.front_door.rooms[0])
-        return [room.name for room in self.rooms if room.name not in routes]
+        return [room.name for room in self.rooms if room.name not in self._from_front_door]
+
+    @cached_property
+    def _from_front_door(self) -> dict[str, tuple[Doorway, ...]]:
+        return self.routes_from(self.front_door.rooms[0])

@@ -6,13 +6,14 @@ that a cluttered scene, where one box covers a doorway, still has a route to eve
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dwellsim._base.compiled import Array, by_reference, kernel, record_type
 from dwellsim._base.errors import InputError
-from dwellsim.home.floor import BODY_RADIUS, is_obstacle
+from dwellsim.home.floor import BODY_RADIUS
 from dwellsim.home.model import (
     HEADINGS,
     OUTSIDE,
@@ -70,10 +71,7 @@ def build_navigation(home: Home) -> Navigation:
                 crossings[room].append((x + along * north, z - along * east, pairs, door))
             pairs += 1
 
-    furniture = {
-        room.name: [thing for thing in home.contents[room.name] if is_obstacle(thing, room)]
-        for room in home.rooms
-    }
+    furniture = home.furniture
     if (count := 2 * pairs + 4 * sum(map(len, furniture.values()))) > MOST_WAYPOINTS:
         raise InputError(
             f"the home has {count:,} waypoints, and the limit is {MOST_WAYPOINTS:,}; a piece of "
@@ -103,10 +101,16 @@ def build_navigation(home: Home) -> Navigation:
     ends: Array = np.flatnonzero(table["across"] >= 0)
     ends = ends[table["across"][ends].argsort(kind="stable")].reshape(-1, 2)
     table["across"][ends] = ends[:, ::-1]
-    size = len(table)
-    navigation = Navigation(
+    navigation = unconnected(areas, table, obstacles)
+    _connect(navigation)
+    return navigation
+
+
+def unconnected(areas: Sequence[object], nodes: Array, obstacles: Sequence[Rect]) -> Navigation:
+    size = len(nodes)
+    return Navigation(
         np.array(areas, AREA),
-        table,
+        nodes,
         np.array(obstacles, float).reshape(-1, 4),
         np.full((size, size), np.inf),
         np.zeros((size, size), np.int64),
@@ -114,8 +118,6 @@ def build_navigation(home: Home) -> Navigation:
         np.zeros(size),
         np.zeros(size, bool),
     )
-    _connect(navigation)
-    return navigation
 
 
 def _corners(boxes: list[Rect], bounds: Rect) -> list[tuple[float, float]]:

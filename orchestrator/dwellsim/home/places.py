@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim._base.compiled import Array, record_type
-from dwellsim.home.floor import Floor, is_obstacle
+from dwellsim.home.floor import Floor
 from dwellsim.home.model import Home, HomeObject, Room, direction
 
 SEAT = record_type(object="i8", room="i8", x="f8", z="f8", heading="f8", stand_x="f8", stand_z="f8")
@@ -26,7 +26,7 @@ def find_places(home: Home) -> Places:
     seats = []
     for number, room in enumerate(home.rooms):
         things = home.contents[room.name]
-        floor = Floor(room.bounds, [e for o in things if is_obstacle(o, room) for e in o.footprint])
+        floor = Floor(room.bounds, [e for o in home.furniture[room.name] for e in o.footprint])
         room_seats = [(thing, *seat) for thing in things for seat in seats_of(thing, room)]
         wanted = [room.bounds.centre]
         wanted += [_in_front(thing, *thing.centre[::2]) for thing in things]

@@ -12,8 +12,8 @@ from dwellsim.home.model import Sensor
 
 VALUES = ("ON", "OFF", "OPEN", "CLOSE", "ABSENT", "PRESENT")  # In pairs: active, then idle.
 ON, OFF, OPEN, CLOSE, ABSENT, PRESENT, NUMBER = range(7)
-# In `resident`, for what no resident caused.
-ENVIRONMENT, FAULT, PET = -1, -2, -3
+# In `resident`, for what no resident caused. NONE stands for the weather, a fridge or the like.
+FAULT, PET = -2, -3
 _NEVER = 1 << 62
 _LINGER = 1000  # Milliseconds for which a sensor still senses a movement that has stopped.
 MOST_BODIES = 64  # Residents, visitors and a pet. Each number in `resident` is below this.

@@ -146,10 +146,8 @@ def objects_named(home: Home, word: str, room: str | None) -> list[HomeObject]:
             raise InputError(f"{where} has no {word}; add one to `doors`, as [kitchen, outside]")
         return doors
     if name == "door" and room:
-        # A room's own door is the one by which it is reached from the front door.
         room = home.room(room).name
-        way_in = home.routes_from(home.front_door.rooms[0])[room][-1:]
-        doorways = dict.fromkeys([*way_in, *home.doorways_of[room]])
+        doorways = dict.fromkeys([*home.way_in(room), *home.doorways_of[room]])
         return [home.object(doorway.object) for doorway in doorways]
     is_known = any(thing.kind == name for thing in home.objects)
     return home.find(name if is_known else catalogue().also.get(name, word), room)

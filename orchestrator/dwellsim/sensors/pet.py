@@ -3,11 +3,9 @@
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.compiled import Array, joined
 from dwellsim._base.randomness import key, stream
-from dwellsim.behaviour.territory import PRIVATE_ROOMS
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import NONE, Script, Step, Verb
-from dwellsim.home.floor import is_obstacle
-from dwellsim.home.model import Home
+from dwellsim.home.model import PRIVATE_ROOMS, Home
 from dwellsim.sensors.events import MOST_BODIES
 
 BODY = MOST_BODIES - 1  # Its number in spans.
@@ -21,12 +19,8 @@ class Roaming:
     def __init__(self, home: Home, per_day: float, seed: int) -> None:
         self._per_day, self._random = per_day, stream(seed, "pet")
         rooms = [room for room in home.rooms if room.kind not in PRIVATE_ROOMS]
-        self._spots = [
-            home.object_index[thing.id]
-            for room in rooms
-            for thing in home.contents[room.name]
-            if is_obstacle(thing, room)
-        ] or [home.object_index[home.front_door.object]]
+        spots = [thing.id for room in rooms for thing in home.furniture[room.name]]
+        self._spots = [home.object_index[id] for id in spots or [home.front_door.object]]
         self._driver = Driver(home, [_PACE], self._spots[:1], key(seed, "pet"))
 
     def until(self, time: int) -> tuple[Array, list[tuple[int, int]]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Discriminator, Field, Tag, model_validator
 
@@ -40,7 +40,7 @@ Residents = Annotated[
 class _SensorsAndResidents(Section):
     sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
     residents: Residents | None = None
-    recognize: dict[str, Any] | None = None  # `read_habits` and the recogniser check this.
+    recognize: dict[str, Any] | None = None  # `Contents.habits` and the recogniser check this.
 
 
 class HomeFile(_SensorsAndResidents, FloorPlan):
@@ -62,6 +62,24 @@ class _HabitsFile(BaseModel):
         return {"recognize": keys}
 
 
+class Contents(NamedTuple):
+    """What a home's file holds."""
+
+    home: Home  # With the sensors that the file lists.
+    residents: int | tuple[Persona, ...] | None = None
+    source: YamlFile | None = None  # None for a graph.
+
+    def habits(self) -> Habits:
+        if self.source is None:
+            return Habits()
+        habits = self.source.read(_HabitsFile).recognize
+        if habits.model_fields_set:
+            people = invent_household(0, self.residents or MOST_RESIDENTS)
+            with self.source.at("recognize"):
+                habits.check(self.home, [person.name for person in people])
+        return habits
+
+
 def load_home(home: Home | str | PathLike[str]) -> Home:
     """Read a home, with any sensors that its file lists.
 
@@ -76,13 +94,12 @@ def load_home(home: Home | str | PathLike[str]) -> Home:
         >>> home.find("fridge")[0].room
         'kitchen'
     """
-    return home if isinstance(home, Home) else read_home_file(Path(home))[0]
+    return home if isinstance(home, Home) else read_home_file(Path(home)).home
 
 
-def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
-    """The home with the sensors that the file lists, and the residents if it gives them."""
+def read_home_file(path: Path) -> Contents:
     if is_graph(path):
-        return read_graph(path), None
+        return Contents(read_graph(path))
     source = YamlFile(path)
     if isinstance(source.data, str):  # YAML takes almost any text for one long value.
         raise InputError(_FORMATS, path)
@@ -90,22 +107,10 @@ def read_home_file(path: Path) -> tuple[Home, int | tuple[Persona, ...] | None]:
         if isinstance(source.data, dict) and "graph" in map(plain_key, source.data):
             graph_file = source.read(_GraphFile)
             home = read_graph(path.parent / graph_file.graph)
-            return _fitted(home, graph_file), graph_file.residents
+            return Contents(_fitted(home, graph_file), graph_file.residents, source)
         contents = source.read(HomeFile)
         named = contents.model_copy(update={"name": contents.name or path.stem})
-        return home_from(named), contents.residents
-
-
-def read_habits(path: Path, home: Home, residents: int | tuple[Persona, ...] | None) -> Habits:
-    """What a home file says of its residents' habits. The other arguments are its own."""
-    if is_graph(path) or "recognize" not in read_text(path, MAX_MEGABYTES).lower():
-        return Habits()
-    source = YamlFile(path)
-    habits = source.read(_HabitsFile).recognize
-    people = invent_household(0, residents or MOST_RESIDENTS)
-    with source.at("recognize"):
-        habits.check(home, [person.name for person in people])
-    return habits
+        return Contents(home_from(named), contents.residents, source)
 
 
 def home_from(contents: HomeFile) -> Home:

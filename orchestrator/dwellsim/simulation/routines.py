@@ -17,6 +17,7 @@ from dwellsim.dataset.location import Location
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.store import require_free
 from dwellsim.engine.driver import ImpossibleStep
+from dwellsim.engine.script import Script
 from dwellsim.engine.text import MAX_MEGABYTES, parse_script
 from dwellsim.home.model import Home
 from dwellsim.recording.labels import load_label_set
@@ -108,7 +109,7 @@ def run(
     with closing(settings.open_engine(settings.home)) as engine:
         fitted = scenario.household(0, engine.home)[0]
         grounded = _ground(text, source, scenario, fitted, llm_labels) if repair else None
-        script = grounded.script if grounded else parse_script(text, fitted, source)
+        script = grounded.script if grounded else _as_written(text, fitted, source)
         weekday = grounded.weekday if grounded else opening_weekday(text)
         first_day = settings.start
         if weekday is not None and "start" not in settings.model_fields_set:
@@ -152,6 +153,14 @@ def _read(routine: Routine) -> tuple[str, str | None]:
     if isinstance(routine, str) and ("\n" in routine or routine.lstrip().startswith(("[", "<"))):
         return routine, None
     return read_text(Path(routine), MAX_MEGABYTES), str(routine)
+
+
+def _as_written(text: str, home: Home, source: str | None) -> Script:
+    try:
+        return parse_script(text, home, source)
+    except InputError as error:
+        hint = " (--repair finds what the home has instead)" * ("unknown object" in error.cause)
+        raise InputError(error.cause + hint, source, error.line) from None
 
 
 def _ground(

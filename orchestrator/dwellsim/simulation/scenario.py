@@ -6,7 +6,6 @@ from pathlib import Path
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import key
-from dwellsim._base.yamlfile import YamlFile
 from dwellsim.behaviour.habits import Habits
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.programs import with_programs
@@ -16,7 +15,7 @@ from dwellsim.behaviour.territory import check_possible
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import Home
 from dwellsim.simulation.config import Config
-from dwellsim.simulation.homefile import check_rooms, read_habits, read_home_file
+from dwellsim.simulation.homefile import check_rooms, read_home_file
 
 
 class Scenario:
@@ -30,11 +29,11 @@ class Scenario:
         in_file, self._residents_file = None, config.file_of("residents")
         habits, self.listed_sensors = Habits(), len(config.sensors)  # Not those of a layout.
         if isinstance(config.home, Path) and not config.is_remote:
-            home, in_file = read_home_file(config.home)
+            home, in_file, source = contents = read_home_file(config.home)
             self.listed_sensors += len(home.sensors)
-            habits = read_habits(config.home, home, in_file)
+            habits = contents.habits()
             if isinstance(in_file, tuple) and not isinstance(config.residents, tuple):
-                self._residents_file = YamlFile(config.home)
+                self._residents_file = source
         described = [people for people in (config.residents, in_file) if isinstance(people, tuple)]
         self._described = described[0] if described else ()
         wanted = config.residents or in_file or 1

@@ -112,7 +112,7 @@ def _options(
 def _motion_entries(home: Home, room: PlannedRoom, firings: Firings | None) -> Iterator[Entry]:
     for sensor in room.motion:
         if sensor.object == "door":
-            way_in = home.routes_from(home.front_door.rooms[0])[room.name][-1:] or [home.front_door]
+            way_in = home.way_in(room.name) or [home.front_door]
             at = np.round(way_in[0].beside(room.name, 0.3), 1).tolist()
             yield _entry(sensor, at=at, range=0.8, sees={"standing": 0.02})
         elif sensor.object:

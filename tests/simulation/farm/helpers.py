@@ -10,7 +10,7 @@ import psutil
 import pyarrow.parquet as pq
 
 ROOT = Path(__file__).parents[3]
-PATIENCE = 600  # Seconds. The first run in a checkout compiles the kernels.
+PATIENCE = 150  # Seconds. A run may have to compile the kernels, or start Ray, on a busy machine.
 
 SMALL = {"homes": 6, "days": 2, "seed": 5}
 SMALL_FLAGS = [f"--{key}={value}" for key, value in SMALL.items()]

@@ -3,8 +3,7 @@
 from dwellsim._base.clock import clock_text
 from dwellsim.behaviour.persona import Persona
 from dwellsim.har.description import Description
-from dwellsim.home.floor import is_obstacle
-from dwellsim.home.model import Home, Sensor
+from dwellsim.home.model import Home, Sensor, is_obstacle
 
 _TIMES = {
     "wakes": "gets up",

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dwellsim._base.errors import InputError
-from dwellsim.home.floor import is_obstacle
-from dwellsim.home.model import OUTSIDE, Home, HomeObject, Room
+from dwellsim.home.model import OUTSIDE, Home, HomeObject, Room, is_obstacle
 from dwellsim.sensors.kinds import find_kind
 from dwellsim.sensors.layouts import CORNER_OFFSET, area_sensor, objects_named
 from dwellsim.sensors.settings import SensorEntry, SensorSettings

@@ -12,14 +12,13 @@ from typing import Any
 
 from pyarrow import fs
 
-from dwellsim._base.compiled import is_cached
 from dwellsim._base.errors import DwellsimError, InputError
 from dwellsim.dataset.location import Location
 from dwellsim.dataset.manifest import read_manifest
 from dwellsim.dataset.parts import survey
 from dwellsim.dataset.staging import StagedPart
 from dwellsim.dataset.store import Store, require_empty
-from dwellsim.sensors.events import switch
+from dwellsim.simulation.compiling import compile_ahead, is_first_run
 from dwellsim.simulation.config import Config
 from dwellsim.simulation.farm import checkpoint
 from dwellsim.simulation.farm.dispatch import GIVE_UP_AFTER, Dispatcher, Tally
@@ -95,8 +94,10 @@ def generate(
             pieces = (p.split(episode, episode + 1) for p in parts if episode in p.episodes)
             parts = [p for p in chain.from_iterable(pieces) if episode in p.episodes]
         if parts:
-            if not ray and not is_cached(switch):
-                say("Compiling the simulator. This happens once, and takes about 15 seconds.")
+            if not ray and is_first_run():
+                say("Compiling the simulator. This happens once, and takes several seconds.")
+                if not config.is_remote:
+                    compile_ahead()
             warn_of_silent_sensors(variant.scenario for variant in plan.variants)
             _prefetch_answers(plan, dataset, say)
             with closing(_open_pool(plan, parts, tally, workers, ray)) as pool:

@@ -6,7 +6,7 @@ from dwellsim.behaviour.llm.grounding.draft import DraftStep
 from dwellsim.behaviour.llm.grounding.lexicon import BODY, Lexicon
 from dwellsim.behaviour.llm.grounding.matching import split
 from dwellsim.behaviour.llm.grounding.vocabulary import vocabulary
-from dwellsim.engine.script import NONE, USAGE, VERBS, WALKS, Verb, object_counts
+from dwellsim.engine.script import NONE, USAGE, VERBS, WALKS, Verb
 from dwellsim.home.catalogue import catalogue
 from dwellsim.home.model import Home, plain
 
@@ -95,7 +95,7 @@ class Interpreter:
             verb = Verb.LIE
         elif verb in _ALSO_WALKS and (not step.names or self._goal(step.names[0]) != NONE):
             verb = Verb.WALK
-        room, counts = self.room(step.room), object_counts(verb)
+        room, counts = self.room(step.room), USAGE[verb].objects
         names = step.names[: max(counts)]
         if not names and verb in _IMPLIED:
             names = (_IMPLIED[verb],)

@@ -27,10 +27,10 @@ from dwellsim.behaviour.llm.planning.written import WrittenPlanner
 from dwellsim.behaviour.llm.settings import GroundingSettings
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import Recipe
-from dwellsim.behaviour.territory import PRIVATE_ROOMS, Household
+from dwellsim.behaviour.territory import Household
 from dwellsim.engine.script import NONE
 from dwellsim.engine.text import WEEKDAYS
-from dwellsim.home.model import Home
+from dwellsim.home.model import PRIVATE_ROOMS, Home
 
 FOLDER = "routines"
 _AT_A_TIME = 64
