@@ -6,11 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.clock import DAY, HOUR, SECOND
+from dwellsim._base.compiled import Array
 from dwellsim.recording import switching
 from dwellsim.recording.cleaning import OPPOSITE
+from dwellsim.recording.columns import milliseconds
 from dwellsim.recording.gaps import Gap, find_gaps
 from dwellsim.recording.model import ACTIVE_VALUES
-from dwellsim.recording.switching import DAY, HOUR, SLOT, Array, Switch, periods
+from dwellsim.recording.switching import SLOT, Switch
+
+_SILENT = "said nothing"
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Inspection:
     def __init__(self, events: pd.DataFrame, sensors: pd.DataFrame) -> None:
         self.findings: list[Finding] = []
         self._events = events
-        self._times = events["time"].to_numpy("M8[us]").astype(np.int64) / 1e6
+        self._times = milliseconds(events["time"])
         self._kept, self._turned = np.ones(len(events), bool), np.zeros(len(events), bool)
         listed, readings = self._split(sensors)
         switches = [switch for switch in listed if len(switch.rows)]
@@ -79,9 +84,9 @@ class Inspection:
         return pd.concat([events[self._kept], idle]).iloc[order]
 
     def _add(
-        self, problem: str, detail: str, switch: Switch | None, *span: float, certain: bool = True
+        self, problem: str, detail: str, switch: Switch | None, *span: int, certain: bool = True
     ) -> None:
-        start, end = [pd.Timestamp(round(time * 1e6), unit="us") for time in span] or (None, None)
+        start, end = [pd.Timestamp(int(t) * 1000, unit="us") for t in span] or (None, None)
         name, episode = switch.name if switch else None, int(self._events["episode"].iloc[0])
         self.findings.append(Finding(problem, detail, name, start, end, episode, certain))
 
@@ -94,7 +99,7 @@ class Inspection:
         same = (np.diff(codes[order]) == 0) & (np.diff(values[order]) == 0)
         is_state = texts.isin(list(OPPOSITE))[values] & names.isin(sensors["sensor"])[codes]
         # A sensor may say ON again while it sees someone, but not within half a second.
-        twice = again[same & ((steps == 0) | ((steps < 0.5) & is_state[again]))]
+        twice = again[same & ((steps == 0) | ((steps < SECOND / 2) & is_state[again]))]
         self._kept[twice] = False
         if len(twice):
             self._add("duplicates", f"{len(twice):,} events came twice", None)
@@ -119,7 +124,7 @@ class Inspection:
     def _turned_round(self, switch: Switch, switches: list[Switch]) -> Switch:
         if not switching.is_reversed(switch, switches):
             return switch
-        share = switch.lengths[switch.on].sum() / switch.lengths.sum()
+        share = switch.active.sum() / switch.lengths.sum()
         self._add("reversed", f"is {switch.active_word} {share:.0%} of the time", switch)
         self._turned[switch.rows] = True
         return replace(switch, on=~switch.on)
@@ -133,8 +138,11 @@ class Inspection:
         return switch
 
     def _drop_stuck(self, switch: Switch, is_stuck: Array) -> None:
-        for start, length in zip(switch.times[is_stuck], switch.lengths[is_stuck], strict=True):
-            self._add("stuck", f"stayed {switch.active_word}", switch, start, start + length)
+        # A lamp or a room's door that never ends such a state has only stopped reporting.
+        is_dead = np.append(switch.on[1:], True) & (not switch.returns_to_idle)
+        for at in np.flatnonzero(is_stuck):
+            what = ("dead", _SILENT) if is_dead[at] else ("stuck", f"stayed {switch.active_word}")
+            self._add(*what, switch, switch.times[at], switch.times[at] + int(switch.lengths[at]))
         is_release = np.append(False, is_stuck[:-1]) & ~switch.on
         self._kept[switch.rows[is_stuck | is_release]] = False
 
@@ -142,7 +150,7 @@ class Inspection:
         """A sensor is dead if it is silent through far more use of its room or home than usual."""
         slots = defaultdict(list)
         for switch in self._switches:
-            slots[switch.room].append(pd.unique(periods(switch.times[switch.on], SLOT)))
+            slots[switch.room].append(pd.unique(switch.times[switch.on] // SLOT))
         rooms = {room: np.unique(np.concatenate(own)) for room, own in slots.items()}
         home = np.unique(np.concatenate([[], *rooms.values()]))
         days = len(np.unique(home * SLOT // DAY))
@@ -157,8 +165,8 @@ class Inspection:
             self._drop_stuck(switch, is_stuck & self._kept[switch.rows])
             is_dead[1:] &= self._kept[switch.rows] | ~switch.on
             for at in np.flatnonzero(is_dead):
-                self._add("dead", "said nothing", switch, edges[at], edges[at + 1])
+                self._add("dead", _SILENT, switch, edges[at], edges[at + 1])
         for switch in never_heard:
             use = len(np.unique(rooms.get(switch.room, home[:0]) * SLOT // DAY))
             if (switch.is_way_out and days >= 7) or (switch.is_used_daily and use >= 7):
-                self._add("dead", "said nothing", switch, *self._times[[0, -1]])
+                self._add("dead", _SILENT, switch, *self._times[[0, -1]])

@@ -1,31 +1,26 @@
 """One on-off sensor's history, and the tests that find it reversed, chattering, stuck or dead.
 
-Times are seconds. The limits were set on simulated homes, ARAS House A, the CASAS activity
+Times are milliseconds. The limits were set on simulated homes, ARAS House A, the CASAS activity
 learner's home and van Kasteren's House A.
 """
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-MINUTE, HOUR, DAY = 60, 3600, 86_400
+from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
+from dwellsim._base.compiled import Array
+
 SLOT = 15 * MINUTE  # Use of a home is counted in the slots in which something was set off.
 
 _MOTION = ("motion", "presence", "proximity")
 _CONTACTS = ("door", "photocell")
-_WAY_OUT = re.compile(r"\b(front|back|outer|main|house|outside|entrance|entry|patio|garage) ?door")
-_HALL = re.compile("entr|hall|corridor|porch|foyer|vestibule")
-_COLD = re.compile("fridge|refrigerator|freezer")
-_APPLIANCE = re.compile(
-    r"fridge|refrigerator|freezer|microwave|oven|kettle|toaster|toilet|flush|faucet|\btap\b"
-)
-_STORAGE = re.compile(r"cupboard|cabinet|drawer|closet|wardrobe|pantry|dresser|stand|wash|shower")
+_WAY_OUT = r"\b(front|back|outer|main|house|outside|entrance|entry|patio|garage) ?door"
+_COLD = "fridge|refrigerator|freezer"
+_APPLIANCE = rf"{_COLD}|microwave|oven|kettle|toaster|toilet|flush|faucet|\btap\b"
+_STORAGE = "cupboard|cabinet|drawer|closet|wardrobe|pantry|dresser|stand|wash|shower|stall"
 
 
 @dataclass(frozen=True)
@@ -39,35 +34,34 @@ class Switch:
     on: Array
     lengths: Array  # How long each state was seen to last, without the hub's gaps.
 
+    def is_on_a(self, places: str) -> bool:
+        return bool(re.search(places, self.place))
+
     @property
     def is_motion(self) -> bool:
         return self.kind in _MOTION
 
     @property
-    def is_in_hall(self) -> bool:
-        return bool(_HALL.search(self.room))
-
-    @cached_property
     def is_shut_door(self) -> bool:
         """A door that is not said to be on anything, and is mostly shut. It may lead outside."""
         is_door = self.kind in _CONTACTS and self.place in ("", "door")
         return is_door and len(self.on) > 0 and self.share_on < 0.1
 
-    @property
+    @cached_property
     def is_way_out(self) -> bool:
         if self.is_shut_door:
-            return bool(_WAY_OUT.search(f"{self.room} door"))
-        return self.kind in _CONTACTS and bool(_WAY_OUT.search(self.place))
+            return bool(re.search(_WAY_OUT, f"{self.room} door"))
+        return self.kind in _CONTACTS and self.is_on_a(_WAY_OUT)
 
-    @property
+    @cached_property
     def may_be_left_open(self) -> bool:
         """A cupboard, a microwave and the like, but not a fridge."""
-        is_shut_always = self.is_way_out or _COLD.search(self.place)
+        is_shut_always = self.is_way_out or self.is_on_a(_COLD)
         return self.kind in _CONTACTS and self.is_used_briefly and not is_shut_always
 
     @property
     def is_bed(self) -> bool:
-        return self.kind == "pressure" and ("bed" in self.place or not self.place)
+        return self.kind == "pressure" and self.is_on_a("bed|^$")
 
     @property
     def active_word(self) -> str:
@@ -80,24 +74,30 @@ class Switch:
     @property
     def is_used_daily(self) -> bool:
         """If its room is."""
-        is_needed = (
-            re.search("fridge|refrigerator|toilet|flush", self.place) and self.is_used_briefly
-        )
-        return bool(is_needed) or (self.is_motion and not self.place)
+        is_needed = self.is_on_a("fridge|refrigerator|toilet|flush") and self.is_used_briefly
+        return is_needed or (self.is_motion and not self.place)
 
-    @property
+    @cached_property
     def is_used_briefly(self) -> bool:
         """Unlike a room's door, a window or a lamp, which may rest in either state."""
-        if self.kind in _CONTACTS and (self.is_way_out or _STORAGE.search(self.place)):
+        if self.kind in _CONTACTS and (self.is_way_out or self.is_on_a(_STORAGE)):
             return True
-        is_plug = self.kind != "door" and _COLD.search(self.place)
-        return self.is_motion or (bool(_APPLIANCE.search(self.place)) and not is_plug)
+        is_plug = self.kind != "door" and self.is_on_a(_COLD)
+        return self.is_motion or (self.is_on_a(_APPLIANCE) and not is_plug)
 
-    @property
+    @cached_property
     def share_on(self) -> float:
         """Without the longest spell in each state, which may be a fault of another kind."""
-        on, off = (np.sort(self.lengths[self.on == state])[:-1].sum() for state in (True, False))
-        return float(on / max(on + off, 1))
+        on, off = (own.sum() - own.max(initial=0) for own in (self.active, self.idle))
+        return float(on / max(on + off, SECOND))
+
+    @cached_property
+    def active(self) -> Array:
+        return self.lengths.compress(self.on)
+
+    @cached_property
+    def idle(self) -> Array:
+        return self.lengths.compress(~self.on)
 
     def keeping(self, kept: Array) -> "Switch":
         """The time of each dropped event goes to the state before it."""
@@ -106,35 +106,31 @@ class Switch:
         return replace(self, rows=rows, times=times, on=on, lengths=lengths)
 
 
-def periods(times: Array, length: int) -> Array:
-    """The number of the slot, hour or day of each time. `//` is ten times as slow."""
-    return np.asarray(np.floor(times / length), np.int64)
-
-
-def all_times(switches: Iterable[Switch]) -> Array:
-    return np.sort(np.concatenate([[], *(switch.times for switch in switches)]), kind="stable")
-
-
 def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
     """Whether it rests in its active state, and is idle only while in use."""
-    share, idle = switch.share_on, switch.lengths[~switch.on]
-    is_rarely_used = len(idle) < 3 and not switch.on[0] and switch.on[1:2].any()
-    if switch.is_used_briefly and is_rarely_used:
-        return bool(idle.max() < 5 * MINUTE and switch.lengths.max() > DAY)
+    share, active, idle = switch.share_on, switch.active, switch.idle
+    # If its first event ends an active state, few events are enough to tell.
+    if not switch.on[0] and switch.on[1:2].any():
+        if switch.kind == "pressure" and np.median(active) > DAY > 2 * idle.max():
+            return True
+        if switch.is_used_briefly and len(idle) < 3:
+            return bool(idle.max() < 5 * MINUTE and switch.lengths.max() > DAY)
+        if switch.may_be_left_open and (idle < MINUTE).sum() > 1 + 2 * (active < MINUTE).sum():
+            return True
     if share < 0.5 or len(idle) < 2:
         return False
     if switch.kind == "pressure":
         # The rest of a home is quieter, not busier, while someone sits or lies down.
-        elsewhere = all_times(s for s in switches if s.room != switch.room and s.kind != "pressure")
+        others = (s.times for s in switches if s.room != switch.room and s.kind != "pressure")
+        elsewhere = np.sort(np.concatenate([[], *others]), kind="stable")
         busy = np.diff(np.searchsorted(elsewhere, switch.times), append=len(elsewhere))
-        on, off = (
-            busy[at].sum() / max(switch.lengths[at].sum(), 1) for at in (switch.on, ~switch.on)
-        )
+        on = busy[switch.on].sum() / max(active.sum(), SECOND)
+        off = busy[~switch.on].sum() / max(idle.sum(), SECOND)
         return bool((on > 1.2 * off and len(idle) > 4) or (share > 0.8 and not switch.is_bed))
     if switch.is_motion:
         return share > 0.85
     if switch.is_used_briefly:  # One that is only left open is also shut for hours at times.
-        is_brief = 10 * np.median(idle) < min(np.median(switch.lengths[switch.on]), 10 * MINUTE)
+        is_brief = 10 * np.median(idle) < min(np.median(active), 10 * MINUTE)
         return bool(is_brief or (share > 0.75 and np.quantile(idle, 0.8) < 10 * MINUTE))
     # Nobody shuts a room's door for only seconds, time after time.
     return switch.kind in _CONTACTS and share > 0.95 and np.quantile(idle, 0.8) < MINUTE
@@ -142,15 +138,15 @@ def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
 
 def chatter(switch: Switch) -> Array:
     """Which events are the ends of pauses too short to mean anything, if the sensor chatters."""
-    steps = np.diff(switch.times, append=np.inf)
+    steps = np.diff(switch.times, append=np.inf) / SECOND
     is_still = switch.kind in (*_CONTACTS, "pressure", "light")
-    days = periods(switch.times, DAY) - int(switch.times[0] // DAY)
+    days = switch.times // DAY - switch.times[0] // DAY
     count = np.bincount(days)
     # Nobody switches anything within a second, or opens and sits within two, time after time.
     quick = (steps > 0) & (steps < 0.7) & (switch.on != np.roll(switch.on, -1))
     hasty = steps <= 2 if is_still else quick
     is_bad = (np.bincount(days, hasty) > 0.75 * count) & (count >= 300)
-    is_bad |= quick.sum() > max(0.15 * len(steps), 10)
+    is_bad |= quick.sum() > max(0.15 * len(steps), 2 if is_still else 10)
     if is_still:
         is_bad |= hasty.sum() > max(0.65 * len(steps), 30) or np.mean(count[count > 0]) > 600
     pause = 60 if switch.kind == "pressure" else 5 if is_still else 2
@@ -162,36 +158,43 @@ def chatter(switch: Switch) -> Array:
 def stuck(switch: Switch, switches: list[Switch]) -> Array:
     """Which active states last far longer than this sensor's others, and than use explains."""
     lengths = switch.lengths * switch.on
-    if switch.may_be_left_open:
-        spells = {
-            s.name: (s.lengths[s.on] > 2 * HOUR).sum() for s in switches if s.may_be_left_open
-        }
-        if spells[switch.name] > 1 or sum(spells.values()) > 4:  # These people leave things open.
+    if switch.may_be_left_open or (switch.is_shut_door and not switch.is_way_out):
+        spells = sum((s.active > 2 * HOUR).sum() for s in switches if s.may_be_left_open)
+        has_history = switch.may_be_left_open or len(switch.active) > 30
+        if (switch.active > 2 * HOUR).sum() > 1 or not has_history:
             return np.zeros(len(lengths), bool)
-        hours = 14.0
-    elif switch.is_motion or (switch.is_used_briefly and _APPLIANCE.search(switch.place)):
+        if spells > 4 and switch.may_be_left_open:  # These people leave things open.
+            return np.zeros(len(lengths), bool)
+        return np.asarray(lengths > (2 if spells < 2 else 14) * HOUR)
+    if switch.is_motion or (switch.is_used_briefly and switch.is_on_a(_APPLIANCE)):
         # A sensor with a long timer stays on while someone is busy nearby.
-        hours = (
-            4 if switch.is_motion and (lengths > 30).sum() > max(switch.on.sum() / 2, 10) else 1.5
-        )
+        is_timed = (switch.active > 30 * SECOND).sum() > max(len(switch.active) / 2, 10)
+        hours = 2 if switch.is_motion and is_timed else 1.5
     elif switch.kind == "pressure":
-        hours = 16 if switch.is_bed else 4 if switch.place == "chair" else 10
-    elif switch.is_way_out or re.search("stove|hob|cooktop|shower|wash|coffee", switch.place):
+        hours = 16 if switch.is_bed else 3 if switch.place == "chair" else 10
+    elif switch.is_way_out or switch.is_on_a("stove|hob|cooktop|wash"):
         hours = 4
-    else:  # A room's door may stand open for weeks.
-        return np.asarray(outliers(lengths, DAY) & (switch.kind not in _CONTACTS))
+    elif switch.is_on_a("shower|coffee"):
+        hours = 2
+    elif switch.kind == "light" or switch.is_on_a(r"lamp|light|\btv\b|television"):
+        hours = 24
+    else:  # A room's door may stand open for days, and a plug may be on for good.
+        return outliers(lengths, DAY)
     return np.asarray(outliers(lengths, hours * HOUR) | (lengths > DAY))
 
 
 def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     """Which pauses, from the one before its first event on, span too many `slots` of use."""
-    edges = np.searchsorted(slots, periods(switch.times, SLOT))
+    edges = np.searchsorted(slots, switch.times // SLOT)
     # People give up a cupboard or a lamp for a while, but not the way in or a whole room.
     is_steady = switch.is_used_daily or switch.is_way_out
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
     has_history = np.count_nonzero(pauses) > (3 if is_steady else 5)
     chance = 1e-4 if not is_steady else 1e-2 if switch.is_motion else 1e-3
-    return np.asarray(outliers(pauses, at_least, chance) & has_history)
+    is_odd = outliers(pauses, at_least, chance)
+    if switch.kind == "device" and switch.is_on_a(f"{_APPLIANCE}|coffee|shower"):
+        is_odd[-1] = outliers(pauses, at_least, 0.05)[-1]  # Few give up their kettle for good.
+    return np.asarray(is_odd & has_history)
 
 
 def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
