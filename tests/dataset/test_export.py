@@ -8,9 +8,9 @@ from dwellsim.cli import main
 from dwellsim.dataset import recordings, staging, storage
 from dwellsim.dataset.recordings import joined_recording, labelled_chunks, whole_episodes
 from dwellsim.recording import ACTIVE_VALUES, Recording, read_recording
+from dwellsim.recording.formats.writers import casas_logs
 from dwellsim.recording.labels import load_label_set
 from dwellsim.recording.lines import csv_bytes
-from dwellsim.recording.writers import casas_logs
 
 
 @pytest.fixture(scope="module")

@@ -65,3 +65,10 @@ def test_the_episodes_table_of_a_home_with_visitors_can_be_read(tmp_path):
     dataset = dwellsim.simulate(days=1, visitors=[{"role": "carer", "at": "9:00"}])
     for source in (dataset, dataset.save(tmp_path / "saved")):
         assert list(source.table("episodes")["visitors"][0]) == ["carer"]
+
+
+def test_an_episode_with_no_rows_in_a_table_can_be_copied(dataset, tmp_path):
+    chunks = [{name: dataset.arrow(name, n) for name in dataset.tables} for n in (0, 1)]
+    chunks[1]["states"] = chunks[1]["states"][:0]
+    stored = Dataset.from_tables(chunks, {}, 0).save(tmp_path / "stored")
+    assert stored.save(tmp_path / "copy").arrow("states") == chunks[0]["states"]

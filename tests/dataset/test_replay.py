@@ -48,7 +48,9 @@ class SlowSink:
 
 def test_events_go_when_they_are_due_and_lag_does_not_build_up(eventful):
     sink, times = SlowSink(), eventful.table("events", 0)["time"]
-    assert Playback(eventful, [0], speed=60).play(sink, clock=lambda: sink.now) == len(times)
+    for messages in Playback(eventful, [0], speed=60).due(sink.wait, lambda: sink.now):
+        sink.send(messages)
+    assert len(sink.sent) == len(times)
     lateness = pd.Series(sink.sent) - 50 - (times - times[0]).dt.total_seconds() / 60
     assert lateness.between(-1e-6, 0.0101).all()
 
@@ -121,7 +123,7 @@ def test_a_broker_that_goes_away_is_an_error(eventful, tmp_path):
         process.kill()
         process.wait()
         with pytest.raises(DwellsimError, match="closed the connection"), broker:
-            Playback(eventful).play(broker)
+            list(map(broker.send, Playback(eventful).due(broker.wait)))
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,20 @@ def test_a_label_holds_until_the_next_event_unless_it_is_a_crossing(tmp_path):
     (tmp_path / "log.csv").write_text("time,sensor,value,label\n" + "".join(lines))
     spans = read_recording(tmp_path / "log.csv").activities
     assert (spans["end"] - spans["start"]).dt.total_seconds().tolist() == [7200, 0, 0]
+
+
+def test_a_sensor_means_the_same_in_each_file_of_a_folder(saved):
+    for day, values in [(1, ["0", "0"]), (2, ["0", "1250"]), (3, ["35"])]:
+        rows = (f"2024-03-0{day} 07:0{n},kettle,{value}" for n, value in enumerate(values))
+        folder = saved("\n".join(["time,sensor,value", *rows]), f"logs/{day}.csv").parent
+    saved("time,sensor,value\n2024-03-04 07:00,kettle,unavailable", "logs/4.csv")
+    recording = read_recording(folder)
+    assert recording.events["value"].tolist() == ["0", "0", "0", "1250", "35"]
+    assert recording.repairs.first["events without a readable value dropped"] == "4.csv, line 2"
+
+
+def test_a_name_is_split_only_where_one_episode_has_it_in_two_rooms(saved):
+    rows = ["0,bed,studio", "0,pir,hall", "0,pir,kitchen", "1,bed,bedroom", "1,pir,hall"]
+    lines = (f"{row},ON,2024-03-01 07:0{n}" for n, row in enumerate(rows))
+    events = read_recording(saved("\n".join(["episode,sensor,room,value,time", *lines]))).events
+    assert events["sensor"].tolist() == ["bed", "pir_hall", "pir_kitchen", "bed", "pir_hall"]

@@ -1,11 +1,9 @@
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 import dwellsim
-from dwellsim._base.errors import needs_extra
 from dwellsim.cli._options import TIME, partial_option
 
 
@@ -21,14 +19,13 @@ from dwellsim.cli._options import TIME, partial_option
 @partial_option("dataset")
 def command(dataset: Path, mqtt: str | None, topic: str, **options: Any) -> None:
     """Play a dataset's events as JSON lines, or to an MQTT broker."""
-    from dwellsim.dataset.playback import Lines, Playback
+    from dwellsim.dataset.playback import Playback
 
-    playback = Playback(dwellsim.Dataset.of(dataset), **options)
-    if mqtt is None:
-        count = playback.play(Lines(sys.stdout))
+    opened, count = dwellsim.Dataset.of(dataset), 0
+    if mqtt is not None:
+        count = opened.publish(mqtt, topic, **options)
     else:
-        with needs_extra("mqtt"):
-            from dwellsim.dataset.mqtt import Broker
-        with Broker(mqtt, topic) as broker:
-            count = playback.play(broker)
+        for messages in Playback(opened, **options).due():
+            print("\n".join(messages.texts), flush=True)
+            count += len(messages.texts)
     click.echo(f"Played {count:,} events", err=True)

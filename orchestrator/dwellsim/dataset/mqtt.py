@@ -51,11 +51,12 @@ class Broker:
             self._until(lambda: self._unanswered == 0)
         self._client.disconnect()
 
-    def send(self, messages: Messages) -> None:
+    def send(self, messages: Messages) -> int:
         for sensor, text in zip(messages.sensors, messages.texts, strict=True):
             self._until(lambda: self._unanswered < self._most_unanswered)
             self._unanswered += 1
             self._client.publish(f"{self._topic}/{messages.episode}/{_level(sensor)}", text, qos=1)
+        return len(messages.texts)
 
     def wait(self, seconds: float) -> None:
         """It may return early. Paho must run now and then to keep the connection alive."""

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TextIO
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -25,24 +25,6 @@ class Messages(NamedTuple):
     episode: int
     sensors: list[str]
     texts: list[str]
-
-
-class Sink(Protocol):
-    def send(self, messages: Messages) -> None: ...
-
-    def wait(self, seconds: float) -> None: ...
-
-
-class Lines:
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def send(self, messages: Messages) -> None:
-        self._stream.write("\n".join(messages.texts) + "\n")
-        self._stream.flush()
-
-    def wait(self, seconds: float) -> None:
-        time.sleep(seconds)
 
 
 class Playback:
@@ -67,19 +49,11 @@ class Playback:
         self._dataset, self._episodes = dataset, episodes or dataset.episodes
         self._speed, self._columns = speed or np.inf, (*_REPORTED, *_TRUTH * truth)
 
-    def events(self) -> Iterator[dict[str, Any]]:
-        due = self._due(time.sleep, time.monotonic)
-        return (json.loads(text) for messages in due for text in messages.texts)
-
-    def play(self, sink: Sink, clock: Callable[[], float] = time.monotonic) -> int:
-        """Send every event, and return how many that was."""
-        count = 0
-        for messages in self._due(sink.wait, clock):
-            sink.send(messages)
-            count += len(messages.texts)
-        return count
-
-    def _due(self, wait: Callable[[float], None], clock: Callable[[], float]) -> Iterator[Messages]:
+    def due(
+        self,
+        wait: Callable[[float], None] = time.sleep,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> Iterator[Messages]:
         """Each event is timed from its episode's first, so a slow reader causes no lasting lag."""
         for number in self._episodes:
             began: tuple[float, int] | None = None

@@ -1,5 +1,6 @@
 """`Dataset`: simulated homes as tables, and all that can be made from them."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import pyarrow as pa
 
 from dwellsim._base.clock import DAY
 from dwellsim._base.display import Drawable
-from dwellsim._base.errors import InputError, unknown
+from dwellsim._base.errors import InputError, needs_extra, unknown
 from dwellsim._base.files import PathLike, note_read, writing
 from dwellsim.dataset.decoding import TRACE_TABLES, decoded_trace, rows_around, trace_chunks
 from dwellsim.dataset.location import Location
@@ -361,7 +362,30 @@ class Dataset:
         """
         from dwellsim.dataset.playback import Playback
 
-        return Playback(self, episodes, speed, start, end, truth).events()
+        due = Playback(self, episodes, speed, start, end, truth).due()
+        return (json.loads(text) for messages in due for text in messages.texts)
+
+    def publish(self, broker: str, topic: str = "dwellsim", **settings: Any) -> int:
+        """Replay the events to an MQTT broker. It needs the `mqtt` extra.
+
+        Args:
+            broker: `HOST`, `HOST:PORT` or `mqtt[s]://[USER@]HOST[:PORT]`.
+            topic: Each event goes to `topic/episode/sensor`.
+            settings: Those of `replay`.
+
+        Returns:
+            The number of events, all of which the broker has acknowledged.
+
+        Example:
+            >>> dwellsim.Dataset("homes").publish("localhost", speed=60)  # doctest: +SKIP
+        """
+        from dwellsim.dataset.playback import Playback
+
+        with needs_extra("mqtt"):
+            from dwellsim.dataset.mqtt import Broker
+        playback = Playback(self, **settings)
+        with Broker(broker, topic) as connected:
+            return sum(map(connected.send, playback.due(connected.wait)))
 
     def save(self, out: PathLike) -> "Dataset":
         """Write the dataset to a new folder.

@@ -39,6 +39,8 @@ class StoredTable:
         if not isinstance(first := self.parts[0], Location):
             return first.schema
         with _opened(first) as parquet:
+            texts = _repeated_texts(parquet)
+        with _opened(first, texts) as parquet:  # So that an empty batch has the others' types.
             return parquet.schema_arrow
 
     @cached_property
@@ -77,9 +79,7 @@ def _batches_in(part: Location | pa.Table) -> Iterator[_Batch]:
             yield _Batch(episodes[0].as_py(), episodes[-1].as_py(), len(part), part.select)
         return
     with _opened(part) as parquet:
-        footer = parquet.metadata
-        texts = [field.name for field in parquet.schema_arrow if field.type == pa.string()]
-    texts = [name for name in texts if name not in _NEVER_REPEATED]
+        footer, texts = parquet.metadata, _repeated_texts(parquet)
     groups = {n: footer.row_group(n) for n in range(footer.num_row_groups)}
     filled = [number for number, group in groups.items() if group.num_rows]
     numbers, rows, size = [], 0, 0
@@ -91,6 +91,11 @@ def _batches_in(part: Location | pa.Table) -> Iterator[_Batch]:
             first, last = (groups[n].column(0).statistics for n in (numbers[0], number))
             yield _Batch(first.min, last.max, rows, partial(_read, part, numbers, texts))
             numbers, rows, size = [], 0, 0
+
+
+def _repeated_texts(parquet: pq.ParquetFile) -> list[str]:
+    texts = (field.name for field in parquet.schema_arrow if field.type == pa.string())
+    return [name for name in texts if name not in _NEVER_REPEATED]
 
 
 def _read(file: Location, groups: list[int], texts: list[str], columns: list[str]) -> pa.Table:

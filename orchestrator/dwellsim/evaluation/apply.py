@@ -5,8 +5,9 @@ from pathlib import Path
 
 from dwellsim._base.errors import needs_extra
 from dwellsim._base.files import PathLike, replacing, writing
-from dwellsim.recording import Recording, mend, writers
-from dwellsim.recording.lines import csv_bytes
+from dwellsim.recording import Recording, mend
+from dwellsim.recording.formats import writers
+from dwellsim.recording.lines import csv_pieces
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,6 @@ def apply(
         if out:
             table = writers.plain_table if recording.has_times else writers.segment_table
             with replacing(Path(out)) as staged, staged.open("wb") as file:
-                for number, piece in enumerate(writers.pieces(labelled)):
-                    file.write(csv_bytes(table(piece), header=number == 0))
+                file.writelines(csv_pieces(table(labelled), header=True))
     truth, predicted = (side.events["label"][~was_trained_on] for side in (recording, labelled))
     return Prediction(labelled, loaded.scores(truth, predicted), int(was_trained_on.sum()))

@@ -1,7 +1,7 @@
 """Recordings of real homes, timelines of activities, and the label sets that name them."""
 
 from dwellsim.recording.checking import Check, check, mend
-from dwellsim.recording.inspection import Finding
+from dwellsim.recording.checking.inspection import Finding
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Recording, Repairs
 from dwellsim.recording.reader import read_recording
 from dwellsim.recording.sensor_table import read_sensor_table

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import readings, spread
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, OTHER, Repairs, run_numbers
@@ -57,8 +58,11 @@ def is_value(text: str) -> bool:
     return _is_sound(spelled(text)) or bool(_GROUPED.fullmatch(text))
 
 
-def clean_values(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
-    """Correct slips such as ONc and OF by what else the sensor says. Hopeless ones become ""."""
+def clean_values(events: pd.DataFrame, paths: list[Path], repairs: Repairs) -> pd.DataFrame:
+    """Correct slips such as ONc and OF by what else the sensor says. Hopeless ones are dropped.
+
+    `paths` has the file of each episode.
+    """
     codes, pairs = readings(events)
     spellings = {value: spelled(value) for value in events["value"].cat.categories}
     pairs = [(sensor, spellings[value]) for sensor, value in pairs]
@@ -69,13 +73,20 @@ def clean_values(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataF
     for code, (sensor, value) in enumerate(pairs):
         if value not in meanings[sensor]:
             cause = f"cannot tell whether the comma in {value!r} marks thousands or decimals"
-            raise InputError(f"{cause}; write 1250 or 1.25", path, events.index[codes == code][0])
+            path, lines = lines_where(codes == code, events, paths)
+            raise InputError(f"{cause}; write 1250 or 1.25", path, lines[0])
     cleaned = [meanings[sensor][value] for sensor, value in pairs]
     switches = {name for name, own in said.items() if 2 * sum(own[s] for s in STATES) > own.total()}
     faults = np.array([_fault(old, meanings[name][old], name in switches) for name, old in pairs])
     for fault in filter(None, dict.fromkeys(faults.tolist())):
-        repairs.add_lines(fault, path, events.index[(faults == fault)[codes]])
-    return events.assign(value=spread(cleaned, codes, events.index))
+        repairs.add_lines(fault, *lines_where((faults == fault)[codes], events, paths))
+    events = events.assign(value=spread(cleaned, codes, events.index))
+    return events[events["value"] != ""] if "" in cleaned else events
+
+
+def lines_where(holds: Array, events: pd.DataFrame, paths: list[Path]) -> tuple[Path, pd.Index]:
+    """The file of the first of these events, and their lines."""
+    return paths[events["episode"].iloc[holds.argmax()]], events.index[holds]
 
 
 def _fault(written: str, meant: str, is_switching: bool) -> str:
@@ -151,9 +162,3 @@ def oldest_first(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataF
     repeated = seen & (times < times.cummax()).groupby(run_numbers(seen)).transform("any")
     repairs.add_lines("repeated lines dropped", path, events.index[repeated])
     return events.assign(time=times)[~repeated]
-
-
-def in_time_order(events: pd.DataFrame) -> pd.DataFrame:
-    """Sorting copies every column, so it is done only where it is needed."""
-    is_sorted = not (events["time"].diff() < pd.Timedelta(0)).any()
-    return events if is_sorted else events.sort_values("time", kind="stable")

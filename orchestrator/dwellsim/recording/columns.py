@@ -13,7 +13,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
-from pandas.api.types import union_categoricals
 
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Recording
 
@@ -36,9 +35,13 @@ def recoded(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
     return spread([change(value) for value in distinct], codes, column.index)
 
 
-def joined(columns: Sequence[pd.Series]) -> pd.Series:
+def end_to_end(columns: Sequence[pd.Series]) -> pd.Series:
     """The columns end to end, as one categorical column."""
-    return pd.Series(union_categoricals([recoded(column, str) for column in columns]))
+    parts, texts = [], list[str]()
+    for codes, own in map(coded, columns):
+        parts.append(codes.astype(np.intp) + len(texts))
+        texts += own
+    return spread(texts, np.concatenate(parts), pd.RangeIndex(sum(map(len, parts))))
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,6 +44,15 @@ class Repairs:
 
 def no_activities() -> pd.DataFrame:
     return pd.DataFrame(columns=ACTIVITY_COLUMNS)
+
+
+class Log(NamedTuple):
+    """One episode as its file has it. The events are indexed by line."""
+
+    path: Path
+    events: pd.DataFrame
+    activities: pd.DataFrame
+    sensors: pd.DataFrame | None = None  # Where the format lists them apart from the events.
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from contextvars import ContextVar
 from os import PathLike
@@ -12,18 +11,19 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording import home_assistant
-from dwellsim.recording.aras import aras_days, read_aras
-from dwellsim.recording.casas import read_casas
-from dwellsim.recording.cleaning import in_time_order
-from dwellsim.recording.columns import as_text, joined, normalized, readings, recoded, spread
-from dwellsim.recording.episodes import as_episodes
-from dwellsim.recording.header import Header, is_header
-from dwellsim.recording.model import SENSOR_COLUMNS, Recording, Repairs, no_activities, run_numbers
-from dwellsim.recording.sensor_table import describe_sensors, read_sensor_table
-from dwellsim.recording.shapes import legend, table_events
-from dwellsim.recording.side_tables import SideTables
-from dwellsim.recording.sources import Source, find_sources
+from dwellsim.recording import sensor_table
+from dwellsim.recording.cleaning import clean_values
+from dwellsim.recording.columns import as_text, end_to_end, normalized, readings, recoded, spread
+from dwellsim.recording.formats import home_assistant
+from dwellsim.recording.formats.aras import aras_days, read_aras
+from dwellsim.recording.formats.casas import read_casas
+from dwellsim.recording.formats.episodes import as_episodes
+from dwellsim.recording.formats.header import Header, is_header
+from dwellsim.recording.formats.shapes import legend, table_events
+from dwellsim.recording.formats.side_tables import SideTables
+from dwellsim.recording.formats.sources import Source, find_sources
+from dwellsim.recording.model import Log, Recording, Repairs, no_activities, run_numbers
+from dwellsim.recording.names import FINE_KINDS, kind_of_type
 from dwellsim.recording.table import find_table
 from dwellsim.recording.timeline import as_timeline
 from dwellsim.recording.times import zone_named
@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 # The command line's --columns, which holds for whatever the command goes on to read.
 default_columns: ContextVar[str | None] = ContextVar("columns", default=None)
 
-_TEXTS = ("sensor", "value", "label")
+_TEXTS = ["sensor", "value", "label", "segment", "history", *sensor_table.ABOUT]
 _STATES_OF_KIND = {
     "door": {"ON": "OPEN", "OFF": "CLOSE"},
     **{kind: {"PRESENT": "ON", "ABSENT": "OFF"} for kind in ("motion", "pressure")},
@@ -81,24 +81,31 @@ def read_recording(
         zone_named(timezone)
     if sensors is None and (path / "sensors.csv").is_file():
         sensors = path / "sensors.csv"
-    listed = read_sensor_table(Path(sensors)) if sensors else None
+    listed = sensor_table.read_sensor_table(Path(sensors)) if sensors else None
     repairs = Repairs()
     named = _named(columns or default_columns.get())
     episodes = _read_episodes(sources, path, named, timezone, repairs)
-    events = _joined_events(episodes)
+    events = sensor_table.told_apart(_joined_events(episodes))
+    stated = [listed, *(e.sensors for e in episodes), sensor_table.stated_sensors(events)]
+    events = clean_values(events, paths := [episode.path for episode in episodes], repairs)
+    if "history" in events:
+        events = home_assistant.changes_only(events, paths, repairs)
+    events = events.reset_index(drop=True)
     if listed is not None and len(events):
-        events["sensor"] = _as_listed(events["sensor"], listed, path, repairs)
+        events["sensor"] = sensor_table.as_listed(events["sensor"], listed, path, repairs)
     codes, pairs = readings(events)
-    described = _joined_sensors(pairs, listed, episodes)
+    described = sensor_table.joined_sensors(pairs, listed, pd.concat(stated))
     kinds = dict(zip(described["sensor"], described["kind"], strict=True))
     values = [_STATES_OF_KIND.get(kinds[name], {}).get(value, value) for name, value in pairs]
     events["value"] = spread(values, codes, events.index)
-    if "is_snapshot" in events:
+    if "history" in events:
         events = home_assistant.without_snapshot(events, kinds, path, repairs)
     if events.empty:
         raise InputError("holds no events", path)
-    events = events.assign(**{name: as_text(events[name]) for name in _TEXTS})
-    events["segment"] = run_numbers(events["episode"], events["segment"])
+    # A segment table may have a boundary inside a run of one label.
+    segments = run_numbers(*(events[n] for n in ("episode", "label", "segment") if n in events))
+    texts = {name: as_text(events[name]) for name in ("sensor", "value", "label")}
+    events = events[["episode", "time"]].assign(**texts, segment=segments)
     spans = [e.activities.assign(episode=n) for n, e in enumerate(episodes) if len(e.activities)]
     activities = as_timeline(pd.concat(spans) if spans else no_activities())
     activities = activities.sort_values(["episode", "start"], kind="stable", ignore_index=True)
@@ -122,7 +129,7 @@ def _read_episodes(
     named: Mapping[str, str],
     timezone: str | None,
     repairs: Repairs,
-) -> list[Recording]:
+) -> list[Log]:
     if home_assistant.is_database(path):
         table = home_assistant.database_table(path)
         return as_episodes(home_assistant.from_table(table, path, timezone, repairs), path, repairs)
@@ -172,47 +179,14 @@ def _require_one_home(homes: list[Path], path: Path) -> None:
         raise InputError(f"holds several homes; name one: {choices}", path)
 
 
-def _joined_events(episodes: list[Recording]) -> pd.DataFrame:
-    parts = [in_time_order(episode.events) for episode in episodes]
-    parts = [part[part["value"] != ""] for part in parts]
-    # A segment table may have a boundary inside a run of one label.
-    runs = [run_numbers(*(part[n] for n in ("label", "segment") if n in part)) for part in parts]
-    columns = {
-        "episode": np.repeat(np.arange(len(parts)), [len(part) for part in parts]),
-        "time": np.concatenate([part["time"].to_numpy() for part in parts]),
-        **{name: joined([part[name] for part in parts]) for name in _TEXTS},
-        "segment": np.concatenate(runs),
-    }
-    if any("is_snapshot" in part for part in parts):
-        flags = [part.get("is_snapshot", np.zeros(len(part), bool)) for part in parts]
-        columns["is_snapshot"] = np.concatenate(flags)
-    return pd.DataFrame(columns, copy=False)
-
-
-def _as_listed(names: pd.Series, listed: pd.DataFrame, path: Path, repairs: Repairs) -> pd.Series:
-    """The events' sensor names as the table spells them, where only the case differs."""
-    exact = set(listed["sensor"])
-    by_case = {name.lower(): name for name in exact}
-    spelling = {n: n if n in exact else by_case.get(n.lower(), n) for n in names.unique()}
-    missing = sorted(set(spelling.values()) - exact)
-    if len(missing) == len(set(spelling.values())):
-        raise InputError(f"none of its sensors, such as {missing[0]!r}, is in the table", path)
-    what = "sensors that the table lacks, described from their names"
-    repairs.add(what, "".join(missing[:1]), len(missing))
-    return recoded(names, spelling.__getitem__)
-
-
-def _joined_sensors(
-    pairs: list[tuple[str, ...]], listed: pd.DataFrame | None, episodes: list[Recording]
-) -> pd.DataFrame:
-    """The user's table comes first, then what the format says, then what the names say."""
-    said: defaultdict[str, set[str]] = defaultdict(set)
-    for sensor, value in pairs:
-        said[sensor].add(value)
-    stated = pd.concat([listed, *(episode.sensors for episode in episodes)])
-    stated = stated.reindex(columns=[*SENSOR_COLUMNS, "title"]).astype("str").replace("", None)
-    if listed is not None:  # Not those that the table spells in another case.
-        is_respelled = stated["sensor"].str.lower().isin(listed["sensor"].str.lower())
-        stated = stated[~is_respelled | stated["sensor"].isin([*listed["sensor"], *said])]
-    stated = stated.groupby("sensor", sort=False, as_index=False).first()
-    return describe_sensors(stated.fillna(""), said)
+def _joined_events(episodes: list[Log]) -> pd.DataFrame:
+    """Still indexed by line. A column that only some files have is "" for the others."""
+    parts = [episode.events for episode in episodes]
+    events = pd.concat(part[["time"]] for part in parts)
+    events["episode"] = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    for name in (name for name in _TEXTS if any(name in part for part in parts)):
+        own = [part[name] if name in part else pd.Series("", part.index) for part in parts]
+        events[name] = end_to_end(own).array
+    if "kind" in events:
+        events["kind"] = recoded(events["kind"], lambda text: kind_of_type(text, FINE_KINDS))
+    return events

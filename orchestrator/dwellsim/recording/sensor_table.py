@@ -1,17 +1,22 @@
 """The table of a home's sensors: read from a file, or worked out from a recording."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text
-from dwellsim.recording.model import SENSOR_COLUMNS
+from dwellsim.recording.columns import readings, recoded, spread
+from dwellsim.recording.model import SENSOR_COLUMNS, Repairs
 from dwellsim.recording.names import kind_by_values, kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.table import read_table, require_filled
 
 MAX_MEGABYTES = 2
+ABOUT = ["kind", "room", "place", "title"]  # What an event's row may say of its sensor.
+_KIND_OF_VALUE = {"motion": "motion", "movement": "motion", "pressure": "pressure"}
 _NOT_KNOWN = ("", "n a", "na", "none", "unknown", "tbd")  # As `words` spells "?" and "N/A".
 _TITLES = {
     "sensor": ("sensor", "sensor id", "entity id", "entity", "sensor name", "id", "name", "device"),
@@ -78,3 +83,62 @@ def describe_sensors(
     spelling = sensors["room"].map(words)
     sensors["room"] = sensors["room"].groupby(spelling).transform("first")
     return sensors
+
+
+def told_apart(events: pd.DataFrame) -> pd.DataFrame:
+    """A name may stand for several sensors: a motion and a light sensor, or one in each room."""
+    for column in map(str, events.filter(["kind", "room"])):
+        codes, pairs = readings(events, column)
+        table = pd.DataFrame(pairs, columns=["sensor", "word"]).assign(events=np.bincount(codes))
+        table = table[table["word"] != ""].sort_values("events", ascending=False, kind="stable")
+        # Episodes may be different homes, so the name must have both meanings in one of them.
+        met = pd.DataFrame({"episode": events["episode"].array, "pair": codes}).drop_duplicates()
+        met = met.join(table["sensor"], on="pair", how="inner")
+        table = table[table["sensor"].isin(met["sensor"][met.duplicated(["episode", "sensor"])])]
+        # The busiest kind keeps the bare name. A name with a number is an id, wherever it is.
+        names = table["sensor"]
+        is_renamed = names.duplicated() if column == "kind" else ~names.str.contains(r"\d")
+        if renamed := set(table.index[is_renamed]):
+            texts = ["_".join(pair) if at in renamed else pair[0] for at, pair in enumerate(pairs)]
+            events = events.assign(sensor=spread(texts, codes, events.index).array)
+    return events
+
+
+def stated_sensors(events: pd.DataFrame) -> pd.DataFrame:
+    """What the events say of each sensor. A value may say the kind."""
+    about: dict[str, dict[str, str]] = {name: {} for name in sorted(events["sensor"].unique())}
+    for column in events.filter([*ABOUT, "value"]):
+        for sensor, text in readings(events, str(column))[1]:
+            if column == "value":
+                text = _KIND_OF_VALUE.get(text.lower().removeprefix("no "), "")
+            if text:
+                about[sensor].setdefault("kind" if column == "value" else str(column), text)
+    return pd.DataFrame(about.values(), list(about), ABOUT).reset_index(names="sensor")
+
+
+def as_listed(names: pd.Series, listed: pd.DataFrame, path: Path, repairs: Repairs) -> pd.Series:
+    """The events' sensor names as the table spells them, where only the case differs."""
+    exact = set(listed["sensor"])
+    by_case = {name.lower(): name for name in exact}
+    spelling = {n: n if n in exact else by_case.get(n.lower(), n) for n in names.unique()}
+    missing = sorted(set(spelling.values()) - exact)
+    if len(missing) == len(set(spelling.values())):
+        raise InputError(f"none of its sensors, such as {missing[0]!r}, is in the table", path)
+    what = "sensors that the table lacks, described from their names"
+    repairs.add(what, "".join(missing[:1]), len(missing))
+    return recoded(names, spelling.__getitem__)
+
+
+def joined_sensors(
+    pairs: list[tuple[str, ...]], listed: pd.DataFrame | None, stated: pd.DataFrame
+) -> pd.DataFrame:
+    """The user's table comes first, then what the format says, then what the names say."""
+    said: defaultdict[str, set[str]] = defaultdict(set)
+    for sensor, value in pairs:
+        said[sensor].add(value)
+    stated = stated.reindex(columns=[*SENSOR_COLUMNS, "title"]).astype("str").replace("", None)
+    if listed is not None:  # Not those that the table spells in another case.
+        is_respelled = stated["sensor"].str.lower().isin(listed["sensor"].str.lower())
+        stated = stated[~is_respelled | stated["sensor"].isin([*listed["sensor"], *said])]
+    stated = stated.groupby("sensor", sort=False, as_index=False).first()
+    return describe_sensors(stated.fillna(""), said)

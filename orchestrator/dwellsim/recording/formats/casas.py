@@ -22,9 +22,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.annotations import TASKS
 from dwellsim.recording.cleaning import is_value
 from dwellsim.recording.columns import Codes, recoded, spread
+from dwellsim.recording.formats.annotations import TASKS
 from dwellsim.recording.model import Repairs
 from dwellsim.recording.names import kind_by_values, kind_in, kind_of_type, room_and_place, words
 from dwellsim.recording.times import parse_times

@@ -9,9 +9,9 @@ import pandas as pd
 from dwellsim._base.errors import InputError
 from dwellsim.recording.cleaning import label_speller
 from dwellsim.recording.columns import recoded, spread
-from dwellsim.recording.model import OTHER, Recording, Repairs
-from dwellsim.recording.shapes import legend, read_intervals
-from dwellsim.recording.sources import Source
+from dwellsim.recording.formats.shapes import legend, read_intervals
+from dwellsim.recording.formats.sources import Source
+from dwellsim.recording.model import OTHER, Log, Repairs
 from dwellsim.recording.spans import LabelLookup
 from dwellsim.recording.table import read_table
 from dwellsim.recording.timeline import TITLES, as_timeline
@@ -60,7 +60,7 @@ class SideTables:
         names = self._names["sensor"]
         return events.assign(sensor=recoded(events["sensor"], lambda name: names.get(name, name)))
 
-    def with_labels(self, episodes: list[Recording]) -> list[Recording]:
+    def with_labels(self, episodes: list[Log]) -> list[Log]:
         if not self._spans:
             return episodes
         spans, labelled = pd.concat(self._spans), []
@@ -73,7 +73,7 @@ class SideTables:
             # An event at the very end of an activity belongs to it, unless another begins then.
             labels = spread(classes, np.where(now, now, earlier), episode.events.index)
             own = spans if len(episodes) == 1 else own
-            labelled.append(Recording(episode.events.assign(label=labels), episode.sensors, own))
+            labelled.append(Log(episode.path, episode.events.assign(label=labels), own))
         if len(spans) and all((episode.events["label"] == OTHER).all() for episode in labelled):
             raise InputError("no event falls within the activities' times", min(self.paths).parent)
         return labelled

@@ -9,7 +9,7 @@ import pandas as pd
 from dwellsim._base.errors import InputError
 from dwellsim.recording.cleaning import OPPOSITE, STATES, spelled
 from dwellsim.recording.columns import recoded
-from dwellsim.recording.header import Header
+from dwellsim.recording.formats.header import Header
 from dwellsim.recording.model import ACTIVE_VALUES, Repairs
 from dwellsim.recording.table import pick, require_filled
 from dwellsim.recording.times import parse_spans, parse_times, with_dates

@@ -8,12 +8,12 @@ import pandas as pd
 
 from dwellsim._base.clock import DAY, HOUR, SECOND
 from dwellsim._base.compiled import Array
-from dwellsim.recording import switching
+from dwellsim.recording.checking import switching
+from dwellsim.recording.checking.gaps import Gap, find_gaps
+from dwellsim.recording.checking.switching import SLOT, Switch
 from dwellsim.recording.cleaning import OPPOSITE
 from dwellsim.recording.columns import milliseconds
-from dwellsim.recording.gaps import Gap, find_gaps
 from dwellsim.recording.model import ACTIVE_VALUES
-from dwellsim.recording.switching import SLOT, Switch
 
 _SILENT = "said nothing"
 

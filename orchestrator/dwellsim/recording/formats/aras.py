@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from dwellsim._base.clock import DAY, SECOND
 from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import milliseconds, spread
-from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Recording, Repairs
+from dwellsim.recording.formats.sources import Source
+from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Log, Repairs
 from dwellsim.recording.names import FINE_KINDS, kind_of_type
-from dwellsim.recording.sources import Source
 from dwellsim.recording.spans import LabelLookup
 
 SECONDS_A_DAY = DAY // SECOND
@@ -46,7 +46,7 @@ def aras_days(sources: list[Source]) -> list[Source]:
     return days if days and re.search(f"(?m)^{_NUMBERS}$", days[0].read()[:5000]) else []
 
 
-def read_aras(days: list[Source], repairs: Repairs) -> Recording:
+def read_aras(days: list[Source], repairs: Repairs) -> Log:
     readme = days[0].beside("readme")
     legend = _read_legend(readme.read(), readme.path) if readme else _Legend()
     seconds, columns, values, end, count = _changes(days, legend, repairs)
@@ -68,7 +68,7 @@ def read_aras(days: list[Source], repairs: Repairs) -> Recording:
     events["sensor"] = spread(sensors["sensor"].tolist(), columns[sensed], events.index)
     events["value"] = spread(["OFF", "ON"], values[sensed].astype(np.intp), events.index)
     kinds = [kind_of_type(kind, FINE_KINDS) for kind in sensors["kind"]]
-    return Recording(events, sensors.assign(kind=kinds), table)
+    return Log(days[0].path, events, table, sensors.assign(kind=kinds))
 
 
 def _read_legend(text: str, path: Path) -> _Legend:

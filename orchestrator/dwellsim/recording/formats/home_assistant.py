@@ -13,7 +13,8 @@ from pathlib import Path
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.columns import as_text, recoded
+from dwellsim.recording.cleaning import lines_where
+from dwellsim.recording.columns import as_text, recoded, spread
 from dwellsim.recording.model import ACTIVE_VALUES, IDLE_VALUES, Repairs
 from dwellsim.recording.names import kind_of_device_class
 from dwellsim.recording.table import match_titles, pick, require_filled
@@ -50,7 +51,7 @@ def is_database(path: Path) -> bool:
 def from_table(
     table: pd.DataFrame, path: Path, timezone: str | None, repairs: Repairs
 ) -> pd.DataFrame:
-    """The rows as events. `is_snapshot` marks the states that an export starts with."""
+    """The rows as events. `history` says "snapshot" for the states that an export starts with."""
     rows = pick(table, match_titles(table, _TITLES), path)
     require_filled(rows, path, "sensor")
     is_utc = "changed" in rows or "updated" in rows
@@ -70,7 +71,8 @@ def from_table(
         rows["kind"] = recoded(rows["sensor"], lambda entity: kinds.get(entity, ""))
     # The history gives every entity's earlier state the time at which the export starts.
     at_start = rows["time"] == rows["time"].min()
-    return rows.assign(is_snapshot=at_start & (rows["sensor"][at_start].nunique() > 1))
+    is_snapshot = at_start.to_numpy() & (rows["sensor"][at_start].nunique() > 1)
+    return rows.assign(history=spread(["state", "snapshot"], is_snapshot * 1, rows.index))
 
 
 def json_table(text: str, path: Path) -> pd.DataFrame | None:
@@ -129,12 +131,13 @@ def database_table(path: Path) -> pd.DataFrame:
     return _numbered(table.assign(attributes=entities.map(known)))
 
 
-def changes_only(events: pd.DataFrame, path: Path, repairs: Repairs) -> pd.DataFrame:
+def changes_only(events: pd.DataFrame, paths: list[Path], repairs: Repairs) -> pd.DataFrame:
     """A changed attribute, a restart and a spell of `unavailable` all say the state again."""
-    events = events[events["value"] != ""]
-    codes = events["value"].cat.codes
-    is_same = codes == codes.groupby(events["sensor"], observed=True).shift()
-    repairs.add_lines("rows that change no state dropped", path, events.index[is_same])
+    coded = events[["episode", "sensor"]].assign(value=events["value"].cat.codes)
+    before = coded.groupby(["episode", "sensor"])["value"].shift()
+    is_same = ((coded["value"] == before) & (events["history"] != "")).to_numpy()
+    if is_same.any():
+        repairs.add_lines("rows that change no state dropped", *lines_where(is_same, events, paths))
     return events[~is_same]
 
 
@@ -142,7 +145,7 @@ def without_snapshot(
     events: pd.DataFrame, kinds: dict[str, str], path: Path, repairs: Repairs
 ) -> pd.DataFrame:
     """A snapshot is no activity, except that a mat, a device or a light is in use from then on."""
-    first = events[events.pop("is_snapshot")]
+    first = events[events["history"] == "snapshot"]
     is_lasting = first["sensor"].map(kinds).isin(["pressure", "device", "light"])
     is_state = first["value"].isin(IDLE_VALUES) | (first["value"].isin(ACTIVE_VALUES) & ~is_lasting)
     repairs.add("states at the start of the export not taken for events", path.name, is_state.sum())

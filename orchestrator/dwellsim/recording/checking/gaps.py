@@ -9,7 +9,7 @@ import pandas as pd
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
 from dwellsim._base.compiled import Array
-from dwellsim.recording.switching import SLOT, Switch
+from dwellsim.recording.checking.switching import SLOT, Switch
 
 _SHORTEST, _LONGEST_REST = 2 * HOUR, 16 * HOUR
 _NEAR_DOOR, _NEAR_HALL = 3 * MINUTE, 45 * SECOND  # How close to a trip's silence they are used.

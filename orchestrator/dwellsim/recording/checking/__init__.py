@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.cleaning import NUMBER, is_value
+from dwellsim.recording.checking.inspection import Finding, Inspection
+from dwellsim.recording.cleaning import STATES, is_value
 from dwellsim.recording.columns import readings
-from dwellsim.recording.inspection import Finding, Inspection
 from dwellsim.recording.model import Recording, run_numbers
 from dwellsim.recording.names import ACTIVITY_KINDS, FINE_KINDS, MEASURING_KINDS, kind_in
 from dwellsim.recording.reader import read_recording
@@ -62,12 +62,10 @@ class Check:
 
     def lines(self) -> list[str]:
         """A line for each kind of problem, with what was done about it."""
-        groups = {
-            f"{problem} ({remedy})": [
-                f.sensor or str(f) for f in self.findings if f.problem == problem
-            ]
-            for problem, remedy in _REMEDIES.items()
-        }
+        groups: dict[str, list[str]] = {}
+        for problem, remedy in _REMEDIES.items():
+            own = (found for found in self.findings if found.problem == problem)
+            groups[f"{problem} ({remedy})"] = [found.sensor or str(found) for found in own]
         groups["left out, as of no or unknown use (--sensors gives types)"] = list(self.left_out)
         return [f"{title}: {_a_few(names)}" for title, names in groups.items() if names]
 
@@ -122,21 +120,17 @@ def check(
     if not read.has_times:
         return Check([], read, read, {})
     events, listed = _watts_as_switches(read.events, read.sensors)
+    pairs = readings(events)[1]
+    wordy = {name for name, _ in pairs} - {name for name, value in pairs if is_value(value)}
     is_useful = listed["kind"].isin(_USEFUL_KINDS)
-    is_useful &= ~(listed["kind"].isin(ACTIVITY_KINDS) & listed["sensor"].isin(_wordy(events)))
+    is_useful &= ~(listed["kind"].isin(ACTIVITY_KINDS) & listed["sensor"].isin(wordy))
     left_out = dict(zip(listed["sensor"][~is_useful], listed["kind"][~is_useful], strict=True))
     listed = listed[is_useful]
-    episodes = (
-        [events]
-        if events["episode"].nunique() == 1
-        else [own for _, own in events.groupby("episode")]
-    )
-    findings, parts = [], []
-    for own in episodes:
+    findings, parts, is_one = [], [], events["episode"].nunique() == 1
+    for _, own in [(0, events)] if is_one else events.groupby("episode"):
         # Episodes may be different homes, so one's silence says nothing of another's sensors.
-        inspection = Inspection(
-            own, listed if own is events else listed[listed["sensor"].isin(own["sensor"].unique())]
-        )
+        known = listed if is_one else listed[listed["sensor"].isin(own["sensor"].unique())]
+        inspection = Inspection(own, known)
         findings += inspection.findings
         parts.append(inspection.mended() if inspection.findings else own)
     if findings or left_out or events is not read.events:
@@ -169,35 +163,20 @@ def _watts_as_switches(
     events: pd.DataFrame, sensors: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A plug on an appliance is ON while it draws clearly more than on standby."""
-    is_plug = (sensors["kind"] == "device") | (
-        (sensors["kind"] == "power") & (sensors["place"].map(kind_in) == "device")
-    )
-    plugs = events[events["sensor"].isin(sensors["sensor"][is_plug])]
-    codes, pairs = readings(plugs)
-    numbers = np.array([float(text) if NUMBER.fullmatch(text) else np.nan for _, text in pairs])
-    watts = pd.Series(numbers[codes], plugs.index).dropna()
-    by_plug = watts.groupby([plugs["episode"], plugs["sensor"]])
-    low, high = by_plug.transform("min"), by_plug.transform("max")
-    is_on = (watts > low + np.maximum(_IN_USE, 0.1 * (high - low)))[high - low > _IN_USE]
-    if is_on.empty:
+    is_appliance = (sensors["kind"] == "power") & (sensors["place"].map(kind_in) == "device")
+    is_plug = events["sensor"].isin(sensors["sensor"][is_appliance | (sensors["kind"] == "device")])
+    plugs = events.loc[is_plug & ~events["value"].isin(STATES), ["episode", "sensor", "value"]]
+    if plugs.empty:
         return events, sensors
-    is_same = is_on == is_on.groupby([plugs["episode"], plugs["sensor"]]).shift(fill_value=False)
-    events = events.assign(
-        value=is_on.map({True: "ON", False: "OFF"})
-        .astype("str")
-        .reindex(events.index)
-        .fillna(events["value"])
-    )
-    switched = sensors["sensor"].isin(plugs["sensor"][is_on.index])
-    return events.drop(is_on.index[is_same]), sensors.assign(
-        kind=sensors["kind"].mask(switched, "device")
-    )
-
-
-def _wordy(events: pd.DataFrame) -> set[str]:
-    """The sensors that say neither a state that we know nor a number."""
-    pairs = readings(events)[1]
-    return {name for name, _ in pairs} - {name for name, value in pairs if is_value(value)}
+    watts = pd.to_numeric(plugs["value"].astype("str"), errors="coerce").dropna()
+    plug = [plugs["episode"], plugs["sensor"]]
+    low, high = (watts.groupby(plug).transform(edge) for edge in ("min", "max"))
+    is_on = (watts > low + np.maximum(_IN_USE, 0.1 * (high - low)))[high - low > _IN_USE]
+    is_same = is_on == is_on.groupby(plug).shift(fill_value=False)
+    states = is_on.map({True: "ON", False: "OFF"}).astype("str").reindex(events.index)
+    events = events.assign(value=states.fillna(events["value"])).drop(is_on.index[is_same])
+    kinds = sensors["kind"].mask(sensors["sensor"].isin(plugs["sensor"][is_on.index]), "device")
+    return events, sensors.assign(kind=kinds)
 
 
 def _a_few(names: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""From the events as a file has them to episodes with clean values, labels and sensors."""
+"""From the events as a file has them to episodes that are in time order and labelled."""
 
 import re
 from pathlib import Path
@@ -7,28 +7,21 @@ import numpy as np
 import pandas as pd
 
 from dwellsim._base.errors import InputError
-from dwellsim.recording.annotations import read_annotations
-from dwellsim.recording.cleaning import clean_values, in_time_order, label_speller, oldest_first
-from dwellsim.recording.columns import readings, recoded, spread
-from dwellsim.recording.home_assistant import changes_only
-from dwellsim.recording.model import OTHER, Recording, Repairs, no_activities, run_numbers
-from dwellsim.recording.names import FINE_KINDS, kind_of_type
+from dwellsim.recording.cleaning import label_speller, oldest_first
+from dwellsim.recording.columns import recoded, spread
+from dwellsim.recording.formats.annotations import read_annotations
+from dwellsim.recording.model import OTHER, Log, Repairs, no_activities, run_numbers
 from dwellsim.recording.spans import spans_of_runs
 
-_ABOUT = ["kind", "room", "place", "title"]
-_TEXTS = ["sensor", "value", "label", "episode", "segment", "resident", *_ABOUT]
 _LABEL_ROW = re.compile(r"(?i)(START|STOP) *: *(.+)")
-_KIND_OF_VALUE = {"motion": "motion", "movement": "motion", "pressure": "pressure"}
 
 
-def as_episodes(events: pd.DataFrame, path: Path, repairs: Repairs) -> list[Recording]:
+def as_episodes(events: pd.DataFrame, path: Path, repairs: Repairs) -> list[Log]:
     """`events` has `time`, `sensor` and `value`, and whichever other columns its format has."""
-    for name in events.filter(_TEXTS):
+    for name in events.filter(["sensor", "value", "label", "episode", "segment", "resident"]):
         events[name] = recoded(events[name], label_speller() if name == "label" else str)
     for name in events.filter(["episode", "segment"]):
         _require_alike(events[name], path)
-    if "kind" in events:
-        events["kind"] = recoded(events["kind"], lambda text: kind_of_type(text, FINE_KINDS))
     if "segment" in events and "label" in events:
         segments = run_numbers(events["segment"])
         for line in events.index[run_numbers(events["segment"], events["label"]) != segments]:
@@ -46,27 +39,30 @@ def _require_alike(column: pd.Series, path: Path) -> None:
         raise InputError(cause, path, int(odd.index[0]))
 
 
-def _episode(events: pd.DataFrame, path: Path, repairs: Repairs) -> Recording:
+def _episode(events: pd.DataFrame, path: Path, repairs: Repairs) -> Log:
     has_times = events["time"].notna().any()
     events = oldest_first(events, path, repairs) if has_times else events
     if "annotation" in events:  # Marks pair up in the order of the lines.
         goes_back = events["time"].diff() < pd.Timedelta(0)
         repairs.add_lines("lines out of time order", path, events.index[goes_back])
     else:
-        events = _with_marks(in_time_order(events))
+        events = _with_marks(_in_time_order(events))
     spans = no_activities()
     if "annotation" in events:
         labels, spans = read_annotations(events["annotation"], events["time"], path, repairs)
         is_label = events["value"].str.match(_LABEL_ROW).astype(bool)
-        events = events.assign(label=labels.array)[~is_label]
+        events = _in_time_order(events.assign(label=labels.array)[~is_label])
     elif "label" not in events:
         events = events.assign(label=spread([OTHER], np.zeros(len(events), np.intp), events.index))
     elif has_times:
         spans = _spans_by_resident(events)
-    events = _told_apart(events)
-    sensors, events = _stated_sensors(events), clean_values(events, path, repairs)
-    events = changes_only(events, path, repairs) if "is_snapshot" in events else events
-    return Recording(events, sensors, spans)
+    return Log(path, events, spans)
+
+
+def _in_time_order(events: pd.DataFrame) -> pd.DataFrame:
+    """Sorting copies every column, so it is done only where it is needed."""
+    is_sorted = not (np.diff(events["time"]) < np.timedelta64(0)).any()
+    return events if is_sorted else events.sort_values("time", kind="stable")
 
 
 def _with_marks(events: pd.DataFrame) -> pd.DataFrame:
@@ -91,31 +87,3 @@ def _spans_by_resident(events: pd.DataFrame) -> pd.DataFrame:
         return spans_of_runs(events)
     people = events.loc[is_own, ["time", "label", "resident"]].groupby("resident")
     return pd.concat(spans_of_runs(own).assign(resident=name) for name, own in people)
-
-
-def _told_apart(events: pd.DataFrame) -> pd.DataFrame:
-    """A name may stand for several sensors: a motion and a light sensor, or one in each room."""
-    for column in events.filter(["kind", "room"]):
-        codes, pairs = readings(events, str(column))
-        table = pd.DataFrame(pairs, columns=["sensor", "word"]).assign(events=np.bincount(codes))
-        table = table[table["word"] != ""].sort_values("events", ascending=False, kind="stable")
-        # The busiest kind keeps the bare name. A name with a number is an id, wherever it is.
-        is_shared = table["sensor"].duplicated(keep="first" if column == "kind" else False)
-        if column == "room":
-            is_shared &= ~table["sensor"].str.contains(r"\d")
-        if shared := set(table.index[is_shared]):
-            names = ["_".join(pair) if at in shared else pair[0] for at, pair in enumerate(pairs)]
-            events = events.assign(sensor=spread(names, codes, events.index))
-    return events
-
-
-def _stated_sensors(events: pd.DataFrame) -> pd.DataFrame:
-    """What the file says of each sensor, with "" for the rest. A value may say the kind."""
-    about: dict[str, dict[str, str]] = {name: {} for name in sorted(events["sensor"].unique())}
-    for column in events.filter([*_ABOUT, "value"]):
-        for sensor, text in readings(events, str(column))[1]:
-            if column == "value":
-                text = _KIND_OF_VALUE.get(text.lower().removeprefix("no "), "")
-            if text:
-                about[sensor].setdefault("kind" if column == "value" else str(column), text)
-    return pd.DataFrame(about.values(), list(about), _ABOUT).reset_index(names="sensor")

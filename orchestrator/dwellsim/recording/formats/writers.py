@@ -3,30 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from dwellsim._base.files import without_formula
-from dwellsim.recording.casas import CLASSIC_IDS, kind_of_id
 from dwellsim.recording.columns import coded, combined, described, spread
+from dwellsim.recording.formats.casas import CLASSIC_IDS, kind_of_id
 from dwellsim.recording.lines import Field, joined_lines, text_field, time_fields
 from dwellsim.recording.model import OTHER, Recording
 from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
 
-_EVENTS_AT_ONCE = 100_000
 # What would split a CASAS line, run as a formula, or be taken for a remark, a value or an escape.
 _UNSAFE = re.compile(r"[\s,;\"%:]|^[-=+@#`']|^\d(?=\d*$)")
-
-
-def pieces(recording: Recording) -> Iterator[Recording]:
-    """Whole segments, so few at a time that their text takes little memory."""
-    segments = recording.events["segment"].to_numpy()
-    cuts = np.unique(np.searchsorted(segments, segments[::_EVENTS_AT_ONCE]))
-    for start, stop in pairwise([*cuts, len(segments)]):
-        yield replace(recording, events=recording.events.iloc[start:stop])
 
 
 def casas_logs(recording: Recording, *, commas: bool) -> Iterator[tuple[int, pa.Buffer]]:

@@ -203,6 +203,8 @@ def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:
     Lengths are taken to be exponential. Their mean is weighted by length, so that a burst of
     short ones counts little, and its uncertainty widens the tail (a Lomax distribution).
     """
+    if lengths.max(initial=0) < at_least:
+        return np.zeros(len(lengths), bool)
     ordered = np.sort(lengths[lengths > 0])
     total, squares = np.cumsum(ordered)[:-1], np.cumsum(ordered**2)[:-1]
     count, longer = 2 * total**2 / squares, ordered[1:]

@@ -1,0 +1,1 @@
+"""Each format of recording, read or written. `recording/reader.py` tells which a file has."""
