@@ -17,7 +17,7 @@ from dwellsim._base.files import MEGABYTE, replacing
 from dwellsim.dataset.recordings import by_episode, labelled_chunks
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.cleaning import STATES
-from dwellsim.recording.columns import end_to_end, recoded
+from dwellsim.recording.columns import concatenated, recoded
 from dwellsim.recording.formats import writers
 from dwellsim.recording.formats.aras_writer import aras_files
 from dwellsim.recording.labels import LabelSet
@@ -135,5 +135,5 @@ def _joined(chunks: list[Recording]) -> Recording:
     for name, column in chunks[0].events.items():
         parts = [chunk.events[name] for chunk in chunks]
         is_text = column.dtype == "category"
-        columns[name] = end_to_end(parts) if is_text else pd.concat(parts, ignore_index=True)
+        columns[name] = concatenated(parts) if is_text else pd.concat(parts, ignore_index=True)
     return replace(chunks[0], events=pd.DataFrame(columns))

@@ -35,7 +35,7 @@ def recoded(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
     return spread([change(value) for value in distinct], codes, column.index)
 
 
-def end_to_end(columns: Sequence[pd.Series]) -> pd.Series:
+def concatenated(columns: Sequence[pd.Series]) -> pd.Series:
     """The columns end to end, as one categorical column."""
     parts, texts = [], list[str]()
     for codes, own in map(coded, columns):

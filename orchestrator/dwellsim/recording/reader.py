@@ -13,7 +13,7 @@ import pandas as pd
 from dwellsim._base.errors import InputError
 from dwellsim.recording import sensor_table
 from dwellsim.recording.cleaning import clean_values
-from dwellsim.recording.columns import as_text, end_to_end, normalized, readings, recoded, spread
+from dwellsim.recording.columns import as_text, concatenated, normalized, readings, recoded, spread
 from dwellsim.recording.formats import home_assistant
 from dwellsim.recording.formats.aras import aras_days, read_aras
 from dwellsim.recording.formats.casas import read_casas
@@ -186,7 +186,7 @@ def _joined_events(episodes: list[Log]) -> pd.DataFrame:
     events["episode"] = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     for name in (name for name in _TEXTS if any(name in part for part in parts)):
         own = [part[name] if name in part else pd.Series("", part.index) for part in parts]
-        events[name] = end_to_end(own).array
+        events[name] = concatenated(own).array
     if "kind" in events:
         events["kind"] = recoded(events["kind"], lambda text: kind_of_type(text, FINE_KINDS))
     return events
