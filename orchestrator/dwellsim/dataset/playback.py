@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dwellsim._base.clock import SECOND
+from dwellsim._base.clock import SECOND, date_and_time
 from dwellsim._base.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class Playback:
         end: datetime | str | None = None,
         truth: bool = False,
     ) -> None:
-        self._start, self._end = _time(start) or datetime.min, _time(end) or datetime.max
+        self._start = date_and_time(start) or datetime.min
+        self._end = date_and_time(end) or datetime.max
         if speed is not None and not speed > 0:
             raise InputError("--speed must be above 0")
         if self._start >= self._end:
@@ -78,16 +79,6 @@ class Playback:
                 yield rows[row : min(row + _AT_ONCE, stop)]
             if stop < len(rows):
                 return
-
-
-def _time(given: datetime | str | None) -> datetime | None:
-    try:
-        moment = None if given is None else datetime.fromisoformat(str(given))
-    except ValueError:
-        raise InputError(f"{given!r} is not a time such as '2024-01-03 07:00'") from None
-    if moment and moment.tzinfo:
-        raise InputError(f"{given} has a time zone, and a dataset's times have none; leave it out")
-    return moment
 
 
 def _as_json(rows: pa.Table) -> list[str]:

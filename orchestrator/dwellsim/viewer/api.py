@@ -12,7 +12,7 @@ from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording, read_recording, read_timeline
-from dwellsim.recording.sources import MAX_MEGABYTES
+from dwellsim.recording.formats.sources import MAX_MEGABYTES
 from dwellsim.simulation.homefile import load_home
 from dwellsim.viewer.contents import EVERY_EPISODE, dataset_page, recording_page
 from dwellsim.viewer.figures import draw_episode, draw_home
