@@ -4,6 +4,7 @@ Each room stands alone. The figures are plausible for a heated home; none is fit
 """
 
 import math
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -51,10 +52,10 @@ class _Air(Model):
         rise = np.minimum(totals, self.MOST_RISE).astype(float)
         rates = [1 - math.exp(-_SAMPLE / time) for time in (self.RISE_TIME, self.FALL_TIME)]
         _lag(rise, rates[0], rates[1], self._rise)
-        daily = self.SWING * np.cos(2 * np.pi * (times - 16 * HOUR) / DAY)
-        weather = self.WEATHER * (2 * _wander(key(self.seed, self.sensor.kind), times, DAY) - 1)
+        daily, weather = _outdoors(key(self.seed, self.sensor.kind), trace.start, trace.end)
+        levels = self._usual + self.SWING * daily + self.WEATHER * weather + rise
         _clear_cause(causes, totals == 0)
-        return self.readings(times, self._usual + daily + weather + rise, self.STEP, causes)
+        return self.readings(times, levels, self.STEP, causes)
 
 
 class Temperature(_Air):
@@ -94,6 +95,13 @@ class Illuminance(Model):
         clear = 0.3 + 0.7 * _wander(key(self.seed, "cloud"), times, 3 * HOUR)
         _clear_cause(causes, causes["time"] != times)
         return self.readings(times, lamps + self._noon * sun * clear, self._STEP, causes)
+
+
+@lru_cache(maxsize=2)
+def _outdoors(stream_key: int, start: int, end: int) -> tuple[Array, Array]:
+    """The daily swing and the weather at each sample, from -1 to 1. A home's sensors share them."""
+    times = np.arange(start + -start % _SAMPLE, end, _SAMPLE)
+    return np.cos(2 * np.pi * (times - 16 * HOUR) / DAY), 2 * _wander(stream_key, times, DAY) - 1
 
 
 def _wander(stream_key: int, times: Array, period: int) -> Array:

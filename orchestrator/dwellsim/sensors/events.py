@@ -17,6 +17,7 @@ FAULT, PET = -2, -3
 _NEVER = 1 << 62
 _LINGER = 1000  # Milliseconds for which a sensor still senses a movement that has stopped.
 MOST_BODIES = 64  # Residents, visitors and a pet. Each number in `resident` is below this.
+PET_BODY = MOST_BODIES - 1  # Its number in spans.
 DRAWS = 128  # The length of a table of times to draw from.
 
 # `reading` has a meaning only where `value` is NUMBER.

@@ -23,7 +23,7 @@ from dwellsim.sensors.channel import (
     Delivery,
     transmit,
 )
-from dwellsim.sensors.events import EVENT, FAULT, NUMBER, ON, PET
+from dwellsim.sensors.events import EVENT, FAULT, NUMBER, ON, PET, PET_BODY
 from dwellsim.sensors.faults import Faults
 from dwellsim.sensors.kinds import extra_pulses, find_kind, reports_numbers
 from dwellsim.sensors.model import draws
@@ -73,7 +73,7 @@ class FaultySensing(Sensing):
             # A simulator's own sensors know nothing of the pet, so the trace stands in for them.
             trace = replace(trace, spans=joined(trace.spans, spans), report=Report())
         events = super().feed(trace)
-        events["resident"][events["resident"] == pet.BODY] = PET
+        events["resident"][events["resident"] == PET_BODY] = PET
 
         periods = self._periods(trace)
         marks = joined(self._marks, _marks_of(periods), self._chatter(events))
@@ -96,7 +96,7 @@ class FaultySensing(Sensing):
         if not self._pet:
             return stimuli
         is_noticed = draws(self._pet_key, stimuli["start"]) < self._sees_pet[stimuli["sensor"]]
-        return stimuli.compress(is_noticed | (stimuli["resident"] != pet.BODY))
+        return stimuli.compress(is_noticed | (stimuli["resident"] != PET_BODY))
 
     def _periods(self, trace: Trace) -> Array:
         """A FAULT_ROW record for each period of a fault that starts in the chunk."""

@@ -6,9 +6,8 @@ from dwellsim._base.randomness import key, stream
 from dwellsim.engine.driver import Driver
 from dwellsim.engine.script import NONE, Script, Step, Verb
 from dwellsim.home.model import PRIVATE_ROOMS, Home
-from dwellsim.sensors.events import MOST_BODIES
+from dwellsim.sensors.events import PET_BODY
 
-BODY = MOST_BODIES - 1  # Its number in spans.
 _PACE, _SNIFFING, _ASLEEP = 0.8, 0.3, 0.001
 _ACTIVITIES = ("roam", "rest")
 
@@ -32,7 +31,7 @@ class Roaming:
             roams += trace.activities[is_roam][["start", "end"]].tolist()
             spans.append(trace.spans)
         rows = joined(*spans)
-        rows["resident"], rows["step"], rows["activity"] = BODY, NONE, NONE
+        rows["resident"], rows["step"], rows["activity"] = PET_BODY, NONE, NONE
         return rows, roams
 
     def _day(self, midnight: int) -> Script:

@@ -7,19 +7,22 @@ since the sample before. Only the samples during and just after a move are looke
 
 import math
 
-from dwellsim._base.compiled import Array, Record, kernel
-from dwellsim.sensors.events import add_stimulus
+from dwellsim._base.compiled import Array, Record, kernel, record_type
+from dwellsim.sensors.events import PET_BODY, add_stimulus
 
 RADIUS = 5.0
 SAMPLE_INTERVAL = 200  # Milliseconds.
 LEAST_MOVEMENT = 0.1
 
+# A motion sensor, and its latest stimulus: its row, when it ends and whose it is.
+WATCHER = record_type(sensor="i8", x="f8", y="f8", z="f8", row="i8", end="i8", resident="i8")
+
 
 @kernel
-def stimulate(
-    spans: Array, sensors: Array, positions: Array, window: tuple[int, int], stimuli: Array
-) -> int:
-    """`spans` are ordered by resident, then time. `positions` has a row for each of `sensors`."""
+def stimulate(spans: Array, watchers: Array, window: tuple[int, int], stimuli: Array) -> int:
+    """`spans` are ordered by resident, then time."""
+    for watcher in watchers:
+        watcher.end = -1
     count, sampled_to = 0, -1
     for index in range(len(spans)):
         span = spans[index]
@@ -39,16 +42,23 @@ def stimulate(
             )
             if math.sqrt((x - x0) ** 2 + (y - y0) ** 2 + (z - z0) ** 2) <= LEAST_MOVEMENT:
                 continue
-            for row in range(len(sensors)):
-                east, up, north = (
-                    x - positions[row, 0],
-                    y - positions[row, 1],
-                    z - positions[row, 2],
-                )
+            for watcher in watchers:
+                east, up, north = x - watcher.x, y - watcher.y, z - watcher.z
                 if math.sqrt(east * east + up * up + north * north) <= RADIUS:
-                    count = add_stimulus(
-                        stimuli, count, sensors[row], time, time + SAMPLE_INTERVAL, now
-                    )
+                    count = _sight(watcher, time, now, stimuli, count)
+    return count
+
+
+@kernel
+def _sight(watcher: Record, time: int, span: Record, stimuli: Array, count: int) -> int:
+    """A run of samples is one stimulus, but for a pet, which a sensor may miss at each of them."""
+    goes_on = watcher.end == time and watcher.resident == span.resident != PET_BODY
+    watcher.end, watcher.resident = time + SAMPLE_INTERVAL, span.resident
+    if not goes_on:
+        watcher.row = count
+        return add_stimulus(stimuli, count, watcher.sensor, time, watcher.end, span)
+    if watcher.row < len(stimuli):
+        stimuli[watcher.row].end = watcher.end
     return count
 
 

@@ -131,13 +131,11 @@ class Sensing:
             doors = self._door_history(changes)
             scene = partial(pir.Scene, self._views, self._circuits, doors, self._movements, window)
             return self._collect(lambda out: pir.stimulate(spans, scene(out)), 6 * len(spans))
-        motion = {n: s.position for n, s in enumerate(self._home.sensors) if s.kind == "motion"}
-        numbers, positions = np.array(list(motion), int), np.array(list(motion.values()), float)
+        sensors = enumerate(self._home.sensors)
+        rows = [(number, *s.position, 0, 0, 0) for number, s in sensors if s.kind == "motion"]
+        watchers = np.array(rows, radius.WATCHER)
         spans = spans.take(spans["resident"].argsort(kind="stable"))
-        return self._collect(
-            lambda out: radius.stimulate(spans, numbers, positions.reshape(-1, 3), window, out),
-            20 * len(spans),
-        )
+        return self._collect(partial(radius.stimulate, spans, watchers, window), 6 * len(spans))
 
     def _collect(self, fill: Callable[[Array], int], guess: int) -> Array:
         stimuli = np.empty(guess, STIMULUS)
