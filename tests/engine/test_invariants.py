@@ -4,7 +4,7 @@ import pickle
 from functools import cache
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from dwellsim._base.clock import DAY, DEFAULT_START, HOUR
@@ -134,6 +134,7 @@ def check_labels(trace, residents=None):
                 assert up <= max(90, 0.2 * seconds), name
 
 
+@example((24808, 6))  # With no medicine to fetch, only a task of chance leads into the room.
 @given(households)
 def test_a_label_is_true_of_the_body(household):
     check_labels(episode(*household)[1])

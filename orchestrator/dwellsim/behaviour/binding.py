@@ -78,8 +78,9 @@ class StepTable:
             [(n, task.chance, last) for task in tasks if (n := self._bound(task, room, roles)) >= 0]
             for tasks, last in ((recipe.begin, False), (recipe.end, True))
         )
-        if not opening and room != OUTSIDE and not recipe.during and not recipe.needs:
-            opening = [(self._task([self._go_into(room)]), 1.0, False)]
+        is_led_in = recipe.during or recipe.needs or any(chance == 1 for _, chance, _ in opening)
+        if room != OUTSIDE and not is_led_in:
+            opening.insert(0, (self._task([self._go_into(room)]), 1.0, False))
         return self._part(
             [*opening, (DURING, 1.0, False), *closing], self._menu(recipe, room, roles)
         )

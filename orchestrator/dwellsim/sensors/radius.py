@@ -6,8 +6,12 @@ since the sample before. Only the samples during and just after a move are looke
 """
 
 import math
+from collections.abc import Mapping
+
+import numpy as np
 
 from dwellsim._base.compiled import Array, Record, kernel, record_type
+from dwellsim.home.model import Point
 from dwellsim.sensors.events import PET_BODY, add_stimulus
 
 RADIUS = 5.0
@@ -15,7 +19,12 @@ SAMPLE_INTERVAL = 200  # Milliseconds.
 LEAST_MOVEMENT = 0.1
 
 # A motion sensor, and its latest stimulus: its row, when it ends and whose it is.
-WATCHER = record_type(sensor="i8", x="f8", y="f8", z="f8", row="i8", end="i8", resident="i8")
+_WATCHER = record_type(sensor="i8", x="f8", y="f8", z="f8", row="i8", end="i8", resident="i8")
+
+
+def new_watchers(positions: Mapping[int, Point]) -> Array:
+    """From the position of each motion sensor, by its number."""
+    return np.array([(number, *at, 0, 0, 0) for number, at in positions.items()], _WATCHER)
 
 
 @kernel

@@ -132,8 +132,7 @@ class Sensing:
             scene = partial(pir.Scene, self._views, self._circuits, doors, self._movements, window)
             return self._collect(lambda out: pir.stimulate(spans, scene(out)), 6 * len(spans))
         sensors = enumerate(self._home.sensors)
-        rows = [(number, *s.position, 0, 0, 0) for number, s in sensors if s.kind == "motion"]
-        watchers = np.array(rows, radius.WATCHER)
+        watchers = radius.new_watchers({n: s.position for n, s in sensors if s.kind == "motion"})
         spans = spans.take(spans["resident"].argsort(kind="stable"))
         return self._collect(partial(radius.stimulate, spans, watchers, window), 6 * len(spans))
 

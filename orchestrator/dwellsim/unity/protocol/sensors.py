@@ -54,13 +54,14 @@ def _motion_events(sensors: wire.Sensors, track: wire.Track) -> list[wire.Sensor
     spans["start"], spans["end"] = np.arange(count) * SAMPLE_MS, following * SAMPLE_MS
     spans["x0"], spans["y0"], spans["z0"] = xyz.T
     spans["x1"], spans["y1"], spans["z1"] = xyz[following].T
-    places = np.array([(s.position.x, s.position.y, s.position.z) for s in sensors.motion])
+    places = {n: (s.position.x, s.position.y, s.position.z) for n, s in enumerate(sensors.motion)}
     stimuli = np.empty(count * len(places), STIMULUS)
     window = (0, count * SAMPLE_MS)
-    found = radius.stimulate(spans, np.arange(len(places)), places.reshape(-1, 3), window, stimuli)
+    found = radius.stimulate(spans, radius.new_watchers(places), window, stimuli)
 
     is_on = np.zeros((count + 1, len(places)), bool)
-    is_on[stimuli["start"][:found] // SAMPLE_MS, stimuli["sensor"][:found]] = True
+    for start, end, sensor in stimuli[:found][["start", "end", "sensor"]].tolist():
+        is_on[start // SAMPLE_MS : end // SAMPLE_MS, sensor] = True
     return [
         wire.SensorEvent(
             time_ms=track.start_ms + sample * SAMPLE_MS,
