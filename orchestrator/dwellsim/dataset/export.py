@@ -22,6 +22,7 @@ from dwellsim.recording.formats import writers
 from dwellsim.recording.formats.aras_writer import aras_files
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.lines import csv_pieces
+from dwellsim.recording.sentences import MAX_EVENTS
 
 if TYPE_CHECKING:
     from dwellsim.dataset.reader import Dataset
@@ -60,12 +61,12 @@ def export(dataset: "Dataset", form: str, labels: LabelSet | None, out: Path) ->
     result = Exported(Counter(dict.fromkeys(labels.names if labels else (), 0)))
     chunks = _counted(labelled_chunks(dataset, labels, by_cause=form == "csv"), form, result)
     with replacing(out) as staged:
-        _write(_pieces(chunks, form, labels, len(dataset.episodes) > 1, result), staged)
+        _write(_pieces(chunks, form, labels, len(dataset.episodes) > 1), staged)
     return result
 
 
 def _pieces(
-    chunks: Iterable[Recording], form: str, labels: LabelSet | None, several: bool, result: Exported
+    chunks: Iterable[Recording], form: str, labels: LabelSet | None, several: bool
 ) -> Iterator[tuple[Path, bytes]]:
     """The text in order, with where each piece goes. Only a table has a column for the episode."""
     if form == "aras":
@@ -73,17 +74,14 @@ def _pieces(
             for name, text in aras_files(own, labels.names if labels else None):
                 yield Path(f"episode-{episode}" * several, name), text
     elif form in _CASAS_SUFFIXES:
-        for chunk in _whole_segments(chunks):
+        for chunk in _whole_runs(chunks):
             for episode, text in writers.casas_logs(chunk, commas=form == "casas-csv"):
                 yield Path(f"episode-{episode}{_CASAS_SUFFIXES[form]}" * several), text
     else:
-        for number, chunk in enumerate(_whole_segments(chunks) if form == "tdost" else chunks):
-            table = _TABLES[form](chunk)
-            if labels and labels.other != OTHER:
-                table["label"] = recoded(
-                    table["label"], lambda n: labels.other if n == OTHER else n
-                )
-            result.left_out += len(chunk.events) - len(table)
+        other = labels.other if labels else OTHER
+        for number, table in enumerate(map(_TABLES[form], chunks)):
+            if other != OTHER:
+                table["label"] = recoded(table["label"], lambda n: other if n == OTHER else n)
             yield from ((Path(), text) for text in csv_pieces(table, header=not number))
 
 
@@ -104,36 +102,39 @@ def _write(pieces: Iterable[tuple[Path, bytes]], out: Path) -> None:
 
 
 def _counted(chunks: Iterable[Recording], form: str, result: Exported) -> Iterator[Recording]:
-    latest = -1
+    """Count into `result`. For TDOST, also keep only the start of each segment."""
+    latest, seen = -1, 0  # The last segment so far, and its number of events.
     for chunk in chunks:
-        segments = chunk.events["segment"].to_numpy()
-        counts = chunk.events["label"][np.diff(segments, prepend=latest) != 0].value_counts()
+        events, segments = chunk.events, chunk.events["segment"].to_numpy()
+        counts = events["label"][np.diff(segments, prepend=latest) != 0].value_counts()
         result.segments.update({str(name): count for name, count in counts.items() if count})
-        result.events, latest = result.events + len(segments), segments[-1]
         if form == "aras":
-            result.left_out += int((~chunk.events["value"].isin(STATES)).sum())
+            result.left_out += int((~events["value"].isin(STATES)).sum())
+        elif form == "tdost":
+            before = np.arange(len(events)) - segments.searchsorted(segments)
+            before += seen * (segments == latest)
+            chunk, seen = replace(chunk, events=events[before < MAX_EVENTS]), before[-1] + 1
+            result.left_out += len(events) - len(chunk.events)
+        result.events, latest = result.events + len(events), segments[-1]
         yield chunk
 
 
-def _whole_segments(chunks: Iterable[Recording]) -> Iterator[Recording]:
-    """Hold back each chunk's last segment, which may go on in the next."""
-    held: list[Recording] = []
+def _whole_runs(chunks: Iterable[Recording]) -> Iterator[Recording]:
+    """Hold back a chunk's last run of a label, which may go on in the next. Other has no marks."""
+    held = pd.DataFrame()
     for chunk in chunks:
-        segments = chunk.events["segment"].to_numpy()
-        first, last = np.searchsorted(segments, [segments[0] + 1, segments[-1]])
-        if last:
-            yield _joined([*held, replace(chunk, events=chunk.events[:first])])
-            held = []
-        if first < last:
-            yield replace(chunk, events=chunk.events[first:last])
-        held.append(replace(chunk, events=chunk.events[last:]))
-    yield _joined(held)
+        events = chunk.events if held.empty else _followed_by(held, chunk.events)
+        segments, is_other = events["segment"].to_numpy(), events["label"].iloc[-1] == OTHER
+        cut = len(events) if is_other else segments.searchsorted(segments[-1])
+        held = events[cut:]
+        if cut:
+            yield replace(chunk, events=events[:cut])
+    if len(held):
+        yield replace(chunk, events=held)
 
 
-def _joined(chunks: list[Recording]) -> Recording:
-    columns = {}
-    for name, column in chunks[0].events.items():
-        parts = [chunk.events[name] for chunk in chunks]
-        is_text = column.dtype == "category"
-        columns[name] = concatenated(parts) if is_text else pd.concat(parts, ignore_index=True)
-    return replace(chunks[0], events=pd.DataFrame(columns))
+def _followed_by(*tables: pd.DataFrame) -> pd.DataFrame:
+    """`pd.concat` would turn categories that differ into a string for each row."""
+    texts = tables[0].select_dtypes("category").columns
+    rest = pd.concat((table.drop(columns=texts) for table in tables), ignore_index=True)
+    return rest.assign(**{name: concatenated([table[name] for table in tables]) for name in texts})

@@ -152,16 +152,13 @@ def _annotated(
 
 
 def _sensors(dataset: "Dataset", episodes: range) -> pd.DataFrame:
-    rows = pa.concat_tables(dataset.batches("sensors", episodes))
-    names = ("sensor", "kind", "room", "object")
-    texts = [[text or "" for text in rows[name].to_pylist()] for name in names]
+    rows = dataset.arrow("sensors", episodes)
+    texts = [rows[name].fill_null("").to_numpy() for name in ("sensor", "kind", "room", "object")]
+    homes = rows["episode"].to_numpy()
     if "outer_door" in rows.column_names:  # Release 0.1 did not record it.
-        texts[3] = door_places(
-            texts[3], rows["outer_door"].to_pylist(), rows["episode"].to_pylist()
-        )
+        texts[3] = door_places(texts[3], rows["outer_door"].to_numpy(), homes)
     sensors = pd.DataFrame(np.array(texts, object).T, columns=SENSOR_COLUMNS, dtype=object)
-    sensors["episode"] = rows["episode"].to_numpy()
-    return sensors
+    return sensors.assign(episode=homes)
 
 
 def _frame(tables: Iterable[pa.Table]) -> pd.DataFrame:

@@ -160,10 +160,9 @@ def stuck(switch: Switch, switches: list[Switch]) -> Array:
     lengths = switch.lengths * switch.on
     if switch.may_be_left_open or (switch.is_shut_door and not switch.is_way_out):
         spells = sum((s.active > 2 * HOUR).sum() for s in switches if s.may_be_left_open)
-        has_history = switch.may_be_left_open or len(switch.active) > 30
-        if (switch.active > 2 * HOUR).sum() > 1 or not has_history:
-            return np.zeros(len(lengths), bool)
-        if spells > 4 and switch.may_be_left_open:  # These people leave things open.
+        # Some people leave cupboards open, and a door's habit shows only after many uses.
+        is_telling = spells <= 4 if switch.may_be_left_open else len(switch.active) > 30
+        if not is_telling or (switch.active > 2 * HOUR).sum() > 1:
             return np.zeros(len(lengths), bool)
         return np.asarray(lengths > (2 if spells < 2 else 14) * HOUR)
     if switch.is_motion or (switch.is_used_briefly and switch.is_on_a(_APPLIANCE)):
@@ -191,10 +190,7 @@ def silent(switch: Switch, slots: Array, at_least: float) -> Array:
     pauses = np.diff(edges, prepend=0, append=len(slots)).astype(float)
     has_history = np.count_nonzero(pauses) > (3 if is_steady else 5)
     chance = 1e-4 if not is_steady else 1e-2 if switch.is_motion else 1e-3
-    is_odd = outliers(pauses, at_least, chance)
-    if switch.kind == "device" and switch.is_on_a(f"{_APPLIANCE}|coffee|shower"):
-        is_odd[-1] = outliers(pauses, at_least, 0.05)[-1]  # Few give up their kettle for good.
-    return np.asarray(is_odd & has_history)
+    return np.asarray(outliers(pauses, at_least, chance) & has_history)
 
 
 def outliers(lengths: Array, at_least: float, chance: float = 1e-3) -> Array:

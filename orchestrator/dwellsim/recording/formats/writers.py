@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from dwellsim.recording.columns import coded, combined, described, spread
 from dwellsim.recording.formats.casas import CLASSIC_IDS, kind_of_id
 from dwellsim.recording.lines import Field, joined_lines, text_field, time_fields
 from dwellsim.recording.model import OTHER, Recording
-from dwellsim.recording.sentences import MAX_EVENTS, basic_sentences, temporal_sentences
+from dwellsim.recording.sentences import basic_sentences, temporal_sentences
 
 # What would split a CASAS line, run as a formula, or be taken for a remark, a value or an escape.
 _UNSAFE = re.compile(r"[\s,;\"%:]|^[-=+@#`']|^\d(?=\d*$)")
@@ -89,7 +88,5 @@ def segment_table(recording: Recording) -> pd.DataFrame:
 
 
 def tdost_table(recording: Recording) -> pd.DataFrame:
-    starts = replace(recording, events=recording.events.groupby("segment").head(MAX_EVENTS))
-    basic = basic_sentences(starts)
-    temporal = temporal_sentences(starts)
-    return segment_table(starts).assign(basic=basic, temporal=temporal)
+    basic, temporal = basic_sentences(recording), temporal_sentences(recording)
+    return segment_table(recording).assign(basic=basic, temporal=temporal)
