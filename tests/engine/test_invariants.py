@@ -36,7 +36,7 @@ def start(seed, residents):
 @cache
 def episode(seed, residents):
     home, planner, driver = start(seed, residents)
-    return home, driver.run(planner.plan(DAYS), DAYS * DAY, last=True)
+    return home, driver.run(planner.script(planner.schedules(DAYS)), DAYS * DAY, last=True)
 
 
 def each_resident(rows):
@@ -151,7 +151,7 @@ def test_someone_whose_seat_is_taken_is_labelled_as_waiting():
     last = each_resident(trace.activities)[3][-1]
     assert (trace.activity_names[last["activity"]], last["start"]) == ("wait", HOUR // 2)
     driver = Driver(home, [1.0] * 4, planner.starts_at)
-    check_labels(driver.run(planner.plan(2), 2 * DAY, last=True))
+    check_labels(driver.run(planner.script(planner.schedules(2)), 2 * DAY, last=True))
 
 
 @given(households, motions)
@@ -194,7 +194,7 @@ def test_events_do_not_depend_on_where_the_trace_is_cut(household, motion, cuts)
     walks = episode(*household)[1].spans
     walks = walks[walks["posture"] == Posture.WALKING]
     cuts = sorted({*cuts, *(int(walks["start"][cut % len(walks)]) + 150 for cut in cuts)})
-    script, stretches = planner.plan(DAYS), []
+    script, stretches = planner.script(planner.schedules(DAYS)), []
     for cut in [cut for cut in cuts if cut < DAYS * DAY - 12 * HOUR] + [DAYS * DAY]:
         stretches.append(driver.run(script, cut, last=cut == DAYS * DAY))
         script = Script.of([], strict=False)
@@ -215,9 +215,11 @@ def test_adding_a_sensor_changes_no_other_sensors_events(household):
 
 def test_a_pickled_planner_and_driver_carry_on_the_same():
     _, planner, driver = start(5, 2)
-    driver.run(planner.plan(2), 2 * DAY)
+    driver.run(planner.script(planner.schedules(2)), 2 * DAY)
     copies = pickle.loads(pickle.dumps((planner, driver)))
-    first, second = (d.run(p.plan(2), 4 * DAY).spans for p, d in [(planner, driver), copies])
+    first, second = (
+        d.run(p.script(p.schedules(2)), 4 * DAY).spans for p, d in [(planner, driver), copies]
+    )
     np.testing.assert_array_equal(first, second)
 
 
@@ -244,7 +246,7 @@ def naive_radius_events(home, trace):
 @settings(max_examples=10)
 def test_the_radius_sensor_equals_a_naive_sampler(household):
     home, planner, driver = start(*household)
-    trace = driver.run(planner.plan(1), DAY, last=True)
+    trace = driver.run(planner.script(planner.schedules(1)), DAY, last=True)
     events = Sensing(home, "radius", 0).feed(trace)
     found = [
         (time, sensor, VALUES[value])

@@ -22,7 +22,7 @@ def lived(days, residents=1):
     people = invent_household(3, [Persona(age=75, takes_medicine=True)] * residents)
     planner = BuiltinPlanner(FLAT, people, load_recipes(), 3, DEFAULT_START)
     driver = Driver(FLAT, [person.pace for person in people], planner.starts_at, 3)
-    return driver.run(planner.plan(days), days * DAY, last=True)
+    return driver.run(planner.script(planner.schedules(days)), days * DAY, last=True)
 
 
 def fed_in_stretches(sensing, trace, cuts):

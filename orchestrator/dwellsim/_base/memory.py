@@ -1,11 +1,10 @@
-"""Keeping the management of memory from taking a sixth of a run's time."""
+"""Spending less time on managing memory."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-
-import numpy as np
 
 
 @contextmanager
@@ -26,4 +25,10 @@ def keep_freed_memory() -> None:
 
     The GNU one keeps up to twice the largest block that has been freed, if that is under 32 MB.
     """
-    np.empty(30_000_000, np.uint8)
+    bytes(30_000_000)
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Looking for garbage while importing and at exit takes 0.2 s."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

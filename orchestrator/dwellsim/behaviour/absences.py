@@ -10,7 +10,7 @@ from dwellsim.behaviour.diary import Diary
 from dwellsim.behaviour.persona import ADULT, Persona
 from dwellsim.behaviour.time_use import quantile
 
-Span = tuple[float, float]
+Interval = tuple[float, float]
 
 _DAYS_OFF = 0.04  # The share of working days.
 _SHORTEST_STAY = 10 * MINUTE  # At home. Absences that are closer are one.
@@ -23,7 +23,7 @@ def is_free_day(person: Persona, weekday: int) -> bool:
     return weekday >= (5 if person.works == "no" else person.work_days)
 
 
-def usual_shift(person: Persona, day: int, first_weekday: int) -> Span | None:
+def usual_shift(person: Persona, day: int, first_weekday: int) -> Interval | None:
     """The hours of work on a day. Those that start just after midnight count to the day before."""
     week, weekday = divmod(first_weekday + day, 7)
     if person.works == "no" or is_free_day(person, weekday):
@@ -33,7 +33,7 @@ def usual_shift(person: Persona, day: int, first_weekday: int) -> Span | None:
     return start, start + (ends - starts) % DAY
 
 
-def draw_shift(diary: Diary, day: int, first_weekday: int) -> Span | None:
+def draw_shift(diary: Diary, day: int, first_weekday: int) -> Interval | None:
     usual = usual_shift(diary.person, day, first_weekday)
     if usual is None or diary.random.random() < _DAYS_OFF:
         return None
@@ -41,7 +41,9 @@ def draw_shift(diary: Diary, day: int, first_weekday: int) -> Span | None:
     return start, max(diary.around(usual[1]), start + 30 * MINUTE)
 
 
-def draw_outings(diary: Diary, bedtime: float, work: Span | None, is_free: bool) -> list[Span]:
+def draw_outings(
+    diary: Diary, bedtime: float, work: Interval | None, is_free: bool
+) -> list[Interval]:
     """Trips out for someone who is up from now until `bedtime`. An evening out runs on past it."""
     person, usual, random = diary.person, diary.usual, diary.random
     rate = person.outings
@@ -75,12 +77,12 @@ def draw_nights(random: Random) -> int:
     return random.choices([1, 2, 3], _SHORT_TRIPS)[0]
 
 
-def overlaps(span: Span, others: Sequence[Span], margin: float = 0) -> bool:
+def overlaps(span: Interval, others: Sequence[Interval], margin: float = 0) -> bool:
     return any(span[0] < end + margin and start < span[1] + margin for start, end in others)
 
 
-def merged(spans: Sequence[Span]) -> list[Span]:
-    found: list[Span] = []
+def merged(spans: Sequence[Interval]) -> list[Interval]:
+    found: list[Interval] = []
     for start, end in sorted(spans):
         if found and start < found[-1][1] + _SHORTEST_STAY:
             found[-1] = (found[-1][0], max(found[-1][1], end))
@@ -89,10 +91,10 @@ def merged(spans: Sequence[Span]) -> list[Span]:
     return found
 
 
-def all_out(absences: Sequence[Sequence[Span]]) -> list[Span]:
+def all_out(absences: Sequence[Sequence[Interval]]) -> list[Interval]:
     """The times that are among everyone's absences."""
 
-    def both(first: Sequence[Span], second: Sequence[Span]) -> list[Span]:
+    def both(first: Sequence[Interval], second: Sequence[Interval]) -> list[Interval]:
         pairs = ((max(a[0], b[0]), min(a[1], b[1])) for a in first for b in second)
         return [(start, end) for start, end in pairs if start < end]
 

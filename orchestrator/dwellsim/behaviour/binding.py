@@ -41,7 +41,6 @@ class StepTable:
     def __init__(self, household: Household) -> None:
         self._household, self._home = household, household.home
         self._random = stream(household.seed, "objects")
-        self._numbers = {name: number for number, name in enumerate(household.recipes)}
         self._known: dict[tuple[object, ...], int] = {}
         self._alternatives: dict[tuple[object, ...], list[int]] = {}
         self._steps, self._new_steps = np.empty(0, STEP), list[_Row]()
@@ -110,7 +109,8 @@ class StepTable:
             shut = [self._index(door) for door in doors if "CAN_OPEN" in door.properties]
             return self._single([_row(Verb.CLOSE, door, OWN, self._claim(end)) for door in shut])
         route, steps, room = self._household.routes[start][end], list[_Row](), start
-        walking = self._numbers["move_between_rooms"] if walk is None else walk
+        numbers = self._household.activity_index
+        walking = numbers["move_between_rooms"] if walk is None else walk
         for number, doorway in enumerate(route):
             door, room = self._home.object(doorway.object), doorway.beyond(room)
             index, is_last = self._index(door), room == end
@@ -129,7 +129,7 @@ class StepTable:
                 steps += [_row(verb, index, walking) for verb in verbs]
             rise = 0 if is_last else route[number + 1].storey - doorway.storey
             if rise and walk is None:
-                climbing = self._numbers["go_upstairs" if rise > 0 else "go_downstairs"]
+                climbing = numbers["go_upstairs" if rise > 0 else "go_downstairs"]
                 top = self._home.object_index[route[number + 1].object]
                 if not steps or steps[-1][1] != index:
                     steps.append(_row(Verb.WALK, index, walking))

@@ -9,7 +9,7 @@ from dwellsim._base.errors import InputError
 from dwellsim._base.randomness import stream, weighted
 from dwellsim.behaviour.absences import (
     NIGHTS_A_TRIP,
-    Span,
+    Interval,
     all_out,
     draw_nights,
     draw_outings,
@@ -65,7 +65,7 @@ class BuiltinPlanner(Planner):
         self._togetherness = self._random.uniform(0.9 if is_close else 0, 1.25)
         self._is_asleep = [True] * len(people)  # Otherwise they are on their way back from a trip.
         self._ill_until = [0] * len(people)
-        self._earlier_shifts: list[Span | None] = [None] * len(people)
+        self._earlier_shifts: list[Interval | None] = [None] * len(people)
         self._shifts = self._draw_shifts(0)
         for resident, diary in enumerate(self._diaries):
             is_free = is_free_day(diary.person, self._first_weekday)
@@ -100,7 +100,7 @@ class BuiltinPlanner(Planner):
                 nursery if resident == nurse else None,
             )
 
-    def _draw_shifts(self, day: int) -> list[Span | None]:
+    def _draw_shifts(self, day: int) -> list[Interval | None]:
         """A day ahead, since they set the alarm. Whoever is ill has none."""
         shifts = []
         for resident, diary in enumerate(self._diaries):
@@ -118,7 +118,7 @@ class BuiltinPlanner(Planner):
             spans += all_out([self._settled_absences(adult) for adult in self._adults])
         return min(start for start, _ in spans if start >= day * DAY + HOUR)
 
-    def _settled_absences(self, resident: int) -> list[Span]:
+    def _settled_absences(self, resident: int) -> list[Interval]:
         """A trip that they are on, and the latest two shifts: one may run on into the morning."""
         diary, shifts = self._diaries[resident], (self._earlier_shifts, self._shifts)
         works_away = diary.person.works == "away"

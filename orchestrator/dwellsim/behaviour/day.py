@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE
-from dwellsim.behaviour.absences import Span, is_free_day, merged, overlaps
+from dwellsim.behaviour.absences import Interval, is_free_day, merged, overlaps
 from dwellsim.behaviour.diary import Appointment, Diary, Item, squeezed, total
 from dwellsim.behaviour.persona import time_awake
 from dwellsim.behaviour.time_use import quantile
@@ -25,10 +25,10 @@ class DayPlan:
         late_night = 0.5 * person.weekend_lie_in * MINUTE * self._tomorrow_is_free
         usual_bedtime = self.midnight + person.wakes + time_awake(person)
         self.bedtime = diary.around(usual_bedtime + late_night, 1.1)
-        self.absences: list[Span] = []
+        self.absences: list[Interval] = []
         self.returns_awake = False  # From a last absence that takes in the night.
         self.appointments: list[Appointment] = []
-        self._meals: list[Span] = []
+        self._meals: list[Interval] = []
 
     def is_free(self, start: float, end: float) -> bool:
         is_up = self.diary.now < start and end < self.bedtime

@@ -38,7 +38,3 @@ class Planner(ABC):
         """The steps of what `schedules` gave, which stages may have edited since."""
         parts = [writer.write(s) for writer, s in zip(self.writers, schedules, strict=True)]
         return Script(joined(*parts), tuple(self.household.recipes), strict=False)
-
-    def plan(self, days: int) -> Script:
-        """The steps of the next days, as they are planned."""
-        return self.script(self.schedules(days))

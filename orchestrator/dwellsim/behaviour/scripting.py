@@ -59,7 +59,7 @@ class Scriptwriter:
     def __init__(self, territory: Territory, table: StepTable) -> None:
         household, self._person = territory.household, territory.person
         self.territory, self._table, self._home = territory, table, household.home
-        self._numbers = {name: number for number, name in enumerate(household.recipes)}
+        self._numbers = household.activity_index
         self._nearby = {name for name, recipe in household.recipes.items() if recipe.nearby}
         self._generator = np.random.default_rng(key(household.seed, "steps", territory.resident))
         self._choices: dict[tuple[str, str | None, str | None], tuple[list[int], list[float]]] = {}

@@ -24,6 +24,7 @@ class Household:
         self, home: Home, people: Sequence[Persona], recipes: Mapping[str, Recipe], seed: int
     ) -> None:
         self.home, self.people, self.recipes, self.seed = home, tuple(people), recipes, seed
+        self.activity_index = {name: number for number, name in enumerate(recipes)}
         self.routes: dict[str, dict[str, tuple[Doorway, ...]]] = {
             name: home.routes_from(name) for name in home.room_index
         }

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dwellsim._base.clock import DAY, MINUTE
+from dwellsim._base.clock import DAY, MINUTE, WEEKDAYS
 from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError, unknown
 from dwellsim._base.yamlfile import Section
@@ -18,7 +18,6 @@ from dwellsim.behaviour.scripting import Scriptwriter
 from dwellsim.behaviour.shape import DayShape, Items, check_items
 from dwellsim.behaviour.territory import Territory
 from dwellsim.engine.script import Script
-from dwellsim.engine.text import WEEKDAYS
 
 VISITOR = "visitor"  # The name of whoever comes in the rare event of that name.
 MOST_VISITORS = 6

@@ -6,13 +6,14 @@ from typing import Protocol
 
 import numpy as np
 
+from dwellsim._base.clock import NEVER
 from dwellsim._base.compiled import Array, joined
 from dwellsim._base.errors import InputError
 from dwellsim.engine.embedded import EmbeddedEngine
 from dwellsim.engine.rules import REASONS, carrier, shut_holder
 from dwellsim.engine.script import NONE, STEP, USAGE, Script, Verb, step_text
 from dwellsim.engine.trace import LOGS, UNLABELLED, WAIT, WAITING, Outcome, Report, Trace
-from dwellsim.engine.turns import NEVER, stop_clock
+from dwellsim.engine.turns import stop_clock
 from dwellsim.engine.world import World, new_world
 from dwellsim.home.model import Home
 from dwellsim.home.navigation import Navigation, build_navigation

@@ -8,7 +8,7 @@
 import re
 from collections.abc import Iterator
 
-from dwellsim._base.clock import DAY, HOUR, time_of_day
+from dwellsim._base.clock import DAY, HOUR, WEEKDAYS, time_of_day
 from dwellsim._base.errors import InputError
 from dwellsim.engine.naming import Mention, NameResolver, verb_named
 from dwellsim.engine.script import MOST_RESIDENTS, NONE, USAGE, Script, Step, Verb
@@ -19,7 +19,6 @@ MOST_LINES = 500_000
 MOST_DAYS = 1000
 LONGEST_LINE = 2000
 MOST_ACTIVITY_NAMES = 10_000
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _TIME = r"\d{1,2}(?:[:.]\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)"
 _TIMES = rf"(?P<start>{_TIME})(?: ?(?:[-\u2013\u2014]+|to) ?(?P<end>{_TIME}))?"

@@ -31,12 +31,8 @@ def record_move(
     span.y1 = floor_height(navigation, room, x, z)
     span.heading, span.exertion, span.posture = person.heading, exertion, person.posture
     span.seat = NONE if person.seat == NONE else world.seats[person.seat].object
-    span.step, span.activity, span.room, span.resident = (
-        person.step,
-        person.activity,
-        room,
-        resident,
-    )
+    span.step, span.activity = person.step, person.activity
+    span.room, span.resident = room, resident
     person.time, person.x, person.z = span.end, x, z
 
 

@@ -1,5 +1,6 @@
 """The clock that every engine shares: whose turn it is, and when each step starts and ends."""
 
+from dwellsim._base.clock import NEVER
 from dwellsim._base.compiled import Array, Record, kernel
 from dwellsim.engine.rules import note_use
 from dwellsim.engine.script import NONE
@@ -7,8 +8,6 @@ from dwellsim.engine.trace import WAITING, Outcome
 from dwellsim.engine.tracing import record_activity, record_move, record_stay
 from dwellsim.engine.world import World
 from dwellsim.home.navigation import Navigation
-
-NEVER = 1 << 62
 
 
 @kernel

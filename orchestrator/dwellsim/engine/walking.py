@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import kernel
 from dwellsim._base.randomness import uniform
@@ -69,18 +71,10 @@ def walk(world: World, navigation: Navigation, resident: int, runs: bool, limit:
                     set_open(world, resident, node.door, True)
                     act(world, navigation, resident, person.x, person.z, _SECONDS_TO_OPEN)
             # The trace changes room in the doorway itself.
-            _stride(
-                world,
-                navigation,
-                resident,
-                (person.x + x) / 2,
-                (person.z + z) / 2,
-                speed,
-                gait,
-                9.0,
-            )
+            middle_x, middle_z = (person.x + x) / 2, (person.z + z) / 2
+            _stride(world, navigation, resident, middle_x, middle_z, speed, gait, np.inf)
             person.room = node.room
-            limit -= _stride(world, navigation, resident, x, z, speed, gait, 9.0)
+            limit -= _stride(world, navigation, resident, x, z, speed, gait, np.inf)
         else:
             limit -= _stride(world, navigation, resident, x, z, speed, gait, limit)
         if limit <= 0:

@@ -98,7 +98,7 @@ TALLY = record_type(
     activities="i8",
 )
 
-_LOG_ROWS = 1 << 14
+_LOG_ROWS = 1 << 13
 SPARE_ROWS = 1 << 12  # More than one turn can add to a log.
 
 

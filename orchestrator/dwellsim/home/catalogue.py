@@ -12,7 +12,7 @@ from dwellsim._base.yamlfile import Section, YamlFile
 from dwellsim.home.model import Point, plain
 
 
-class Kind(Section):
+class ObjectKind(Section):
     size: Point
     lift: float = 0.0
     properties: tuple[str, ...] = Field((), alias="is")
@@ -45,7 +45,7 @@ class RoomKind(Section):
 
 
 class Catalogue(Section):
-    kinds: dict[str, Kind]
+    kinds: dict[str, ObjectKind]
     also: dict[str, str]
     groups: dict[str, Group]
     rooms: dict[str, RoomKind]

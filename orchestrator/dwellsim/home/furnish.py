@@ -10,7 +10,7 @@ import numpy as np
 from dwellsim.home.catalogue import Group, Piece, catalogue
 from dwellsim.home.floor import Floor
 from dwellsim.home.model import Doorway, HomeObject, Point, Rect, Room, direction, is_obstacle
-from dwellsim.home.positions import CORNER, FACING, HEADINGS, MIDDLE, NEAR, Request, find_positions
+from dwellsim.home.positions import CORNER, FACING, MIDDLE, NEAR, SIDES, Request, find_positions
 
 _DOOR_CLEARANCE = 0.7
 _TRIES = 6  # Of the best positions, until one cuts nothing off.
@@ -113,14 +113,14 @@ class Furnisher:
         options = find_positions(self._bounds, request, self._taken, self._kept_clear)
         if not len(options):
             return
-        by_wall = np.array([self._random.random() for _ in HEADINGS])[options["side"]]
+        by_wall = np.array([self._random.random() for _ in SIDES])[options["side"]]
         if group.looks_across:  # It wants a clear wall opposite, for a television.
             by_wall += 3 * options["is_view_blocked"]
         cost = _WALL_WEIGHTS[wants] * by_wall + options["cost"]
         for option in cost.argsort(kind="stable")[:_TRIES].tolist():
             x, z, side, footprint, clearance, _, _ = options.item(option)
-            back = Pose(x, z, HEADINGS[side]).point(-(left + right) / 2, 0)
-            yield Pose(*back, HEADINGS[side]), footprint.tolist(), clearance.tolist()
+            back = Pose(x, z, SIDES[side]).point(-(left + right) / 2, 0)
+            yield Pose(*back, SIDES[side]), footprint.tolist(), clearance.tolist()
 
     def _pieces(self, group: Group, pose: Pose) -> list[HomeObject]:
         pieces = []

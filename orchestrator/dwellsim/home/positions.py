@@ -7,9 +7,9 @@ import numpy as np
 
 from dwellsim._base.compiled import Array, kernel, record_type
 
-HEADINGS = (0, 90, 180, 270)
+SIDES = (0, 90, 180, 270)  # The heading of a group that stands against each wall.
 
-# (x, z) is the middle of the group's back edge, and `side` counts through HEADINGS. The boxes are
+# (x, z) is the middle of the group's back edge, and `side` counts through SIDES. The boxes are
 # x0, z0, x1, z1. `cost` is lower for a better position.
 POSITION = record_type(
     x="f8", z="f8", side="i8", footprint="4f8", clearance="4f8", is_view_blocked="?", cost="f8"

@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from dwellsim._base.clock import SECOND
+from dwellsim._base.clock import NEVER, SECOND
 from dwellsim._base.compiled import Array, Record, kernel, record_type
 from dwellsim._base.randomness import key, subkey, uniform
+from dwellsim.engine.trace import SIGHTING
 from dwellsim.home.model import Sensor
 
 VALUES = ("ON", "OFF", "OPEN", "CLOSE", "ABSENT", "PRESENT")  # In pairs: active, then idle.
 ON, OFF, OPEN, CLOSE, ABSENT, PRESENT, NUMBER = range(7)
 # In `resident`, for what no resident caused. NONE stands for the weather, a fridge or the like.
 FAULT, PET = -2, -3
-_NEVER = 1 << 62
 _LINGER = 1000  # Milliseconds for which a sensor still senses a movement that has stopped.
 MOST_BODIES = 64  # Residents, visitors and a pet. Each number in `resident` is below this.
 PET_BODY = MOST_BODIES - 1  # Its number in spans.
@@ -25,7 +25,7 @@ EVENT = record_type(
     time="i8", step="i4", reading="f4", sensor="i2", activity="i2", resident="i1", value="i1"
 )
 # A time during which someone gives a sensor cause to be on.
-STIMULUS = record_type(start="i8", end="i8", step="i4", sensor="i2", activity="i2", resident="i1")
+STIMULUS = SIGHTING
 # A sensor's settings and its memory. Times are in milliseconds.
 CIRCUIT = record_type(
     key="i8",
@@ -49,7 +49,7 @@ CIRCUIT = record_type(
 def new_circuits(sensors: Sequence[Sensor], is_pir: bool, seed: int) -> Array:
     """A CIRCUIT for each sensor. Under the radius model, motion sensors have no timers."""
     circuits = np.zeros(len(sensors), CIRCUIT)
-    circuits["off_at"] = circuits["detected_at"] = circuits["fires_until"] = -_NEVER
+    circuits["off_at"] = circuits["detected_at"] = circuits["fires_until"] = -NEVER
     circuits["key"] = [key(seed, "sensor", sensor.name) for sensor in sensors]
     circuits["sensitivity"] = [sensor.sensitivity for sensor in sensors]
     circuits["walking_sensitivity"] = [
@@ -149,7 +149,7 @@ def _fire_and_hold(events: Array, count: int, stimulus: Record, circuit: Record)
 @kernel
 def _fire_repeatedly(events: Array, count: int, stimulus: Record, circuit: Record) -> int:
     """Stay on for a time drawn from `holds`, and fire again while the stimulus goes on."""
-    latest = stimulus.end if circuit.is_mat else _NEVER
+    latest = stimulus.end if circuit.is_mat else NEVER
     if circuit.is_on and stimulus.start <= circuit.off_at:
         circuit.off_at = max(circuit.off_at, min(circuit.fires_until, latest))
     while stimulus.end >= _recovered(circuit) + circuit.is_mat:

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from dwellsim._base.clock import MINUTE
+from dwellsim._base.clock import MINUTE, NEVER
 from dwellsim._base.compiled import Array
 from dwellsim.engine.script import Verb
 from dwellsim.engine.trace import Posture, Trace
@@ -45,10 +43,8 @@ class IncidentLog:
                 self._extend(label, time)
             else:
                 self._latest[label] = len(self.incidents)
-                never = np.iinfo(np.int64).max
-                self.incidents.append(
-                    Incident(name, int(step["resident"]), time, never, thing.room)
-                )
+                who = int(step["resident"])
+                self.incidents.append(Incident(name, who, time, NEVER, thing.room))
 
     def _join(self, name: str, spans: Array, has_room: bool = False) -> None:
         """Spans that follow on from each other are one incident."""

@@ -8,11 +8,11 @@ Step 4: [put] <pillow> <bed> (7:13 - 7:13)   a step
 
 import re
 
-from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
+from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND, WEEKDAYS
 from dwellsim._base.errors import InputError
 from dwellsim.behaviour.llm.grounding.draft import Draft, DraftActivity, DraftStep
 from dwellsim.behaviour.llm.grounding.sentences import read_sentence, starts_with_verb
-from dwellsim.engine.text import MOST_DAYS, WEEKDAYS, read_title, split_lines
+from dwellsim.engine.text import MOST_DAYS, read_title, split_lines
 
 MAX_NAME = 80
 _SLIP = 4 * HOUR  # A start time that goes back by more than this is on the next day.

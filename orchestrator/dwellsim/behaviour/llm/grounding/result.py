@@ -7,12 +7,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, HOUR, SECOND
+from dwellsim._base.clock import DAY, HOUR, SECOND, WEEKDAYS
 from dwellsim._base.errors import InputError
 from dwellsim.behaviour.llm.budget import Usage
 from dwellsim.behaviour.llm.grounding.draft import DraftStep
 from dwellsim.engine.script import NONE, Script, Step, Verb
-from dwellsim.engine.text import WEEKDAYS
 from dwellsim.engine.trace import UNLABELLED
 from dwellsim.home.model import Home
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from dwellsim._base.clock import DAY, HOUR, clock_text
+from dwellsim._base.clock import DAY, HOUR, WEEKDAYS, clock_text
 from dwellsim._base.compiled import Array
 from dwellsim._base.files import write_atomic
 from dwellsim._base.randomness import key
@@ -29,7 +29,6 @@ from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import Recipe
 from dwellsim.behaviour.territory import Household
 from dwellsim.engine.script import NONE
-from dwellsim.engine.text import WEEKDAYS
 from dwellsim.home.model import PRIVATE_ROOMS, Home
 
 FOLDER = "routines"

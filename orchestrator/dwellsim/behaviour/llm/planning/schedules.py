@@ -7,13 +7,12 @@ from typing import Annotated, NamedTuple
 import pydantic
 from pydantic import Field
 
-from dwellsim._base.clock import DAY, HOUR, MINUTE, clock_text, time_of_day
+from dwellsim._base.clock import DAY, HOUR, MINUTE, WEEKDAYS, clock_text, time_of_day
 from dwellsim._base.randomness import key, stream
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.planning.personas import describe
 from dwellsim.behaviour.llm.schemas import one_of
 from dwellsim.behaviour.persona import Persona
-from dwellsim.engine.text import WEEKDAYS
 from dwellsim.home.model import OUTSIDE, Home
 
 _HOW_MANY = Field(json_schema_extra={"minItems": 12, "maxItems": 30})

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.clock import SECOND
+from dwellsim._base.clock import SECOND, WEEKDAYS
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key, stream
-from dwellsim.engine.text import WEEKDAYS
 from dwellsim.har.description import sensor_row
 from dwellsim.har.periods import DAY, SensorRow, changes_of
 from dwellsim.har.recognizer.augmentation import random_faults
