@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from dwellsim._base.errors import DwellsimError, InputError, unknown
+from dwellsim._base.memory import collect_garbage_seldom
 from dwellsim._base.version import __version__
 
 # Every command, under the heading that --help gives it.
@@ -25,6 +26,10 @@ _BY_JOB = {
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        collect_garbage_seldom()
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _BY_JOB.values() for name in names]
 
