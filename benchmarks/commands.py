@@ -60,6 +60,9 @@ ROWS = [
     days("generate kinds", "generate --days {n} --config kinds.yaml --workers 1 --out kinds"),
     Row("generate homes", 20, "homes", "generate --homes {n} --seed 12 --workers 1 --out many"),
     Row("generate plan", 5, "rooms", "generate --home rooms.yaml --out planned"),
+    days("generate six", "generate --days {n} --residents 6 --workers 1 --out six"),
+    Row("generate sensors", 30, "sensors", "generate --days 30 --config dense.yaml --out dense"),
+    Row("generate years", 73, "days", "generate --days {n} --config two.yaml --out years"),
     Row("run", 1000, "steps", "run script.txt --home flat.yaml --out ran"),
     Row("ground", 200, "steps", "ground day.txt --home flat.yaml --quiet"),
     days("sense", "sense data --layout corners --out sensed"),
@@ -129,10 +132,12 @@ def write_inputs(folder: Path, scale: int) -> None:
     minutes = range(0, 30 * scale * 1440, 5)
     times = [datetime(2024, 1, 1) + timedelta(minutes=minute) for minute in minutes]
     guesses = [f"{time},{['Sleeping', 'Relax'][time.minute % 2]}" for time in times]
+    watchers = [{"kind": "motion", "room": room} for room in ("kitchen", "bedroom", "bathroom")]
     files = {
         "two.yaml": "bedrooms: 2",
         "mishaps.yaml": json.dumps({"faults": FAULTS, "rare_events": RARE_EVENTS}),
         "kinds.yaml": json.dumps({"sensor_kinds": KINDS.split()}),
+        "dense.yaml": json.dumps({"bedrooms": 2, "sensors": watchers * 10 * scale}),
         "flat.yaml": corridor(5),
         "rooms.yaml": corridor(5 * scale),
         "script.txt": chore * 200 * scale,
