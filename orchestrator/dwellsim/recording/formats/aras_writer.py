@@ -16,13 +16,12 @@ from dwellsim.recording.model import OTHER, SENSOR_COLUMNS, Recording
 from dwellsim.recording.spans import LabelLookup
 
 _SECONDS = DAY // SECOND
-_AT_ONCE = 300  # Distinct lines, whose repeated text mostly fits in the processor's cache.
 
 
 def aras_files(
     chunks: Iterator[Recording], classes: list[str] | None
 ) -> Iterator[tuple[str, bytes | pa.Buffer]]:
-    """Pieces of text, each with its file's name. A sensor is 1 if active at all in that second."""
+    """Each file's name and text. A sensor is 1 in each second in which it is active at all."""
     first = next(chunks)
     spans, listed = first.activities, first.sensors[SENSOR_COLUMNS].astype(object)
     times, sensor, state = sensor_states(first.events, listed["sensor"].tolist())
@@ -48,10 +47,8 @@ def aras_files(
         table, states = _states(seconds, times, sensor[switches], state[switches], states)
         clock = day * DAY + seconds * SECOND
         lines = _lines(table, [ids.take(lookup.codes(clock)) for lookup in labels])
-        repeats = np.diff(seconds, append=_SECONDS)
-        for part in (slice(at, at + _AT_ONCE) for at in range(0, len(lines), _AT_ONCE)):
-            text = text_buffer(pc.binary_repeat(lines[part], repeats[part]))
-            yield f"DAY_{day - first_day + 1}.txt", text
+        lines = pc.binary_repeat(lines, np.diff(seconds, append=_SECONDS))
+        yield f"DAY_{day - first_day + 1}.txt", text_buffer(lines)
 
 
 def _days(chunks: Iterable[tuple[Array, ...]], day: int, last: int) -> Iterator[tuple[int, Array]]:
