@@ -89,6 +89,24 @@ def test_chatter_is_merged(home):
     assert 0.8 * len(opened) < len(kept) and set(kept["time"]) <= set(opened["time"])
 
 
+@pytest.mark.parametrize(
+    ("about", "rows", "problem"),
+    [
+        ("door,cabinet", [(n / 5, ["OPEN", "CLOSE"][n % 2]) for n in range(6)], "chatter"),
+        ("pressure,bed", [(0, "OFF"), (900, "ON"), (5e5, "OFF"), (5e5 + 900, "ON")], "reversed"),
+        ("device,lamp", [(0, "ON"), (2e5, "OFF")], "stuck"),
+        ("device,lamp", [(0, "ON")], "dead"),
+    ],
+)
+def test_a_few_events_can_show_a_fault(home, about, rows, problem):
+    kind, place = about.split(",")
+    sensor = pd.DataFrame([{"sensor": "new", "kind": kind, "room": "spare", "place": place}])
+    events = pd.DataFrame(rows, columns=["time", "value"]).assign(episode=0, sensor="new")
+    events["time"] = day(5) + pd.to_timedelta(events["time"], "s")
+    equipped = replace(home, sensors=pd.concat([home.sensors, sensor], ignore_index=True))
+    assert problems(spoiled(equipped, pd.concat([home.events, events]))) == [(problem, "new")]
+
+
 def test_a_stuck_and_a_dead_sensor_are_dated(home):
     events = home.events
     opened = events.query("sensor == 'fridge' and value == 'OPEN'")["time"].iloc[20]

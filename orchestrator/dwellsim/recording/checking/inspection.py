@@ -138,7 +138,7 @@ class Inspection:
         return switch
 
     def _drop_stuck(self, switch: Switch, is_stuck: Array) -> None:
-        # A lamp or a room's door that never ends such a state has only stopped reporting.
+        # A lamp or a plug that never ends such a state has only stopped reporting.
         is_dead = np.append(switch.on[1:], True) & (not switch.returns_to_idle)
         for at in np.flatnonzero(is_stuck):
             what = ("dead", _SILENT) if is_dead[at] else ("stuck", f"stayed {switch.active_word}")

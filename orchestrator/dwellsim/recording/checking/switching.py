@@ -158,17 +158,15 @@ def chatter(switch: Switch) -> Array:
 def stuck(switch: Switch, switches: list[Switch]) -> Array:
     """Which active states last far longer than this sensor's others, and than use explains."""
     lengths = switch.lengths * switch.on
-    if switch.may_be_left_open or (switch.is_shut_door and not switch.is_way_out):
+    if switch.may_be_left_open:
         spells = sum((s.active > 2 * HOUR).sum() for s in switches if s.may_be_left_open)
-        # Some people leave cupboards open, and a door's habit shows only after many uses.
-        is_telling = spells <= 4 if switch.may_be_left_open else len(switch.active) > 30
-        if not is_telling or (switch.active > 2 * HOUR).sum() > 1:
+        if spells > 4 or (switch.active > 2 * HOUR).sum() > 1:  # These people leave things open.
             return np.zeros(len(lengths), bool)
-        return np.asarray(lengths > (2 if spells < 2 else 14) * HOUR)
-    if switch.is_motion or (switch.is_used_briefly and switch.is_on_a(_APPLIANCE)):
+        hours = 14.0
+    elif switch.is_motion or (switch.is_used_briefly and switch.is_on_a(_APPLIANCE)):
         # A sensor with a long timer stays on while someone is busy nearby.
         is_timed = (switch.active > 30 * SECOND).sum() > max(len(switch.active) / 2, 10)
-        hours = 2 if switch.is_motion and is_timed else 1.5
+        hours = 4 if switch.is_motion and is_timed else 1.5
     elif switch.kind == "pressure":
         hours = 16 if switch.is_bed else 3 if switch.place == "chair" else 10
     elif switch.is_way_out or switch.is_on_a("stove|hob|cooktop|wash"):
@@ -177,8 +175,8 @@ def stuck(switch: Switch, switches: list[Switch]) -> Array:
         hours = 2
     elif switch.kind == "light" or switch.is_on_a(r"lamp|light|\btv\b|television"):
         hours = 24
-    else:  # A room's door may stand open for days, and a plug may be on for good.
-        return outliers(lengths, DAY)
+    else:  # A room's door may stand open for weeks, and a plug may be on for good.
+        return np.asarray(outliers(lengths, DAY) & (switch.kind not in _CONTACTS))
     return np.asarray(outliers(lengths, hours * HOUR) | (lengths > DAY))
 
 
