@@ -75,12 +75,11 @@ def _states(
     seconds: Array, times: Array, sensor: Array, state: Array, before: Array
 ) -> tuple[Array, Array]:
     """Each sensor's state in each of the seconds, and its state when the day ends."""
-    known = np.append(before, state).astype(np.uint8)
-    latest = np.zeros((len(seconds) + 1, len(before)), np.int32)  # A position in `known`.
-    latest[0] = np.arange(len(before))
-    cells = np.searchsorted(seconds * SECOND, times) * len(before) + sensor
-    np.maximum.at(latest.reshape(-1), cells, np.arange(len(before), len(known), dtype=np.int32))
-    table = known[np.maximum.accumulate(latest)]
+    firsts = np.arange(len(before)) * (rows := len(seconds) + 1)  # A sensor's column at a time.
+    cells = np.append(firsts, firsts[sensor] + np.searchsorted(seconds * SECOND, times))
+    order = cells.argsort(kind="stable")
+    lengths = np.diff(cells[order], append=rows * len(before))
+    table = np.append(before, state).astype(np.uint8)[order].repeat(lengths).reshape(-1, rows).T
     table[np.searchsorted(seconds, times[state > 0] // SECOND), sensor[state > 0]] = 1
     return table[:-1], table[-1]
 
