@@ -159,7 +159,7 @@ def _as_written(text: str, home: Home, source: str | None) -> Script:
     try:
         return parse_script(text, home, source)
     except InputError as error:
-        hint = " (--repair finds what the home has instead)" * ("unknown object" in error.cause)
+        hint = " (--repair replaces or drops such a step)" * ("unknown object" in error.cause)
         raise InputError(error.cause + hint, source, error.line) from None
 
 
