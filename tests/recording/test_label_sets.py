@@ -144,5 +144,7 @@ def test_snapping_moves_marks_to_the_events_in_the_activitys_room():
         return [label == "Toilet" for label in labels_of(events, spans, labels)]
 
     assert marked() == [False, False, True, True, False, False]
+    assert marked(snap=True) == [False, True, True, True, False, False]
+    events.loc[4, "value"] = "OFF"  # Until a sensor elsewhere fires, the room's late events count.
     assert marked(snap=True) == [False, True, True, True, True, True]
     assert marked(snap=True, unfinished={"Toilet": 1}) == [False, True, False, False, False, False]

@@ -275,4 +275,4 @@ def test_a_walk_is_told_from_a_stay_while_a_housemate_fidgets():
     listed = usable_sensors(sensors, None)[0]
     numbers = np.array(["ABCDEFZ".index(name) for name in fired])
     found = Firings(listed, numbers, np.ones(len(fired), bool), None)
-    assert np.flatnonzero(found.tally(~found.is_staying)).tolist() == [0, 1, 2, 3]
+    assert found.sensor[~found.is_staying].tolist() == [0, 1, 2, 3]

@@ -7,12 +7,14 @@ mostly brief ones, and marks the others late or ends them early. That time becom
 import numpy as np
 import pandas as pd
 
-from dwellsim._base.clock import DAY, MINUTE, SECOND
+from dwellsim._base.clock import DAY, MINUTE
 from dwellsim._base.compiled import Array
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.recording.labels import LabelSet
 
 _HARD_TO_MISS = 30 * MINUTE  # Each such time that an activity lasts divides its risk by e.
+_FURTHEST_OUT = 0.45  # The share of an activity that one of its marks can leave out.
+_STILL = 0.1  # An exertion. Getting into bed or out of it is plain to see.
 _SHIFT = 7 * DAY  # For which an annotator keeps the same care over each class.
 
 
@@ -35,16 +37,17 @@ def annotated(spans: Array, classes: list[str], labels: LabelSet, times: Array) 
     is_still = np.array([_is_still(name, labels) for name in classes], bool)[spans["activity"]]
     lengths = spans["end"] - spans["start"]
     for purpose, (edge, inwards) in enumerate([("start", 1), ("end", -1)], start=2):
-        # Most marks are right to the second, and a few far out. The mean share is `loose` / 2.
-        share = np.minimum(4 * loose * draw(purpose, times) ** 7, 0.45) * is_still
-        seconds = share * np.minimum(lengths, 2 * _HARD_TO_MISS) // SECOND
-        spans[edge] += inwards * SECOND * seconds.astype(int)
+        # Most marks are right, and a few far out. The mean share at each edge is `loose` / 2.
+        rank = draw(purpose, times) * _FURTHEST_OUT / np.maximum(loose, 1e-9)
+        share = _FURTHEST_OUT * (1 - rank).clip(0) * is_still
+        spans[edge] += inwards * (share * np.minimum(lengths, 2 * _HARD_TO_MISS)).astype(int)
     return spans.compress(~is_still | (draw(4, times) >= missed * np.exp(-lengths / _HARD_TO_MISS)))
 
 
 def _is_still(name: str, labels: LabelSet) -> bool:
-    """Whether most of a class's time is spent on a seat or a bed."""
+    """Whether most of a class's time is spent resting on a seat or a bed."""
     recipes = built_in_recipes()
     own = [recipes[found] for rule in labels.classes.get(name, ()) for found in rule.among(recipes)]
-    still = sum(recipe.minutes for recipe in own if recipe.needs.keys() & {"seat", "bed"})
+    resting = (recipe for recipe in own if recipe.needs.keys() & {"seat", "bed"})
+    still = sum(recipe.minutes for recipe in resting if recipe.exertion < _STILL)
     return 2 * still > sum(recipe.minutes for recipe in own)

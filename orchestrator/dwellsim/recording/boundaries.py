@@ -4,6 +4,7 @@ Spans here are records in order of resident and then time, with times in millise
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,50 +12,70 @@ from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array
 
 _EARLY = 3 * SECOND  # A sensor may see someone this long before an activity starts,
-_LATE = 10 * SECOND  # and this long after it ends.
+_LATE = 10 * SECOND  # and this long after it ends, unless one elsewhere sees them first.
 _NEVER = np.iinfo(np.int64).max
 
-# Gives chunks of events: their times, their rooms, and whether each activates its sensor.
-Events = Callable[[], Iterable[tuple[Array, Array, Array]]]
+
+class Chunk(NamedTuple):
+    """Some consecutive events."""
+
+    times: Array
+    rooms: Array
+    is_active: Array
+    is_contact: Array
 
 
-def snap(spans: Array, events: Events) -> None:
-    """Move each span to run from the first firing in its room to the last event there, if any."""
-    start, end, room = spans["start"], spans["end"], spans["room"]
+Events = Callable[[], Iterable[Chunk]]
+
+
+def snap(spans: Array, is_crossing: Array, events: Events) -> None:
+    """Move each span to run from the first firing in its room to the last event there, if any.
+
+    A crossing of the doorstep runs from the door's opening to its closing.
+    """
+    start, end = spans["start"], spans["end"]
+    views = 2 * spans["room"] + is_crossing
     follows = np.append(False, np.diff(spans["resident"]) == 0)
     earliest = np.where(follows, np.maximum(start - _EARLY, np.roll(end, 1)), start - _EARLY)
-    first = np.full(len(spans), _NEVER)
-    for own, times, is_active in _by_room(room, earliest, end, events):
-        fired = np.append(times[is_active], _NEVER)
-        first[own] = np.minimum(first[own], fired[np.searchsorted(fired, earliest[own])])
+    first, latest = np.full(len(spans), _NEVER), end + _LATE
+    for own, chunk, is_seen in _by_view(views, earliest, latest, events):
+        here, elsewhere = (
+            np.append(chunk.times[chunk.is_active & is_chosen], _NEVER)
+            for is_chosen in (is_seen, ~is_seen)
+        )
+        first[own] = np.minimum(first[own], here[here.searchsorted(earliest[own])])
+        latest[own] = np.minimum(latest[own], elsewhere[elsewhere.searchsorted(end[own])])
     start[first < end] = first[first < end]
 
-    latest = np.minimum(end + _LATE, np.where(np.roll(follows, -1), np.roll(start, -1), _NEVER))
+    latest = np.minimum(latest, np.where(np.roll(follows, -1), np.roll(start, -1), _NEVER))
     last = np.full(len(spans), -_NEVER)
-    for own, times, _ in _by_room(room, start, latest, events):
-        seen = np.append(-_NEVER, times)[np.searchsorted(times, latest[own])]
-        last[own] = np.maximum(last[own], seen)
+    for own, chunk, is_seen in _by_view(views, start, latest, events):
+        times = np.append(-_NEVER, chunk.times[is_seen])
+        last[own] = np.maximum(last[own], times[times.searchsorted(latest[own]) - 1])
     end[last >= start] = last[last >= start] + 1
 
 
-def _by_room(
-    room: Array, start: Array, end: Array, events: Events
-) -> Iterator[tuple[Array, Array, Array]]:
-    """For each chunk of events and each room: the spans that it reaches, and its events there."""
-    for times, rooms, is_active in events():
-        reached = np.flatnonzero((start <= times[-1]) & (end > times[0]))
-        for code in np.unique(room[reached]).tolist():
-            rows = np.flatnonzero(rooms == code)
-            yield reached[room[reached] == code], times[rows], is_active[rows]
+def _by_view(
+    views: Array, start: Array, end: Array, events: Events
+) -> Iterator[tuple[Array, Chunk, Array]]:
+    """For each chunk and each room or its contacts: the spans in reach, and their events."""
+    for chunk in events():
+        reached = np.flatnonzero((start <= chunk.times[-1]) & (end > chunk.times[0]))
+        for view in np.unique(views[reached]).tolist():
+            is_seen = (chunk.rooms == view // 2) & (chunk.is_contact | (view % 2 == 0))
+            yield reached[views[reached] == view], chunk, is_seen
 
 
-def bridged(spans: Array, bridge: float) -> Array:
-    """Make one span of a resident's spans of one class that are at most `bridge` seconds apart."""
-    if not len(spans):
-        return spans
-    before, after = spans[:-1], spans[1:]
-    parted = after["start"] - before["end"] > bridge * SECOND
-    parted |= (after["resident"] != before["resident"]) | (after["activity"] != before["activity"])
-    runs: Array = spans.compress(np.append(True, parted))
-    runs["end"] = spans["end"][np.append(parted, True)]
+def continues_run(spans: Array, bridge: float) -> Array:
+    """Whether each follows a span of its class and resident after at most `bridge` seconds."""
+    before = np.roll(spans, 1)
+    continues: Array = spans["start"] - before["end"] <= bridge * SECOND
+    continues &= (spans["resident"] == before["resident"]) & (np.arange(len(spans)) > 0)
+    return continues & (spans["activity"] == before["activity"])
+
+
+def joined_runs(spans: Array, continues: Array) -> Array:
+    """One span for each run."""
+    runs: Array = spans.compress(~continues)
+    runs["end"] = spans["end"][~np.roll(continues, -1)]
     return runs

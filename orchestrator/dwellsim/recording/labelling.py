@@ -13,7 +13,7 @@ import pandas as pd
 from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array
 from dwellsim.recording.annotator import annotated
-from dwellsim.recording.boundaries import bridged, snap
+from dwellsim.recording.boundaries import Chunk, continues_run, joined_runs, snap
 from dwellsim.recording.columns import categorical, coded, milliseconds
 from dwellsim.recording.labels import LabelSet
 from dwellsim.recording.model import ACTIVE_VALUES, OTHER
@@ -52,9 +52,12 @@ class Annotation:
         spans = spans.take(np.lexsort((spans["start"], spans["resident"])))
         if labels:
             spans, classes = classified(spans, classes, rooms, labels)
+            # By the true times, since moving the edges to events widens the pause between them.
+            continues = continues_run(spans, labels.bridge)
             if labels.snap and len(spans):
-                snap(spans, lambda: (self._firings(chunk, rooms) for chunk in events()))
-            spans = bridged(spans, labels.bridge)
+                is_crossing = np.isin(classes, labels.crossings)[spans["activity"]]
+                snap(spans, is_crossing, lambda: (self._chunk(own, rooms) for own in events()))
+            spans = joined_runs(spans, continues)
             times = spans["start"] - self._offsets(spans["episode"])
             spans = annotated(spans, classes, labels, times)
         self._has_classes = labels is not None
@@ -119,12 +122,12 @@ class Annotation:
             self._lookups[resident] = LabelLookup(*columns, self._classes.index(OTHER))
         return self._lookups[resident].codes(times)
 
-    def _firings(self, events: pd.DataFrame, rooms: list[str]) -> tuple[Array, Array, Array]:
+    def _chunk(self, events: pd.DataFrame, rooms: list[str]) -> Chunk:
         room, names = coded(events["room"])
         known = np.array([rooms.index(name) if name in rooms else -1 for name in names], np.int16)
         value, values = coded(events["value"])
-        is_active = np.array([name in ACTIVE_VALUES for name in values])
-        return self._times(events, "time"), known[room], is_active[value]
+        flags = (np.isin(values, own)[value] for own in (ACTIVE_VALUES, ("OPEN", "CLOSE")))
+        return Chunk(self._times(events, "time"), known[room], *flags)
 
     def _offsets(self, episodes: Array) -> Array:
         offsets: Array = (episodes.astype(np.int64) - self._first) * _EPISODE_OFFSET

@@ -99,6 +99,16 @@ class LabelSet(Section):
         return {name: into.get(name, OTHER) for name in self.classes}
 
     @property
+    def crossings(self) -> list[str]:
+        """Those of `classes` that are only going out or coming in, without the time away."""
+        return [
+            name
+            for name, rules in self.classes.items()
+            if self.leaving == "crossing"
+            and all({*rule.activities} <= {"leave_home", "enter_home"} for rule in rules)
+        ]
+
+    @property
     def exact(self) -> "LabelSet":
         """The same classes without an annotator's mistakes, for where the truth is wanted."""
         return self.model_copy(update={"annotator": None, "unfinished": {}})

@@ -164,11 +164,12 @@ def zones_in(home: Home, room: str, sees: Mapping[str, float]) -> tuple[Zone, ..
             reach = math.hypot(seen.bounds.width, seen.bounds.depth)
             zones.append(Zone(seen.name, *seen.bounds.centre, reach, sensitivity, notices))
             continue
-        numbered = re.fullmatch(r"(.+) (\d{1,9})", name)
-        kind, number = numbered.groups() if numbered else (name, "")
-        things = home.find(kind, room)
+        what, _, elsewhere = name.partition(" in ")
+        numbered, where = re.fullmatch(r"(.+) (\d{1,9})", what), elsewhere or room
+        kind, number = numbered.groups() if numbered else (what, "")
+        things = home.find(kind, where)
         if number and not 1 <= int(number) <= len(things):
-            raise InputError(f"there is no {name} in the {room}, only {len(things)}")
+            raise InputError(f"there is no {what} in the {where}, only {len(things)}")
         for thing in [things[int(number) - 1]] if number else things:
             x, _, z = spot_over(home, thing).position
             zones.append(Zone(thing.room, x, z, _ZONE_RANGES.get(thing.kind, 0.7), sensitivity))

@@ -16,10 +16,9 @@ from dwellsim.twin.fitting import fit
 from dwellsim.twin.floor_plan import Entry, floor_plan
 from dwellsim.twin.furniture import furniture_lists
 from dwellsim.twin.habits import read_habits
-from dwellsim.twin.residents import count_residents, daytime, outline_residents
+from dwellsim.twin.residents import count_residents, outline_residents
 from dwellsim.twin.rooms import find_rooms
 from dwellsim.twin.sensors import sensor_entries
-from dwellsim.twin.spots import find_spots
 from dwellsim.twin.table import usable_sensors
 from dwellsim.twin.writer import rounded
 
@@ -54,10 +53,6 @@ def build_twin(
             f"needs {_FEWEST_FIRINGS}; check that the two use the same names, or leave it out"
         )
     rooms = find_rooms(sensors, firings)
-    if firings:
-        by_day = daytime(rooms, firings)
-        for room in rooms:
-            room.spots = find_spots(room, firings, by_day)
     if residents is None:
         residents, is_clear = (
             count_residents(rooms, firings, recording) if firings and recording else (1, False)
@@ -74,10 +69,8 @@ def build_twin(
         for person, (_, own) in zip(twin["residents"], timeline.groupby("resident"), strict=True):
             person |= read_habits(own)
     if firings and checked:
-        shortfalls = fit(twin, rooms, firings)
-        if firings.has_times and (
-            off := [n for n, ratio in shortfalls.items() if not 0.4 < ratio < 2.5]
-        ):
+        ratios = zip(sensors, fit(twin, home, firings), strict=True)
+        if firings.has_times and (off := [s.name for s, ratio in ratios if not 0.4 < ratio < 2.5]):
             notes.append(f"these fire much more or less often than the real ones: {', '.join(off)}")
         _restore_meters(twin["sensors"], checked.recording)
     return rounded(twin), notes

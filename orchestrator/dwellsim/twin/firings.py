@@ -8,13 +8,15 @@ import pandas as pd
 
 from dwellsim._base.compiled import Array
 from dwellsim.recording import ACTIVE_VALUES, Check
+from dwellsim.twin.names import DAY_ROOMS, PASSAGES, room_kinds
 from dwellsim.twin.table import ListedSensor
 
-SAME_STAY = 25  # Firings elsewhere, perhaps a housemate's, that do not end a stay.
 _SAME_VISIT = 10
 _LEFT = 5  # Firings without a room, after which whoever was in it has left.
 _NEARBY = 4  # Of a room's firings, before and after one.
-_DAY = 86_400
+_A_STAY = 6  # Firings of someone who stays.
+_AROUND = 2  # Stays on either side, which show the time of day.
+SECONDS_A_DAY = 86_400
 
 
 class Firings:
@@ -26,18 +28,18 @@ class Firings:
         """For each event: its sensor's number, whether it activates, and its time in seconds."""
         self.sensors, self.has_times = sensors, times is not None
         self.rooms = sorted({sensor.room for sensor in sensors})
-        self._room_of = np.array([self.rooms.index(sensor.room) for sensor in sensors])
+        room_of = np.array([self.rooms.index(sensor.room) for sensor in sensors])
         times = np.zeros(len(sensor)) if times is None else times
-        self._events = sensor, is_active, times
-        self.uptime: dict[str, float] = {}  # The share of the time in which a faulty one worked.
+        self.events = sensor, is_active, times
+        self.uptime = np.ones(len(sensors))  # The share of the time in which each one worked.
         # For each firing.
         self.sensor: Array = sensor[is_active]
-        self.room: Array = self._room_of[self.sensor]
+        self.room: Array = room_of[self.sensor]
         self.times: Array = times[is_active]
-        self.hours: Array = self.times % _DAY / 3600
-        self.in_small_hours: Array = (self.hours > 0.5) & (self.hours < 5.5)
         # A silence counts for a day at most, since the recording may have stopped.
-        self.days = max(float(np.diff(self.times).clip(0, _DAY).sum()) / _DAY, 0.5)
+        self.days = max(
+            float(np.diff(self.times).clip(0, SECONDS_A_DAY).sum()) / SECONDS_A_DAY, 0.5
+        )
 
     @classmethod
     def of(cls, checked: Check, sensors: Sequence[ListedSensor]) -> "Firings":
@@ -49,25 +51,43 @@ class Firings:
         firings = cls(sensors, numbers, events["value"].isin(ACTIVE_VALUES).to_numpy(), seconds)
         gaps = checked.gaps[checked.gaps["certain"]]
         unrecorded = np.minimum(
-            (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / _DAY, 1
+            (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / SECONDS_A_DAY, 1
         ).sum()
         firings.days = max(firings.days - unrecorded, 0.5)
-        for name, own in checked.downtime.groupby("sensor"):
-            days_down = (own["end"] - own["start"]).sum() / pd.Timedelta(days=1)
-            firings.uptime[str(name)] = max(1 - days_down / firings.days, 0.1)
+        for number, sensor in enumerate(sensors):
+            if len(own := checked.downtime[checked.downtime["sensor"] == sensor.name]):
+                days_down = (own["end"] - own["start"]).sum() / pd.Timedelta(days=1)
+                firings.uptime[number] = max(1 - days_down / firings.days, 0.1)
         return firings
 
     def is_in(self, rooms: Iterable[str]) -> Array:
         """For each firing, whether it is in one of these rooms."""
         return np.asarray(np.isin(self.rooms, list(rooms))[self.room])
 
-    def is_of(self, sensors: Iterable[ListedSensor]) -> Array:
-        """For each firing, whether it is of one of these sensors."""
-        return np.isin(self.sensor, [self.sensors.index(sensor) for sensor in sensors])
+    def tally(self) -> Array:
+        """How many firings each sensor has."""
+        return np.bincount(self.sensor, minlength=len(self.sensors))
 
-    def tally(self, chosen: Array | slice = slice(None)) -> Array:
-        """For each sensor, how many of the chosen firings are its own."""
-        return np.bincount(self.sensor[chosen], minlength=len(self.sensors))
+    @cached_property
+    def daytime(self) -> Array:
+        """For each firing: whether it is by day or, with no clock, how busy the day rooms are."""
+        if self.has_times:
+            return np.asarray(1.0 * (abs(self.times % SECONDS_A_DAY / 3600 - 3) > 2.5))
+        kinds = np.array([room_kinds(room, [])[0] for room in self.rooms])[self.room]
+        visits = visit_numbers(self.room, self.times)
+        # Whole stays are counted, since a pet or a keen sensor would outweigh the rest in firings.
+        is_a_stay = np.bincount(visits, self.is_staying & ~np.isin(kinds, PASSAGES)) >= _A_STAY
+        firsts = np.sort(np.unique(visits, return_index=True)[1][is_a_stay[1:]])
+        is_by_day = 1.0 * np.isin(kinds[firsts], DAY_ROOMS)
+        shares = np.append(1, (running_sum(is_by_day, _AROUND) - is_by_day) / (2 * _AROUND))
+        return shares[firsts.searchsorted(np.arange(len(visits)), "right")]
+
+    @cached_property
+    def visit_lengths(self) -> Array:
+        """For each firing: 0, 1 or 2 for a short, middling or long visit, as that room's go."""
+        visits = visit_numbers(self.room, self.times)
+        ranks = pd.Series(np.bincount(visits)[visits]).groupby(self.room).rank(pct=True)
+        return np.digitize(ranks, (1 / 3, 2 / 3))
 
     @cached_property
     def is_staying(self) -> Array:
@@ -82,32 +102,23 @@ class Firings:
         return staying
 
     @cached_property
-    def neighbours(self) -> Array:
-        """How often each two sensors fire one after the other, in either order."""
-        return _pairs(self.sensor[:-1], self.sensor[1:], len(self.sensors))
-
-    @cached_property
-    def crossings(self) -> Array:
-        """The same, but only where someone left one room for another.
+    def crossings(self) -> pd.DataFrame:
+        """How often someone left one room for another, in either direction.
 
         Two people in two rooms make them alternate, which is no sign of a door between them.
         """
-        rooms, offsets = self.room, np.arange(1, _LEFT + 1)
+        rooms, offsets, size = self.room, np.arange(1, _LEFT + 1), len(self.rooms)
         at = np.flatnonzero(rooms[1:] != rooms[:-1])
         at = at[(at >= _LEFT) & (at < len(rooms) - _LEFT)]
         returns = (rooms[at[:, None] + offsets] == rooms[at, None]).any(axis=1)
         was_there = (rooms[at[:, None] + 1 - offsets] == rooms[at + 1, None]).any(axis=1)
         at = at[~returns & ~was_there]
-        return _pairs(self.sensor[at], self.sensor[at + 1], len(self.sensors))
-
-    @cached_property
-    def room_crossings(self) -> pd.DataFrame:
-        member = np.eye(len(self.rooms))[self._room_of]
-        return pd.DataFrame(member.T @ self.crossings @ member, self.rooms, self.rooms)
+        counts = np.bincount(rooms[at] * size + rooms[at + 1], minlength=size**2).reshape(size, -1)
+        return pd.DataFrame(counts + counts.T, self.rooms, self.rooms, float)
 
     def seconds_on_and_off(self, number: int) -> tuple[Array, Array]:
         """How long a sensor was on each time, and how long it was off in between."""
-        sensor, is_active, times = self._events
+        sensor, is_active, times = self.events
         seconds, change = np.diff(times[sensor == number]), np.diff(1 * is_active[sensor == number])
         return seconds[(change < 0) & (seconds > 0)], seconds[(change > 0) & (seconds > 0)]
 
@@ -115,17 +126,12 @@ class Firings:
 def visit_numbers(rooms: Array, times: Array) -> Array:
     """For each firing, a number that it shares with the others of one visit to its room."""
     order = rooms.argsort(kind="stable")
-    is_new = np.diff(order + 2 * len(order) * rooms[order], prepend=-_DAY) > _SAME_VISIT
+    is_new = np.diff(order + 2 * len(order) * rooms[order], prepend=-SECONDS_A_DAY) > _SAME_VISIT
     was_elsewhere = np.diff(order, prepend=0) > 1
     is_new |= was_elsewhere & (np.diff(times[order], prepend=0) > 60)
     visits = np.empty(len(order), int)
     visits[order] = is_new.cumsum()
     return visits
-
-
-def run_numbers(positions: Array, gap: int) -> Array:
-    """Number the runs of these positions, from 0. A step of more than `gap` ends a run."""
-    return np.cumsum(np.diff(positions, prepend=positions[:1]) > gap)
 
 
 def running_sum(values: Array, reach: int) -> Array:
@@ -145,8 +151,3 @@ def _alike_nearby(codes: Array, counted: Array, reach: int) -> Array:
         found[step:] += same & counted[:-step]
         found[:-step] += same & counted[step:]
     return found
-
-
-def _pairs(first: Array, second: Array, size: int) -> Array:
-    counts = np.bincount(first * size + second, minlength=size * size).reshape(size, size)
-    return np.asarray((counts + counts.T) * (1 - np.eye(size)))

@@ -1,101 +1,164 @@
 """Adjusting a twin's numbers until what it simulates looks like the recording.
 
-A round simulates the twin, takes the same statistics from both sides, and multiplies each parameter
-by the ratio of its real statistic to the simulated one.
+A round simulates the twin, and works out how each spot was used there and in the recording. Each
+number is then multiplied by the ratio of the real to the simulated use that it answers for.
 """
 
 import math
 
 import numpy as np
 
-from dwellsim._base.clock import DAY
+from dwellsim._base.clock import SECOND
+from dwellsim._base.compiled import Array
+from dwellsim.home.model import OUTSIDE, Home
 from dwellsim.sensors.events import NUMBER
+from dwellsim.sensors.kinds import KINDS
+from dwellsim.sensors.pir import LONGEST_DELAY
+from dwellsim.sensors.settings import add_sensors
 from dwellsim.simulation.episode import simulate_episode
-from dwellsim.simulation.homefile import HomeFile, home_from
+from dwellsim.simulation.homefile import HomeFile
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.floor_plan import Entry
-from dwellsim.twin.parameters import Parameter, habit_parameters, sensor_parameters
-from dwellsim.twin.rooms import PlannedRoom
+from dwellsim.twin.ratios import LEEWAY, UNTIMED_DAYS, Limits, Ratios
 from dwellsim.twin.sensors import USUAL_CHANCE, WITH_HOLDS
-from dwellsim.twin.statistics import Name, Statistics, measure
+from dwellsim.twin.spots import SEATS, spots_of, true_spots
+from dwellsim.twin.symbols import Symbols
+from dwellsim.twin.whereabouts import Whereabouts
 
 # The share of each difference that a round corrects. The last ones average out each other's luck.
-_STEPS = (0.9,) * 8 + (0.6, 0.5, 0.4, 0.3)
-_HOUSEHOLDS = 2
-_FIRINGS_A_ROUND = 40_000
-_SLACK = 2  # Added to both counts, to steady a ratio of small ones.
+_STEPS = (1, 0.9, 0.9, 0.9, 0.8, 0.7, 0.5, 0.4)
+_LATE = 4  # From this round on, each sensor's total counts as well.
+_FIRINGS_A_ROUND = 30_000
+_CHANCES = (0.0001, 1.5)  # Above 1, even the smallest movements are noticed.
+_NEW_CHANCE = 0.05
+_MINOR = 0.01  # Of a sensor's firings. A spot with fewer is left out of its `sees`.
 _MOVEMENTS = {"liveliness": (0.4, 4), "fidgeting": (0.05, 20), "restlessness": (0.05, 20)}
 
 
-def fit(twin: Entry, rooms: list[PlannedRoom], firings: Firings) -> dict[str, float]:
-    """Change the numbers in the keys of a home file.
+def fit(twin: Entry, home: Home, real: Firings) -> list[float]:
+    """Change the numbers in the keys of a home file. `home` is its plan, without the sensors.
 
     Return, for each sensor, its real rate over the twin's in the last round.
     """
-    real, outlines = measure(firings, rooms), twin["residents"]
+    spots, outlines, entries = spots_of(home), twin["residents"], twin["sensors"]
     habits: Entry = dict.fromkeys(_MOVEMENTS, 1.0)
-    parameters = [*habit_parameters(habits, rooms, real, firings.has_times)]
-    for room in rooms:
-        entries = [entry for entry in twin["sensors"] if entry["room"] == room.name]
-        parameters += sensor_parameters(entries, room, real, firings.has_times)
-    usual = USUAL_CHANCE * (WITH_HOLDS if any("holds" in e for e in twin["sensors"]) else 1)
-    weeks = _FIRINGS_A_ROUND * firings.days / (7 * _HOUSEHOLDS * len(firings.sensor))
-    days = 7 * min(max(round(weeks), 1), 4) if firings.has_times else 7
+    habits |= {} if real.has_times else {"outings": 1.5, "outing_minutes": 100}
+    whereabouts = Whereabouts(spots, real)
+    keys = [[spot.seen_from(entry["room"]) for spot in spots] for entry in entries]
     for number, step in enumerate(_STEPS):
+        # Sensors cannot tell who set them off, so every resident gets the fitted habits.
         twin["residents"] = [_with_habits(outline, habits) for outline in outlines]
-        simulated = measure(_simulate(twin, firings, number, days), rooms)
-        for parameter in (parameter for parameter in parameters if number in parameter.rounds):
-            shortfall = min(max(_shortfall(real, simulated, parameter.statistic), 0.15), 6)
-            parameter.scale(shortfall ** (step * parameter.power))
-        _trade_with_movement(parameters, habits, real, usual)
+        simulated, symbols, truth = _simulate(twin, home, real, seed=number)
+        real_use = whereabouts.learn(symbols, truth, iterations=3 if number else 20)
+        # The model's mistakes cancel out if both sides are decoded, once they are enough alike.
+        use = whereabouts.usage(symbols, truth if number < 2 else None)
+        ratios = Ratios(spots, (real, simulated), (real_use, use))
+        fired = [dict(zip(*own, strict=True)) for own in zip(keys, real_use.firings.T, strict=True)]
+        for (*section, key), ratio, limits in ratios.of_habits(home) if number else ():
+            holder = habits.setdefault(section[0], {}) if section else habits
+            _scale(holder, key, ratio, step, limits)
+        for sensor, entry in enumerate(entries):
+            at_spots = dict(zip(keys[sensor], ratios.at_spots[:, sensor], strict=True))
+            if len(entry.get("sees", ())) > 1 and 0 < number < len(_STEPS) - 2:
+                rooms = _rooms_in_reach(home, entry["room"], len(outlines))
+                reach = (spot.seen_from(entry["room"]) for spot in spots if spot.room in rooms)
+                _widen(entry["sees"], [key for key in reach if at_spots[key] > 2], fired[sensor])
+            total = ratios.of_firings([sensor])
+            _adjust(entry, at_spots, total, step, is_late=number >= _LATE, has_times=real.has_times)
+            if times := entry.get("recoveries"):
+                factor = ratios.of_short_pauses(sensor) ** step
+                times[1:] = [min(max(time * factor, times[0]), 20) for time in times[1:]]
+        _trade_with_movement(habits, entries, fired)
     twin["residents"] = [_with_habits(outline, habits) for outline in outlines]
-    for entry in twin["sensors"]:  # What makes no difference is left out of the file.
-        if sees := entry.get("sees"):
-            least = min(0.002, max(sees.values()) / 20)
-            entry["sees"] = {place: chance for place, chance in sees.items() if chance > least}
-        if abs(entry.get("sensitivity", 0) - 1) < 0.08:
-            del entry["sensitivity"]
-    return {s.name: _shortfall(real, simulated, ("firings", s.name)) for s in firings.sensors}
-
-
-def _shortfall(real: Statistics, simulated: Statistics, name: Name) -> float:
-    if not (name in real and name in simulated and real[name].per and simulated[name].per):
-        return 1.0
-    expected = simulated[name].amount * real[name].per / simulated[name].per
-    return float((real[name].amount + _SLACK) / (expected + _SLACK))
+    for entry, counts in zip(entries, fired, strict=True):
+        _leave_out_trifles(entry, counts)
+    return [ratios.of_firings([sensor]) for sensor in range(len(entries))]
 
 
 def _with_habits(outline: Entry, habits: Entry) -> Entry:
-    """Sensors cannot tell who set them off, so every resident gets the fitted habits."""
     return outline | habits | {"likes": habits.get("likes", {}) | outline.get("likes", {})}
 
 
-def _simulate(twin: Entry, real: Firings, round_number: int, days: int) -> Firings:
-    contents = HomeFile.model_validate(twin)
-    home, parts = home_from(contents), []
-    for number in range(_HOUSEHOLDS):
-        seed = round_number * _HOUSEHOLDS + number
-        events = simulate_episode(home, contents.residents or 1, days, seed).events
-        parts.append(events[events["value"] < NUMBER])
-        parts[-1]["time"] += number * days * DAY
-    events = np.concatenate(parts)
-    times = events["time"] / 1000 if real.has_times else None
-    return Firings(real.sensors, events["sensor"].astype(int), events["value"] % 2 == 0, times)
+def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firings, Symbols, Array]:
+    """The twin's firings and symbols, and the true spot of each symbol."""
+    weeks = _FIRINGS_A_ROUND * real.days / (7 * len(real.sensor))
+    days = 7 * min(max(round(weeks), 2), 6) if real.has_times else UNTIMED_DAYS
+    # Patchiness averages out, so here it would only be noise.
+    even = [entry | {"patchiness": None} for entry in twin["sensors"]]
+    contents = HomeFile.model_validate(twin | {"sensors": even})
+    home = add_sensors(home, contents.sensors)
+    _, trace, events, _ = simulate_episode(home, contents.residents or 1, days, seed)
+    events = events[events["value"] < NUMBER]
+    times = events["time"] / SECOND if real.has_times else None
+    firings = Firings(real.sensors, events["sensor"].astype(int), events["value"] % 2 == 0, times)
+    symbols = Symbols.of(firings)
+    moments = symbols.times * SECOND if real.has_times else events["time"][symbols.event]
+    residents = events["resident"][symbols.event].clip(0)
+    return firings, symbols, true_spots(home, trace.spans, residents, moments - LONGEST_DELAY / 2)
 
 
-def _trade_with_movement(
-    parameters: list[Parameter], habits: Entry, real: Statistics, usual: float
+def _rooms_in_reach(home: Home, room: str, residents: int) -> set[str]:
+    """Those that a sensor may see into. Far rooms take turns with its own because of housemates."""
+    next_door = {way.beyond(room) for way in home.doorways_of[room]}
+    return (next_door if residents > 1 else {*home.room_index}) - {OUTSIDE}
+
+
+def _widen(sees: Entry, keys: list[str], fired: dict[str, float]) -> None:
+    """Add those of the spots at which the real sensor plainly fires."""
+    least = 20 + 2 * _MINOR * sum(fired.values())
+    sees |= {key: _NEW_CHANCE for key in keys if key not in sees and fired[key] > least}
+
+
+def _adjust(
+    entry: Entry, at_spots: Entry, total: float, step: float, *, is_late: bool, has_times: bool
 ) -> None:
+    """`at_spots` and `total` are the ratios of the sensor's firings."""
+    if sees := entry.get("sees"):
+        excess = total / min(max(total, 1 / LEEWAY), LEEWAY) if is_late and has_times else 1
+        for key in sees:
+            _scale(sees, key, at_spots[key] * excess if len(sees) > 1 else total, step, _CHANCES)
+    # A mat's rate follows from habits, so those are settled first.
+    elif not KINDS[entry["kind"]].measures and (is_late or entry["kind"] != "pressure"):
+        _scale(entry, "sensitivity", total, step, (0.01, 50))
+
+
+def _scale(holder: Entry, key: str, ratio: float, step: float, limits: Limits) -> None:
+    value = holder.get(key, 1.0) * min(max(ratio, 0.1), 6) ** step
+    holder[key] = float(min(max(value, limits[0]), limits[1]))
+
+
+def _trade_with_movement(habits: Entry, entries: list[Entry], fired: list[Entry]) -> None:
     """Let the residents move more or less, until the busiest sensors have the usual chance."""
+    usual = USUAL_CHANCE * (WITH_HOLDS if any("holds" in entry for entry in entries) else 1)
     more: dict[str, float] = {}
-    for key, (least, most) in _MOVEMENTS.items():
-        own = [parameter for parameter in parameters if parameter.movement == key]
-        weights = [(1 + real[parameter.statistic].amount) ** 2 for parameter in own]
-        wanted = (
-            math.sqrt(np.average([p.value / usual for p in own], weights=weights)) if own else 1
-        )
+    for movement, (least, most) in _MOVEMENTS.items():
+        views = [
+            (entry["sees"], key, counts.get(key, sum(counts.values())))
+            for entry, counts in zip(entries, fired, strict=True)
+            for key in entry.get("sees", ())
+            if _movement(key.split()[0]) == movement
+        ]
+        chances = [sees[key] / usual for sees, key, _ in views]
+        weights = [(1 + count) ** 2 for *_, count in views]
+        wanted = math.sqrt(np.average(chances, weights=weights)) if views else 1
         carried = more.get("liveliness", 1)  # Liveliness scales the other two as well.
-        before, habits[key] = habits[key], min(max(habits[key] * wanted / carried, least), most)
-        more[key] = habits[key] / before * carried
-        for parameter in own:
-            parameter.scale(1 / more[key])
+        before = habits[movement]
+        habits[movement] = min(max(before * wanted / carried, least), most)
+        more[movement] = habits[movement] / before * carried
+        for sees, key, _ in views:
+            sees[key] = min(max(sees[key] / more[movement], _CHANCES[0]), _CHANCES[1])
+
+
+def _movement(place: str) -> str | None:
+    """The residents' key that scales how much they move there."""
+    special = {"walking": None, "bed": "restlessness"} | dict.fromkeys(SEATS, "fidgeting")
+    return special.get(place, "liveliness")
+
+
+def _leave_out_trifles(entry: Entry, fired: dict[str, float]) -> None:
+    if sees := entry.get("sees"):
+        least = _MINOR * sum(fired.values())
+        kept = (key for key in sees if fired.get(key, least) >= least and sees[key] > 0.001)
+        entry["sees"] = {key: sees[key] for key in kept} or sees
+    if abs(entry.get("sensitivity", 0) - 1) < 0.08:
+        del entry["sensitivity"]

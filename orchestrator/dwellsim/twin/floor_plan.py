@@ -10,7 +10,8 @@ from dwellsim._base.errors import InputError
 from dwellsim.home.model import OUTSIDE, Home
 from dwellsim.home.plan import LONGEST_WALL, MOST_ROOMS
 from dwellsim.simulation.homefile import HomeFile, home_from
-from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, PlannedRoom, add_room
+from dwellsim.twin.names import DAY_ROOMS, PASSAGES
+from dwellsim.twin.rooms import PlannedRoom, add_room
 
 Entry = dict[str, Any]  # Some keys of a home file.
 
@@ -43,6 +44,10 @@ def floor_plan(rooms: list[PlannedRoom], furniture: dict[str, list[str]]) -> tup
     raise InputError(f"found no floor plan for these rooms ({cause}); write the home file by hand")
 
 
+def _may_be_the_front(door: str) -> bool:
+    return not {"back", "side", "garden", "patio", "balcony"} & {*door.replace("door", "").split()}
+
+
 class _Plan:
     def __init__(
         self, rooms: list[PlannedRoom], furniture: dict[str, list[str]], scale: float
@@ -50,7 +55,10 @@ class _Plan:
         self._all, self._furniture, self._scale = list(rooms), furniture, scale
         self._hall = round(_HALL_WIDTH * scale**2, 1)  # Last of all, a hall can hold a bed.
         self._rooms: dict[str, Entry] = {}
-        self._doors: list[Any] = [[rooms[0].name, OUTSIDE]]
+        exits = [room for room in rooms if room.exits]
+        main = (room for room in exits if any(_may_be_the_front(s.place) for s in room.exits))
+        front = rooms[0] if rooms[0].exits else next(main, rooms[0])
+        self._doors: list[Any] = [[front.name, OUTSIDE]]
         self._east = 0.0
         self._previous: PlannedRoom | None = None
         for passage in (room for room in rooms if room.parent is None):
@@ -58,7 +66,7 @@ class _Plan:
             while waiting := self._add_passage(passage, waiting):  # A wall has a longest length.
                 storey, passage = passage.storey, add_room(self._all, "hall", "hall")
                 passage.storey = storey
-        self._doors += [[room.name, OUTSIDE] for room in rooms[1:] if room.exits]
+        self._doors += [[room.name, OUTSIDE] for room in exits if room is not front]
         self.entries = {"rooms": self._rooms, "doors": self._doors}
 
     def _add_passage(self, passage: PlannedRoom, rooms: list[PlannedRoom]) -> list[PlannedRoom]:

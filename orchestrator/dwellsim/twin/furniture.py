@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from dwellsim.home.catalogue import catalogue
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.twin.names import EXIT
+from dwellsim.twin.names import EXIT, LOUNGES
 from dwellsim.twin.rooms import PlannedRoom
 
 _BASICS = {
@@ -35,12 +35,16 @@ _FOR_WANT_OF = {
     "SITTABLE": "chair",
     "GRABBABLE": "mug",
 }
-_NOT_FURNITURE = ("", EXIT, "door", "lightswitch", "standing")
+_NOT_FURNITURE = ("", EXIT, "door", "lightswitch")
 _MOST_EXTRA_CUPBOARDS = 4
 
 
 def furniture_lists(rooms: list[PlannedRoom]) -> dict[str, list[str]]:
-    lists = {room.name: _furnish(room) for room in rooms}
+    # Where there are sensors enough to tell seats apart, the fit finds out which are used.
+    maybe = dict.fromkeys(LOUNGES, "armchair")
+    if not any("office" in room.kinds and room.is_lived_in for room in rooms):
+        maybe["bedroom"] = "desk"
+    lists = {room.name: _furnish(room, maybe if len(room.unaimed) > 2 else {}) for room in rooms}
     for group in ("tv", "toilet"):  # Where the table shows which one is in use, it is the only one.
         known = [r for r in rooms if group in {*r.words, *(s.object for s in r.sensors)}]
         for room in rooms if known else ():
@@ -56,18 +60,18 @@ def furniture_lists(rooms: list[PlannedRoom]) -> dict[str, list[str]]:
     return lists
 
 
-def _furnish(room: PlannedRoom) -> list[str]:
+def _furnish(room: PlannedRoom, maybe: dict[str, str]) -> list[str]:
     groups = list(dict.fromkeys(group for kind in room.kinds for group in _BASICS.get(kind, [])))
     if room.kind == "storage" and room.words & {"closet", "wardrobe", "dressing"}:
         groups = ["closet"]
     named = [sensor.object for sensor in room.sensors]
     if "armchair" in named and "sofa" not in named and "sofa" in groups:
         groups.remove("sofa")  # The chair was given a sensor because it is where one sits.
-    for kind in [*named, *(spot.split()[0] for spot in room.spots)]:
+    for kind in named + [maybe[kind] for kind in room.kinds if kind in maybe]:
         if kind not in (*_NOT_FURNITURE, *_objects(groups)):
             is_for_a_desk = kind == "chair" and room.kind in ("bedroom", "office")
             groups.append("desk" if is_for_a_desk else _GROUPS.get(kind, kind))
-    groups += ["armchair"] * ("armchair 2" in room.spots or named.count("armchair") > 1)
+    groups += ["armchair"] * (named.count("armchair") > 1)
     if room.kind == "kitchen":
         contacts = sum(
             s.kind == "door" and s.object in ("", "kitchencabinet") for s in room.sensors

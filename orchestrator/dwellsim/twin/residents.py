@@ -9,7 +9,8 @@ from dwellsim.har.recognizer.model import Recognizer
 from dwellsim.recording import Recording
 from dwellsim.twin.firings import Firings, running_sum
 from dwellsim.twin.floor_plan import Entry
-from dwellsim.twin.rooms import DAY_ROOMS, PASSAGES, PlannedRoom
+from dwellsim.twin.names import PASSAGES
+from dwellsim.twin.rooms import PlannedRoom
 
 # A twin's residents do every activity now and then, so that no class is missing from its data.
 # Their hours, pace and tastes in going out are left open unless the recording shows them.
@@ -23,7 +24,6 @@ _UNKNOWN_PERSON = {
     "housework": 0.1,
 }
 _MEALS = ("eat_breakfast", "eat_lunch", "eat_dinner")
-_AT_A_DESK = ("desk_work", "use_computer", "study", "pay_bills")
 _SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
 _DENSE = 400  # Firings a day, from which their order says more than the recogniser does.
 _CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
@@ -68,13 +68,6 @@ def _alternation(rooms: list[PlannedRoom], firings: Firings) -> list[float]:
     ]
 
 
-def daytime(rooms: list[PlannedRoom], firings: Firings) -> Array:
-    """For each firing: whether it is by day or, with no clock, how busy the day rooms are."""
-    if firings.has_times:
-        return np.asarray(1.0 - firings.in_small_hours)
-    return running_sum(firings.is_in(r.name for r in rooms if r.kind in DAY_ROOMS), 40) / 81
-
-
 def outline_residents(
     count: int, rooms: list[PlannedRoom], entries: list[Entry], firings: Firings | None
 ) -> list[Entry]:
@@ -87,9 +80,7 @@ def outline_residents(
         places = dict.fromkeys(_MEALS, dining) if dining else {}
         # One to each, then a second to the last. Any more take whatever bed or sofa is left.
         if number <= len(bedrooms):
-            bedroom = bedrooms[min(number, len(bedrooms) - 1)]
-            person["bedroom"] = bedroom.name
-            places |= dict.fromkeys(_AT_A_DESK if "desk" in bedroom.spots else (), bedroom.name)
+            person["bedroom"] = bedrooms[min(number, len(bedrooms) - 1)].name
         people.append(person | {"places": places})
     return people
 
@@ -134,7 +125,7 @@ def _bedrooms_in_use(
     )
     use *= [3 if room.words & {"master", "main"} and count <= 2 else 1 for room in bedrooms]
     if firings:
-        at_night = daytime(rooms, firings) < 0.02
+        at_night = firings.daytime < 0.02
         in_bed = [at_night * _sees_the_bed(room, firings)[firings.sensor] for room in bedrooms]
         # With no clock, another bed is slept in if it stirs while the main one does.
         main = max(in_bed, key=np.sum)
@@ -144,6 +135,4 @@ def _bedrooms_in_use(
 
 
 def _sees_the_bed(room: PlannedRoom, firings: Firings) -> Array:
-    if "bed" in room.spots:
-        return np.asarray(room.spots["bed"] / room.spots["bed"].max())
     return np.array([s.room == room.name and s.object in ("", "bed") for s in firings.sensors])

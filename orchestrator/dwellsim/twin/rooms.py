@@ -9,20 +9,14 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from dwellsim._base.compiled import Array
 from dwellsim.home.catalogue import catalogue
 from dwellsim.recording.names import words
 from dwellsim.twin.firings import Firings
-from dwellsim.twin.names import EXIT, room_kinds
+from dwellsim.twin.names import DAY_ROOMS, EXIT, LOUNGES, WASHROOMS, room_kinds
 from dwellsim.twin.table import ListedSensor
 
-PASSAGES = ("entrance", "hall", "stairs")
-DAY_ROOMS = ("livingroom", "studio", "kitchen", "diningroom")
-WASHROOMS = ("bathroom", "toilet")
-NO_SEATS = (*PASSAGES, *WASHROOMS, "storage", "laundry")
-
 _ESSENTIALS = {
-    "living room": ("livingroom", "studio"),
+    "living room": LOUNGES,
     "kitchen": ("kitchen",),
     "bedroom": ("bedroom", "studio"),
     "bathroom": ("bathroom",),
@@ -31,9 +25,9 @@ _EN_SUITE = (*WASHROOMS, "storage")
 _ORDER = (*DAY_ROOMS, "office", "bedroom", "bathroom")  # In which they stand along a hall.
 _MOST_IN_A_SUITE = 4
 _ENOUGH_CROSSINGS = 20
-_LIVED_IN = 0.04  # Of all firings, from which people spend time in a room of no known type.
-_NEXT_DOOR = 0.12  # Of a room's crossings, from which its sensors may see into the other room.
+_LIVED_IN = 0.025  # Of all firings, from which people spend time in a room.
 _MOSTLY = 0.75  # Of a room's crossings. With fewer, an unwatched hall lies between it and the next.
+_SEEN = 2.5  # The weight of crossings with a passage, since sensors often see past one.
 
 _Shares = dict[tuple[str, str], float]
 
@@ -46,9 +40,7 @@ class PlannedRoom:
     parent: "PlannedRoom | None" = field(default=None, repr=False)  # None for the line of passages.
     storey: int = 0
     is_in_line: bool = False  # Of passages.
-    sees_into: list[str] = field(default_factory=list)  # The rooms that its sensors may see too.
-    # Where people stay in it, each with every sensor's share of the firings there. See `spots.py`.
-    spots: dict[str, Array] = field(default_factory=dict, repr=False)
+    is_lived_in: bool = True  # As far as is known.
 
     @property
     def kind(self) -> str:
@@ -68,19 +60,6 @@ class PlannedRoom:
         return [sensor for sensor in self.motion if not sensor.object]
 
     @property
-    def unwatched_hall(self) -> str | None:
-        """The hall that it opens off, if no sensor hangs there."""
-        parent = self.parent
-        return parent.name if parent and parent.kind == "hall" and not parent.motion else None
-
-    @property
-    def outside_views(self) -> list[str]:
-        """What its motion sensors may see beyond its walls, as keys of `sees`."""
-        views = [f"{how} {other}" for other in self.sees_into for how in ("into", "seated in")]
-        is_lone = len(self.unaimed) == 1 and self.unwatched_hall
-        return [*views, f"walking in {self.unwatched_hall}"] if is_lone else views
-
-    @property
     def exits(self) -> list[ListedSensor]:
         return [sensor for sensor in self.sensors if sensor.object == EXIT]
 
@@ -90,14 +69,16 @@ def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list
     rooms = []
     for name in sorted({sensor.room for sensor in sensors}):
         own = [sensor for sensor in sensors if sensor.room == name]
-        rooms.append(PlannedRoom(name, room_kinds(name, [s.place for s in own]), own))
-        is_unknown = rooms[-1].kinds == ["other"] and catalogue().room_kind(name) is None
-        if is_unknown and firings and firings.is_in([name]).mean() > _LIVED_IN:
-            rooms[-1].kinds = ["office", "livingroom"]  # What is done there is left open.
+        rooms.append(room := PlannedRoom(name, room_kinds(name, [s.place for s in own]), own))
+        if firings:
+            room.is_lived_in = firings.is_in([name]).mean() > _LIVED_IN
+            is_unknown = room.kinds == ["other"] and catalogue().room_kind(name) is None
+            if is_unknown and room.is_lived_in:
+                room.kinds = ["office", "livingroom"]  # What is done there is left open.
     for name, kinds in _ESSENTIALS.items():
         if not any(kind in room.kinds for room in rooms for kind in kinds):
             add_room(rooms, name, kinds[0])
-    crossings = firings.room_crossings if firings else pd.DataFrame()
+    crossings = firings.crossings if firings else pd.DataFrame()
     shares = _shares(crossings)
     line = _line_of_passages(rooms, shares, firings)
     names = [room.name for room in rooms]
@@ -115,16 +96,7 @@ def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list
     for room in line:
         for other in suite(room, rooms):
             other.storey = room.storey
-    for room in rooms:
-        next_door = [o for o in rooms if shares.get((room.name, o.name), 0) > _NEXT_DOOR]
-        room.sees_into = [o.name for o in next_door if firings and _may_see(room, o, firings)]
     return line + sorted((room for room in rooms if room not in line), key=_rank)
-
-
-def _may_see(room: PlannedRoom, other: PlannedRoom, firings: Firings) -> bool:
-    """Two bedrooms alternate for housemates. A lone sensor is wide only if it fires more."""
-    is_busier = firings.is_in([room.name]).sum() > firings.is_in([other.name]).sum()
-    return bool(other.motion and other.kind != room.kind and (len(room.unaimed) > 1 or is_busier))
 
 
 def _rank(room: PlannedRoom) -> int:
@@ -210,7 +182,7 @@ def _opens_off(
         is_unwatched = (
             other.kind == "hall" and not other.motion and not other.storey > wants_upstairs
         )
-        return -1 if other.kind == "stairs" else usual + max(_MOSTLY * is_unwatched, share)
+        return -1 if other.kind == "stairs" else usual + max(_MOSTLY * is_unwatched, _SEEN * share)
     is_full = len(suite(room, rooms)) + len(suite(other, rooms)) > _MOST_IN_A_SUITE
     # Nobody walks on through a bathroom or a bedroom, except to a room that belongs to it.
     is_private = other.kind in ("bedroom", *_EN_SUITE)

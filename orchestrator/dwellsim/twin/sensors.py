@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from dwellsim._base.compiled import Array
-from dwellsim.home.model import OUTSIDE, Home, HomeObject, plain
+from dwellsim.home.model import OUTSIDE, Home, HomeObject, Rect, plain
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.sensors.layouts import objects_named, zones_in
+from dwellsim.sensors.layouts import objects_named
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.floor_plan import Entry
 from dwellsim.twin.furniture import can_carry
 from dwellsim.twin.names import EXIT
-from dwellsim.twin.rooms import NO_SEATS, PASSAGES, PlannedRoom
-from dwellsim.twin.spots import SEATS
+from dwellsim.twin.rooms import PlannedRoom
+from dwellsim.twin.spots import Spot, spots_of
 from dwellsim.twin.table import ListedSensor
 
 USUAL_CHANCE = 0.7  # That a sensor notices a movement at the spot that it sees best.
@@ -30,7 +30,7 @@ _USUAL = (
 )
 # The part that is switched or sat on, where a row names the whole.
 _PARTS = {"sink": ["faucet"], "stall": ["shower"], "desk": ["computer", "chair"]}
-_TOO_FAINT = 0.02  # Of a spot's best sensor.
+_NEXT_DOOR = 0.05  # Of the chance in its own room, that it sees into a hall with no sensor.
 _ENOUGH_PULSES = 10
 _LONGEST_PULSE = 8  # Seconds. A sensor that is usually on for longer shows presence, not movement.
 _LONGEST_HOLD = 3600
@@ -38,9 +38,11 @@ _LONGEST_HOLD = 3600
 
 def sensor_entries(home: Home, rooms: list[PlannedRoom], firings: Firings | None) -> list[Entry]:
     """In order of name."""
-    entries = []
+    entries: list[Entry] = []
+    unwatched_halls = {r.name for r in rooms if firings and r.kind == "hall" and not r.motion}
     for room in rooms:
-        entries += [*_motion_entries(home, room, firings), *_fixed_entries(home, room, firings)]
+        entries += _motion_entries(home, room, unwatched_halls, is_fitted=bool(firings))
+        entries += _fixed_entries(home, room, firings)
     entries.sort(key=lambda entry: entry["name"])
     if not (firings and firings.has_times):
         return entries
@@ -109,74 +111,46 @@ def _options(
     return usual or among(*sorted(present))
 
 
-def _motion_entries(home: Home, room: PlannedRoom, firings: Firings | None) -> Iterator[Entry]:
+def _motion_entries(
+    home: Home, room: PlannedRoom, unwatched_halls: set[str], is_fitted: bool
+) -> Iterator[Entry]:
+    next_door = {way.beyond(room.name) for way in home.doorways_of[room.name]}
+    seen = {room.name, *(next_door & unwatched_halls)}
+    spots = [spot for spot in spots_of(home) if spot.room in seen]
+
+    def sees(chance: float) -> Entry:
+        """Every spot of the room with this chance, and those next door with much less."""
+        return {
+            spot.seen_from(room.name): chance * (1 if spot.room == room.name else _NEXT_DOOR)
+            for spot in spots
+        }
+
     for sensor in room.motion:
         if sensor.object == "door":
-            way_in = home.way_in(room.name) or [home.front_door]
-            at = np.round(way_in[0].beside(room.name, 0.3), 1).tolist()
-            yield _entry(sensor, at=at, range=0.8, sees={"standing": 0.02})
+            yield _entry(sensor, range=0.1, sees=sees(0.05) | {"walking": USUAL_CHANCE})
         elif sensor.object:
-            sees = {sensor.object: USUAL_CHANCE}
-            if firings and firings.has_times and sensor.object in (*SEATS, "bed"):
-                sees |= {"walking": 0.03, "standing": 0.03}  # Silences will tell these apart.
-            yield _entry(sensor, object=sensor.object, range=0.1, sees=sees)
-    if len(room.unaimed) == 1:
-        at_rest = ["bed"] if room.kind == "bedroom" else ["seated"] * (room.kind not in NO_SEATS)
-        at_rest += ["toilet"] * any(thing.kind == "toilet" for thing in home.contents[room.name])
-        sees = {"walking": 1.0} | dict.fromkeys(["standing", *at_rest], USUAL_CHANCE)
-        yield _entry(room.unaimed[0], range=0.1, sees=sees)
+            is_a_spot = is_fitted and Spot(room.name, sensor.object) in spots
+            around = sees(0.1) if is_a_spot and sensor.object != "toilet" else {}
+            aimed = around | {sensor.object: USUAL_CHANCE}
+            yield _entry(sensor, object=sensor.object, range=0.1, sees=aimed)
+    count = len(room.unaimed)
+    if count == 1:
+        yield _entry(room.unaimed[0], range=0.1, sees=sees(USUAL_CHANCE))
         return
-    for sensor, at in zip(room.unaimed, _positions(home, room, firings), strict=True):
-        if firings and room.spots:
-            number = firings.sensors.index(sensor)
-            chances = {spot: shares[number] / shares.max() for spot, shares in room.spots.items()}
-            sees = {
-                spot: USUAL_CHANCE * chance
-                for spot, chance in chances.items()
-                if chance > _TOO_FAINT
-            }
-            yield _entry(sensor, at=at, range=1.0, sees=sees or {"standing": 0.01}, patchiness=1)
-        else:
-            # Where it hangs is unknown, so it is good at other spots on other days. A model that is
-            # trained on that learns the room, and no detail that may be false.
-            count = len(room.unaimed)
-            places = ["standing"] if room.kind in PASSAGES else ["standing", "seated"]
-            sees = dict.fromkeys(places, min(1.6 / count, USUAL_CHANCE))
-            yield _entry(sensor, at=at, range=1.0, sees=sees, patchiness=min(count, 12))
+    # Where they hang is unknown, so each is good at other spots on other days. A model that is
+    # trained on that learns no detail that may be false.
+    patchiness = 1 if is_fitted else min(count, 12)
+    for sensor, at in zip(room.unaimed, _grid(home.room(room.name).bounds, count), strict=True):
+        chances = sees(min(1.6 / count, USUAL_CHANCE))
+        yield _entry(sensor, at=at, range=0.1, sees=chances, patchiness=patchiness)
 
 
-def _positions(home: Home, room: PlannedRoom, firings: Firings | None) -> list[list[float]]:
-    """Spread evenly, then drawn as by springs to their neighbours, doorways and spots."""
-    bounds, count = home.room(room.name).bounds, len(room.unaimed)
+def _grid(bounds: Rect, count: int) -> Iterator[list[float]]:
     across = min(max(round(math.sqrt(count * bounds.width / bounds.depth)), 1), max(count, 1))
-    cells = [
-        ((n % across + 0.5) / across, (n // across + 0.5) / math.ceil(count / across))
-        for n in range(count)
-    ]
-    points = bounds[:2] + np.reshape(cells, (-1, 2)) * (bounds.width, bounds.depth)
-    if firings and count:
-        own = [firings.sensors.index(sensor) for sensor in room.unaimed]
-        anchors: list[tuple[tuple[float, float], Array]] = []
-        for way in (way for way in home.doorways if room.name in way.rooms):
-            beyond = way.beyond(room.name)
-            is_exit = [s.object == EXIT and s.room == room.name for s in firings.sensors]
-            ties = (
-                firings.neighbours @ is_exit
-                if beyond == OUTSIDE
-                else firings.crossings @ [s.room == beyond for s in firings.sensors]
-            )
-            anchors.append((way.beside(room.name, 0.4), ties[own] / max(ties[own].sum(), 1)))
-        for spot in room.spots.keys() - {"standing"}:
-            zone = zones_in(home, room.name, {spot: 1.0})[0]
-            anchors.append(((zone.x, zone.z), room.spots[spot][own]))
-        links = np.sqrt(firings.neighbours[np.ix_(own, own)])
-        weights, pulls = np.full(count, 0.5), 0.5 * points
-        for target, shares in sorted(anchors, key=lambda anchor: anchor[0]):
-            strengths = 6 * shares**2 * (links.sum(axis=1) + 1)
-            weights, pulls = weights + strengths, pulls + strengths[:, None] * target
-        points = np.linalg.solve(np.diag(weights + links.sum(axis=1)) - links, pulls)
-    inner = bounds.grown(-0.15)
-    return [[round(x, 1), round(z, 1)] for x, z in points.clip(inner[:2], inner[2:]).tolist()]
+    for number in range(count):
+        x = bounds.x0 + bounds.width * (number % across + 0.5) / across
+        z = bounds.z0 + bounds.depth * (number // across + 0.5) / math.ceil(count / across)
+        yield [round(x, 1), round(z, 1)]
 
 
 def _timers(on: Array, off: Array) -> Entry:

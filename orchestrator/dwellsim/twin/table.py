@@ -9,7 +9,7 @@ from dwellsim._base.errors import InputError
 from dwellsim.home.model import OUTSIDE, plain
 from dwellsim.recording import ACTIVE_VALUES, IDLE_VALUES
 from dwellsim.sensors.kinds import KINDS
-from dwellsim.twin.names import named_object
+from dwellsim.twin.names import EXIT, LOUNGES, named_object, room_kinds
 
 MOST_SENSORS = 500
 MOST_ROOMS = 54  # A plan has six more, for halls and for the rooms that the table leaves out.
@@ -67,7 +67,21 @@ def usable_sensors(
     if 2 * len(unplaced) > len(sensors) or is_blind_guess:
         cause = f"sensor {unplaced[0]!r} has no room"
         raise InputError(f"{cause}; give a table of sensor,type,room with --sensors")
-    return sensors, notes
+    return _with_an_exit(sensors, counts), notes
+
+
+def _with_an_exit(sensors: list[ListedSensor], counts: pd.Series) -> list[ListedSensor]:
+    """If no row names an outer door, it has the busiest unnamed contact in a hall or lounge."""
+    contacts = [
+        sensor
+        for sensor in sensors
+        if (sensor.kind, sensor.object) == ("door", "")
+        and room_kinds(sensor.room, [])[0] in ("hall", *LOUNGES)
+    ]
+    if not contacts or any(sensor.object == EXIT for sensor in sensors):
+        return sensors
+    busiest = max(contacts, key=lambda sensor: counts.get(sensor.name, 0))
+    return [sensor._replace(object=EXIT) if sensor is busiest else sensor for sensor in sensors]
 
 
 def _simulated_kind(kind: str, place: str, switches: bool | None) -> str:

@@ -10,10 +10,9 @@ from dwellsim.twin.floor_plan import Entry
 _HEADINGS = {
     "rooms": "Lengths are metres. The rooms and doors are inferred, and the shapes are made up.",
     "doors": "The first is the front door.",
-    "sensors": "`sees` is the chance of noticing a movement at each place.\n"
-    "# `range` is the metres within which someone who walks is noticed.\n"
+    "sensors": "`sees` is the chance of noticing a movement at each spot.\n"
     "# `holds` and `recoveries` are the seconds on, and then blind, from shortest to longest.\n"
-    "# `sensitivity` scales a motion sensor's chances, and is another's firings for each use.",
+    "# `sensitivity` is the firings of a contact, switch or mat for each use.",
     "residents": "A key that is left out is drawn anew for each simulated household.",
 }
 _EXACT = ("at", "size", "holds", "interval")

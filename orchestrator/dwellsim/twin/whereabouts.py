@@ -1,0 +1,161 @@
+"""Where the residents most likely were, by a hidden Markov model whose states are a twin's spots.
+
+A simulation of the twin, in which the spots are known, gives the order in which they follow each
+other, their hours and their rhythm of firings and silences. The recording then gives the sensors of
+each spot, by the Baum-Welch algorithm. So the bed gets the sensors that fire as a bed's would: now
+and then, at night, and before the bathroom's. No label comes in here.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from dwellsim._base.compiled import Array
+from dwellsim.twin.firings import Firings
+from dwellsim.twin.names import WASHROOMS, room_kinds
+from dwellsim.twin.spots import Spot
+from dwellsim.twin.symbols import PERIODS, SILENCE, Symbols
+
+_ROW = 200  # Symbols that are decoded in one piece. All rows are decoded side by side.
+# Neighbouring symbols share their period and their visit, so those count for less than a full one.
+_PERIOD_WEIGHT, _VISIT_WEIGHT = 0.3, 0.6
+_ELSEWHERE = 0.5  # The weight of sensors in other rooms, and their most firings for each own one.
+_NEXT = 0.5  # At the start, the weight of the sensors that fire next after those of the room.
+_PRIOR = 30  # Firings' worth of trust in the simulation's sensors.
+_BRIEF = 5  # Firings in a row, on average.
+_SAME_STAY = 25  # Firings elsewhere, perhaps a housemate's, that do not end a stay.
+
+
+class Usage(NamedTuple):
+    """How each spot was used."""
+
+    firings: Array  # By spot and sensor.
+    stays: Array
+    amounts: Array  # Minutes or, without times, long stays.
+    days: float
+
+
+class Whereabouts:
+    def __init__(self, spots: list[Spot], real: Firings) -> None:
+        self._real, self._has_times = Symbols.of(real), real.has_times
+        self._seat_pairs = list(_sofas_and_armchairs(spots, real))
+        self._longest = np.array([_BRIEF if _is_brief(spot) else np.inf for spot in spots])
+        is_own = np.array([[s.room == room for room, _ in spots] for s in real.sensors])
+        pairs = np.zeros((2 * len(is_own), len(is_own)))
+        np.add.at(pairs, (real.sensor[1:], real.sensor[:-1]), 1)
+        # These three are by a symbol's sensor and by spot.
+        self._is_own = np.vstack([is_own, is_own])
+        self._following = _shares(pairs @ is_own + 1e-3) * is_own.any(axis=0)
+        self._emissions = np.empty(0)
+
+    def learn(self, simulated: Symbols, spots: Array, iterations: int) -> Usage:
+        """Learn from a simulation with its true spots, then from the recording. Return its use."""
+        usual = self._learn_simulation(simulated, spots)
+        if not len(self._emissions):  # Sensors that see into a room must have a start there.
+            self._emissions = _shares(usual + _NEXT * self._following)
+        for _ in range(iterations):
+            counts = self._counts(self._real, self._posterior(self._real))
+            own, other = ((counts * side).sum(axis=0) + 1 for side in (self._is_own, ~self._is_own))
+            weights = np.where(self._is_own.any(axis=0), _ELSEWHERE * own / other, 1)
+            weights = np.where(self._is_own, 1, weights.clip(max=_ELSEWHERE))
+            self._emissions = _shares(weights * counts + _PRIOR * usual)
+        use = self.usage(self._real)
+        for sofa, armchair in self._seat_pairs:  # A twin's residents prefer the sofa.
+            if use.amounts[armchair] > 1.2 * use.amounts[sofa]:
+                self._emissions[:, [sofa, armchair]] = self._emissions[:, [armchair, sofa]]
+                use = self.usage(self._real)
+        return use
+
+    def usage(self, symbols: Symbols, spots: Array | None = None) -> Usage:
+        """By the symbols' true `spots`, or else by their likely ones."""
+        size = len(self._moves)
+        chances = self._posterior(symbols) if spots is None else np.eye(size)[spots]
+        likeliest = chances.argmax(axis=1)
+        places = [np.flatnonzero(likeliest == spot) for spot in range(size)]
+        if self._has_times:
+            stays = [len(_runs(symbols.times[own], SILENCE + 1)) for own in places]
+            amounts = symbols.seconds @ chances / 60
+        else:
+            stays = [np.count_nonzero(_runs(own, _SAME_STAY // 3) > 2) for own in places]
+            amounts = np.array([_long_stays(_runs(own, _SAME_STAY)) for own in places])
+        firings = self._counts(symbols, chances)[: len(self._is_own) // 2].T
+        return Usage(firings, np.array(stays), amounts, symbols.days)
+
+    def _learn_simulation(self, simulated: Symbols, spots: Array) -> Array:
+        """Set all but the emissions, and return the simulation's own."""
+        sensors, size = self._is_own.shape
+
+        def table(codes: Array, count: int) -> Array:
+            return np.bincount(codes * size + spots, minlength=count * size).reshape(count, size)
+
+        moves = table(np.roll(spots, 1), size) + 0.02 + 2 * np.eye(size)
+        if not self._has_times:  # Only its length then tells a stay on a seat from one on foot.
+            leaving = moves.sum(axis=1) - moves.diagonal()
+            np.fill_diagonal(moves, np.minimum(moves.diagonal(), self._longest * leaving))
+        self._moves = _shares(moves, axis=1).astype(np.float32)
+        self._start = _shares(moves.sum(axis=1)).astype(np.float32)
+        rhythm = _shares(table(simulated.rhythm, 9).reshape(3, 3, size) + 0.5, axis=1)
+        rhythm = rhythm.reshape(9, 1, 1, size) ** self._has_times
+        period = (_shares(table(simulated.period, PERIODS) + 1) + 0.02) ** _PERIOD_WEIGHT
+        visit = (_shares(table(simulated.visit, 3) + 1) + 0.02) ** _VISIT_WEIGHT
+        self._contexts = (rhythm * period[:, None] * visit).astype(np.float32)
+        fired = table(simulated.sensor + 1, sensors + 1)[1:]
+        return _shares(fired + np.where(self._is_own, 1e-2, 1e-4))
+
+    def _counts(self, symbols: Symbols, chances: Array) -> Array:
+        """The expected firings, by sensor and spot."""
+        count = len(symbols.sensor)
+        cells = np.ones(count, np.float32), (symbols.sensor + 1, np.arange(count))
+        return np.asarray(csr_array(cells, (len(self._is_own) + 1, count)) @ chances)[1:]
+
+    def _posterior(self, symbols: Symbols) -> Array:
+        """For each symbol, the chance of each spot, by the forward-backward algorithm."""
+        count, size = len(symbols.sensor), len(self._moves)
+        rows = np.resize(np.arange(count), (-(-count // _ROW), _ROW)).T
+        emissions = np.vstack([self._emissions, np.ones(size)]).astype(np.float32)
+        fits = self._contexts[symbols.rhythm[rows], symbols.period[rows], symbols.visit[rows]]
+        fits *= emissions[symbols.sensor[rows]]  # By place in the row, row and spot.
+        chances, ones = np.empty_like(fits), np.ones((size, 1), np.float32)
+        ahead = self._start
+        for place, fit in enumerate(fits):
+            here = ahead * fit
+            chances[place] = here / (here @ ones)
+            ahead = chances[place] @ self._moves
+        behind = np.ones_like(fits[0])
+        for place in reversed(range(_ROW)):
+            behind /= (chances[place] * behind) @ ones
+            chances[place] *= behind
+            behind = (behind * fits[place]) @ self._moves.T
+        return chances.swapaxes(0, 1).reshape(-1, size)[:count]
+
+
+def _sofas_and_armchairs(spots: list[Spot], real: Firings) -> Iterator[list[int]]:
+    """The pairs that no sensor is named after. The model can get them the wrong way round."""
+    unnamed = {*spots} - {Spot(sensor.room, sensor.object) for sensor in real.sensors}
+    for room in real.rooms:
+        if {*(pair := [Spot(room, "sofa"), Spot(room, "armchair")])} <= unnamed:
+            yield [*map(spots.index, pair)]
+
+
+def _is_brief(spot: Spot) -> bool:
+    """Beside cooking, even a meal makes few firings."""
+    kind = room_kinds(spot.room, [])[0]
+    if spot.place == "standing":
+        return kind not in ("kitchen", "laundry", *WASHROOMS)
+    return spot.place == "walking" or kind == "kitchen"
+
+
+def _runs(values: Array, gap: float) -> Array:
+    """The lengths of their runs. A step of more than `gap` ends one."""
+    return np.bincount((np.diff(values, prepend=values[:1]) > gap).cumsum()).astype(float)
+
+
+def _long_stays(lengths: Array) -> float:
+    """Their number, in which brief ones hardly count, so that keen sensors do not raise it."""
+    return float(np.sqrt(lengths.sum() ** 3 / max((lengths**3).sum(), 1)))
+
+
+def _shares(counts: Array, axis: int = 0) -> Array:
+    return np.asarray(counts / counts.sum(axis=axis, keepdims=True))
