@@ -23,7 +23,7 @@ from dwellsim.twin.table import usable_sensors
 from dwellsim.twin.writer import rounded
 
 _FEWEST_FIRINGS = 50
-_ENOUGH_TO_COUNT = 6  # Motion sensors. With fewer, a count that seems clear is often wrong.
+_MOST_DAYS = 42  # That the recogniser labels. More would hardly change the hours that it finds.
 
 
 @contextmanager
@@ -53,11 +53,14 @@ def build_twin(
             f"needs {_FEWEST_FIRINGS}; check that the two use the same names, or leave it out"
         )
     rooms = find_rooms(sensors, firings)
+    if recording and recording.has_times:
+        days = recording.events["time"].dt.normalize()
+        recording = recording.select(days.isin(days.drop_duplicates()[-_MOST_DAYS:]).to_numpy())
     if residents is None:
         residents, is_clear = (
             count_residents(rooms, firings, recording) if firings and recording else (1, False)
         )
-        if not is_clear or sum(len(room.motion) for room in rooms) < _ENOUGH_TO_COUNT:
+        if not is_clear:
             notes.append(
                 f"the number of residents is unclear, so {residents} is a guess: give --residents"
             )

@@ -158,7 +158,7 @@ def _movement(place: str) -> str | None:
 def _leave_out_trifles(entry: Entry, fired: dict[str, float]) -> None:
     if sees := entry.get("sees"):
         least = _MINOR * sum(fired.values())
-        kept = (key for key in sees if fired.get(key, least) >= least and sees[key] > 0.001)
+        kept = (key for key in sees if fired.get(key, least) >= least and sees[key] > 2 * _CHANCES[0])
         entry["sees"] = {key: sees[key] for key in kept} or sees
     if abs(entry.get("sensitivity", 0) - 1) < 0.08:
         del entry["sensitivity"]

@@ -31,6 +31,7 @@ _USUAL = (
 # The part that is switched or sat on, where a row names the whole.
 _PARTS = {"sink": ["faucet"], "stall": ["shower"], "desk": ["computer", "chair"]}
 _NEXT_DOOR = 0.05  # Of the chance in its own room, that it sees into a hall with no sensor.
+_NO_RANGE = 0.01  # So that it notices only what `sees` lists.
 _ENOUGH_PULSES = 10
 _LONGEST_PULSE = 8  # Seconds. A sensor that is usually on for longer shows presence, not movement.
 _LONGEST_HOLD = 3600
@@ -127,22 +128,22 @@ def _motion_entries(
 
     for sensor in room.motion:
         if sensor.object == "door":
-            yield _entry(sensor, range=0.1, sees=sees(0.05) | {"walking": USUAL_CHANCE})
+            yield _entry(sensor, range=_NO_RANGE, sees=sees(0.05) | {"walking": USUAL_CHANCE})
         elif sensor.object:
             is_a_spot = is_fitted and Spot(room.name, sensor.object) in spots
             around = sees(0.1) if is_a_spot and sensor.object != "toilet" else {}
             aimed = around | {sensor.object: USUAL_CHANCE}
-            yield _entry(sensor, object=sensor.object, range=0.1, sees=aimed)
+            yield _entry(sensor, object=sensor.object, range=_NO_RANGE, sees=aimed)
     count = len(room.unaimed)
     if count == 1:
-        yield _entry(room.unaimed[0], range=0.1, sees=sees(USUAL_CHANCE))
+        yield _entry(room.unaimed[0], range=_NO_RANGE, sees=sees(USUAL_CHANCE))
         return
     # Where they hang is unknown, so each is good at other spots on other days. A model that is
     # trained on that learns no detail that may be false.
     patchiness = 1 if is_fitted else min(count, 12)
     for sensor, at in zip(room.unaimed, _grid(home.room(room.name).bounds, count), strict=True):
         chances = sees(min(1.6 / count, USUAL_CHANCE))
-        yield _entry(sensor, at=at, range=0.1, sees=chances, patchiness=patchiness)
+        yield _entry(sensor, at=at, range=_NO_RANGE, sees=chances, patchiness=patchiness)
 
 
 def _grid(bounds: Rect, count: int) -> Iterator[list[float]]:

@@ -24,7 +24,7 @@ _PERIOD_WEIGHT, _VISIT_WEIGHT = 0.3, 0.6
 _ELSEWHERE = 0.5  # The weight of sensors in other rooms, and their most firings for each own one.
 _NEXT = 0.5  # At the start, the weight of the sensors that fire next after those of the room.
 _PRIOR = 30  # Firings' worth of trust in the simulation's sensors.
-_BRIEF = 5  # Firings in a row, on average.
+_BRIEF = 5  # Symbols in a row, on average. A longer stay had better be explained by a seat.
 _SAME_STAY = 25  # Firings elsewhere, perhaps a housemate's, that do not end a stay.
 
 
@@ -91,9 +91,8 @@ class Whereabouts:
             return np.bincount(codes * size + spots, minlength=count * size).reshape(count, size)
 
         moves = table(np.roll(spots, 1), size) + 0.02 + 2 * np.eye(size)
-        if not self._has_times:  # Only its length then tells a stay on a seat from one on foot.
-            leaving = moves.sum(axis=1) - moves.diagonal()
-            np.fill_diagonal(moves, np.minimum(moves.diagonal(), self._longest * leaving))
+        leaving = moves.sum(axis=1) - moves.diagonal()
+        np.fill_diagonal(moves, np.minimum(moves.diagonal(), self._longest * leaving))
         self._moves = _shares(moves, axis=1).astype(np.float32)
         self._start = _shares(moves.sum(axis=1)).astype(np.float32)
         rhythm = _shares(table(simulated.rhythm, 9).reshape(3, 3, size) + 0.5, axis=1)
