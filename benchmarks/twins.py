@@ -1,7 +1,8 @@
-"""How well twins match homes: python benchmarks/twins.py residents | real
+"""How well twins match homes: python benchmarks/twins.py residents | simulated | real
 
-`residents` counts the people in simulated homes. `real` fits a twin to the first 15 days of each
-public home in ../shared/data/homes, and compares 30 simulated days with the days after those.
+`residents` counts the people in simulated homes. `simulated` scores trees in simulated homes with
+data from their twins. `real` fits a twin to the first 15 days of each public home in
+../shared/data/homes, and compares 30 simulated days with the days after those.
 """
 
 import logging
@@ -49,6 +50,35 @@ def residents(homes: int) -> None:
     table = pd.DataFrame(rows, columns=["times", "layout", "right"])
     for groups in (["times"], ["times", "layout"]):
         click.echo((100 * table.groupby(groups).mean(numeric_only=True)).round())
+
+
+@main.command()
+@click.option("--homes", default=6, show_default=True)
+def simulated(homes: int) -> None:
+    """Four weeks in homes whose tables name only rooms; a pet in a third, a couple in a third."""
+    scores = []
+    for number in range(homes):
+        people, labels = 1 + (number % 3 == 2), ("milan", "aruba")[number % 2]
+        keys: dict[str, Any] = {"faults": {"pet": {}}} if number % 3 == 1 else {}
+        keys |= {"residents": [{"occupation": "retired"}] * people, "sensor_kinds": ["motion"]}
+        keys |= {"layout": "dense", "sensors": [{"kind": "door", "object": "front door"}]}
+        dataset = dwellsim.simulate(days=28, seed=6000 + number, bedrooms=1 + number % 3, **keys)
+        timed = next(dataset.recordings(labels))
+        timed = replace(timed, sensors=timed.sensors.assign(place=""))
+        untimed = replace(timed, events=timed.events.assign(time=pd.NaT))
+        scores.append([_trees(recording, people, labels) for recording in (timed, untimed)])
+    table = pd.DataFrame(scores, columns=["with times", "without"])
+    click.echo(pd.concat([table, table.agg(["mean"])]).round(1))
+
+
+def _trees(recording: Recording, people: int, labels: str) -> float:
+    twin = dwellsim.fit_twin(recording.unlabelled(), residents=people)
+    dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, homes=12, days=7)
+    options: dict[str, Any] = {"models": "trees", "data": "real", "budgets": "none", "seeds": 1}
+    evaluation = dwellsim.evaluate(
+        recording, labels=labels, synthetic=dataset, min_segments=12, workers=1, **options
+    )
+    return float(evaluation.results[0]["macro_f1"])
 
 
 @main.command()

@@ -12,6 +12,7 @@ from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
 from dwellsim.cli import main
+from dwellsim.evaluation import classes
 from dwellsim.evaluation.statistics import distance
 from dwellsim.recording import read_recording
 
@@ -72,6 +73,13 @@ def test_a_recording_without_times_gets_the_statistics_that_need_none(folder):
     text = run("compare", folder / "segments", folder / "data", "--sensors", folder / "table.csv")
     assert "room-to-room moves" in text
     assert "gaps" not in text
+
+
+def test_only_the_beginning_of_a_long_episode_is_held(monkeypatch):
+    monkeypatch.setattr(classes, "MAX_EVENTS", 1000)
+    monkeypatch.setattr("dwellsim.dataset.recordings._EVENTS_AT_ONCE", 1000)
+    dataset = dwellsim.simulate(days=31, sensor_kinds=["door"])  # Two chunks.
+    assert 1000 <= len(classes.read_synthetic(dataset, None).events) < dataset.count("events")
 
 
 def test_the_plot_is_drawn(folder):

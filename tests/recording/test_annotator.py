@@ -35,3 +35,9 @@ def test_no_built_in_set_has_shares_of_its_own_dataset():
     sets = [load_label_set(name) for name in built_in_sets()]
     assert not any(labels.unfinished for labels in sets)
     assert len({repr(labels.annotator) for labels in sets if labels.annotator}) == 1
+
+
+def test_a_crossing_runs_from_the_doors_opening_to_its_closing(dataset):
+    events = next(dataset.recordings("aruba")).events
+    runs = events[events["label"] == "Enter_Home"].groupby("segment")["value"]
+    assert len(runs) > 10 and set(runs.first()) == {"OPEN"} and set(runs.last()) == {"CLOSE"}

@@ -50,6 +50,26 @@ def test_each_exit_is_a_door_of_its_own_and_is_used():
     assert {"Front door", "Back door"} <= set(lived_in(twin).table("events")["sensor"])
 
 
+def test_an_unnamed_contact_in_the_living_room_is_the_front_door_if_no_other_is():
+    sensors = "D1,door,living room; M1,motion,kitchen"
+    home = fit_twin(sensors=table(sensors)).home
+    assert home.sensors[0].object == home.front_door.object
+    home = fit_twin(sensors=table(f"{sensors}; D2,door,entrance")).home
+    assert home.sensors[1].object == home.front_door.object and len(home.outer_doors) == 1
+
+
+def test_a_sensor_that_sees_the_sofa_from_the_next_room_is_found():
+    rooms = ("living room", "bedroom", "bathroom", "hall")
+    sensors = [{"kind": "motion", "name": r, "room": r, "sees": {"room": 0.7}} for r in rooms]
+    sees = {"room": 0.7, "sofa in living room": 0.7}
+    sensors.append({"kind": "motion", "name": "wide", "room": "kitchen", "sees": sees})
+    sensors = [{**sensor, "range": 0.01} for sensor in sensors]
+    _, real = recorded(days=10, home=FLAT_FILE, residents=[RETIRED], sensors=sensors)
+    seen = {entry["name"]: entry["sees"] for entry in fit_twin(real, residents=1).keys["sensors"]}
+    assert seen["wide"]["sofa in living room"] > 0.3 * seen["living room"]["sofa"]
+    assert "sofa in living room" not in seen["bedroom"]
+
+
 def test_the_front_door_is_the_one_that_is_used_and_a_slip_is_no_sensor():
     sensors = table("D1,door,front door; D2,door,garage; M1,motion,kitchen; M!,motion,")
     events = pd.DataFrame({"sensor": ["M1", "M1", "D2", "D2"] * 40 + ["M!"], "time": pd.NaT})

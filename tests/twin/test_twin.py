@@ -62,12 +62,15 @@ def fitted(early_riser):
     return fit_twin(early_riser[1].unlabelled())
 
 
-def test_labels_boundaries_and_the_order_of_rows_make_no_difference(early_riser, fitted):
-    real = early_riser[1]
-    random = np.random.default_rng(0)
+def test_labels_the_order_of_rows_and_a_reversed_contact_make_no_difference(early_riser, fitted):
+    real, random = early_riser[1], np.random.default_rng(0)
+    fridge = next(s["name"] for s in fitted.keys["sensors"] if s.get("object") == "fridge")
+    value = real.events["value"]
+    turned = value.map({"OPEN": "CLOSE", "CLOSE": "OPEN"})
     scrambled = real.events.assign(
         label=random.permutation(real.events["label"].to_numpy()),
         segment=random.integers(0, 9, len(real.events)).cumsum(),
+        value=value.mask(real.events["sensor"] == fridge, turned),
     )
     assert real.events["label"].nunique() > 10
     assert fit_twin(replace(real, events=scrambled, sensors=real.sensors[::-1])) == fitted
@@ -146,16 +149,6 @@ def test_a_kettles_power_meter_reports_watts(tmp_path):
     )
     events = lived_in(fit_twin(tmp_path / "real.csv", tmp_path / "s.csv", 1), 10).table("events")
     assert (events[events["sensor"] == "kettle power"]["value"].astype(float) > 1000).sum() > 5
-
-
-def test_a_reversed_contact_is_mended_before_the_fit(early_riser, fitted):
-    real = early_riser[1]
-    fridge = next(s["name"] for s in fitted.keys["sensors"] if s.get("object") == "fridge")
-    value = real.events["value"]
-    turned = value.mask(
-        real.events["sensor"] == fridge, value.map({"OPEN": "CLOSE", "CLOSE": "OPEN"})
-    )
-    assert fit_twin(replace(real, events=real.events.assign(value=turned))) == fitted
 
 
 def test_rooms_without_sensors_still_exist_and_are_used(tmp_path):

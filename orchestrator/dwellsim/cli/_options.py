@@ -64,7 +64,7 @@ def partial_option(name: str) -> Decorator:
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(command)
         def opening(partial: bool, **arguments: Any) -> Any:
-            if partial:
+            if partial and arguments[name]:
                 arguments[name] = dwellsim.Dataset(arguments[name], partial=True)
             return command(**arguments)
 

@@ -6,7 +6,13 @@ from typing import Any
 import click
 
 import dwellsim
-from dwellsim.cli._options import json_option, labels_option, recording_options, writes
+from dwellsim.cli._options import (
+    json_option,
+    labels_option,
+    partial_option,
+    recording_options,
+    writes,
+)
 from dwellsim.evaluation.options import DATA, DEFAULT_ENCODER, MODELS, SPLITS
 
 
@@ -45,6 +51,7 @@ from dwellsim.evaluation.options import DATA, DEFAULT_ENCODER, MODELS, SPLITS
 @click.option("--save", type=Path, metavar="MODEL", help="Also train on everything, for `apply`.")
 @json_option
 @writes("save")
+@partial_option("synthetic")
 def command(as_json: bool, **options: Any) -> None:
     """Measure what synthetic data does for activity recognition in a real home."""
     evaluation = dwellsim.evaluate(**options)

@@ -1,15 +1,16 @@
 """Putting a real recording and a dataset in the same classes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dwellsim._base.files import PathLike
 from dwellsim.dataset.reader import Dataset
-from dwellsim.dataset.recordings import joined_recording
+from dwellsim.dataset.recordings import joined_recording, labelled_chunks, whole_episodes
 from dwellsim.recording import OTHER, Recording
 from dwellsim.recording.labels import LabelSet, as_label_set, label_set_for
 from dwellsim.recording.model import run_numbers
 
-MAX_EVENTS = 3_000_000  # Of a larger dataset, the first episodes are used.
+MAX_EVENTS = 3_000_000  # Of a larger dataset or episode, only the beginning is held and used.
 
 
 def with_label_set(
@@ -39,4 +40,11 @@ def has_own_activities(real: Recording, dataset: Dataset) -> bool:
 
 
 def read_synthetic(dataset: Dataset, labels: LabelSet | None) -> Recording:
-    return joined_recording(dataset.recordings(labels), MAX_EVENTS)
+    def first_chunks() -> Iterator[Recording]:
+        events = 0
+        for chunk in labelled_chunks(dataset, labels):
+            yield chunk
+            if (events := events + len(chunk.events)) >= MAX_EVENTS:
+                return
+
+    return joined_recording(whole_episodes(first_chunks()), MAX_EVENTS)

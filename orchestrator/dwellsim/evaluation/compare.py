@@ -65,7 +65,7 @@ def compare(
         observed, simulated = (observe(side, timed=recording.has_times) for side in sides)
         if plot:
             plot_comparison(observed, simulated, Path(plot))
-    statistics = compare_statistics(observed, simulated, yardstick=observed)
+    statistics = compare_statistics(observed, simulated)
     comparison = Comparison(statistics, compare_activities(observed, simulated))
     if recording.has_times and find_spec("sklearn"):
         from dwellsim.evaluation.discriminator import tell_apart

@@ -121,14 +121,12 @@ def distance_between_halves(name: str, observed: pd.DataFrame) -> float | None:
     return float(np.median(found))
 
 
-def compare_statistics(
-    real: Observations, synthetic: Observations, yardstick: Observations
-) -> dict[str, dict[str, object]]:
-    """Each statistic's typical value and distance, beside that between `yardstick`'s halves."""
+def compare_statistics(real: Observations, synthetic: Observations) -> dict[str, dict[str, object]]:
+    """Each statistic's typical value and distance, beside that between the real halves."""
     rows: dict[str, dict[str, object]] = {}
     for name in (name for name in real if name in synthetic):
         apart = distance(name, real[name]["value"], synthetic[name]["value"])
-        halves = distance_between_halves(name, yardstick[name])
+        halves = distance_between_halves(name, real[name])
         typical = _commonest if STATISTICS[name].is_profile else _median
         rows[name] = {
             "real": typical(real[name]["value"]),

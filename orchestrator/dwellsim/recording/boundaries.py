@@ -13,6 +13,7 @@ from dwellsim._base.compiled import Array
 
 _EARLY = 3 * SECOND  # A sensor may see someone this long before an activity starts,
 _LATE = 10 * SECOND  # and this long after it ends, unless one elsewhere sees them first.
+_CONTACTS = -2  # In place of a room.
 _NEVER = np.iinfo(np.int64).max
 
 
@@ -34,7 +35,7 @@ def snap(spans: Array, is_crossing: Array, events: Events) -> None:
     A crossing of the doorstep runs from the door's opening to its closing.
     """
     start, end = spans["start"], spans["end"]
-    views = 2 * spans["room"] + is_crossing
+    views = np.where(is_crossing, _CONTACTS, spans["room"])
     follows = np.append(False, np.diff(spans["resident"]) == 0)
     earliest = np.where(follows, np.maximum(start - _EARLY, np.roll(end, 1)), start - _EARLY)
     first, latest = np.full(len(spans), _NEVER), end + _LATE
@@ -58,11 +59,11 @@ def snap(spans: Array, is_crossing: Array, events: Events) -> None:
 def _by_view(
     views: Array, start: Array, end: Array, events: Events
 ) -> Iterator[tuple[Array, Chunk, Array]]:
-    """For each chunk and each room or its contacts: the spans in reach, and their events."""
+    """For each chunk and each room, or all contacts: the spans in reach, and their events."""
     for chunk in events():
         reached = np.flatnonzero((start <= chunk.times[-1]) & (end > chunk.times[0]))
         for view in np.unique(views[reached]).tolist():
-            is_seen = (chunk.rooms == view // 2) & (chunk.is_contact | (view % 2 == 0))
+            is_seen = chunk.is_contact if view == _CONTACTS else chunk.rooms == view
             yield reached[views[reached] == view], chunk, is_seen
 
 
@@ -71,7 +72,8 @@ def continues_run(spans: Array, bridge: float) -> Array:
     before = np.roll(spans, 1)
     continues: Array = spans["start"] - before["end"] <= bridge * SECOND
     continues &= (spans["resident"] == before["resident"]) & (np.arange(len(spans)) > 0)
-    return continues & (spans["activity"] == before["activity"])
+    continues &= spans["activity"] == before["activity"]
+    return continues
 
 
 def joined_runs(spans: Array, continues: Array) -> Array:

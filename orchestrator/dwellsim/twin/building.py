@@ -23,7 +23,7 @@ from dwellsim.twin.table import usable_sensors
 from dwellsim.twin.writer import rounded
 
 _FEWEST_FIRINGS = 50
-_MOST_DAYS = 42  # That the recogniser labels. More would hardly change the hours that it finds.
+_MOST_DAYS = 28  # That the recogniser labels. More would hardly change the hours that it finds.
 
 
 @contextmanager
@@ -81,7 +81,8 @@ def build_twin(
 
 def _restore_meters(entries: list[Entry], read: Recording) -> None:
     """A plug that reports watts is fitted as a switch, but its twin reports watts too."""
-    is_number = pd.to_numeric(read.events["value"], errors="coerce").notna()
+    values = pd.Series(read.events["value"].unique())
+    is_number = read.events["value"].isin(values[pd.to_numeric(values, errors="coerce").notna()])
     by_name = {entry["name"]: entry for entry in entries}
     for name, own in read.events[is_number].groupby("sensor"):
         entry = by_name.get(name, {})

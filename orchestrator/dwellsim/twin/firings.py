@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -118,9 +119,14 @@ class Firings:
 
     def seconds_on_and_off(self, number: int) -> tuple[Array, Array]:
         """How long a sensor was on each time, and how long it was off in between."""
-        sensor, is_active, times = self.events
-        seconds, change = np.diff(times[sensor == number]), np.diff(1 * is_active[sensor == number])
+        _, is_active, times = self.events
+        own = self._events_of.get(number, [])
+        seconds, change = np.diff(times[own]), np.diff(1 * is_active[own])
         return seconds[(change < 0) & (seconds > 0)], seconds[(change > 0) & (seconds > 0)]
+
+    @cached_property
+    def _events_of(self) -> dict[Any, Any]:
+        return pd.Series(self.events[0]).groupby(self.events[0]).indices
 
 
 def visit_numbers(rooms: Array, times: Array) -> Array:

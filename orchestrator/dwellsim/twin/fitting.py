@@ -59,11 +59,13 @@ def fit(twin: Entry, home: Home, real: Firings) -> list[float]:
             _scale(holder, key, ratio, step, limits)
         for sensor, entry in enumerate(entries):
             at_spots = dict(zip(keys[sensor], ratios.at_spots[:, sensor], strict=True))
-            if len(entry.get("sees", ())) > 1 and 0 < number < len(_STEPS) - 2:
+            total, sees = ratios.of_firings([sensor]), entry.get("sees", {})
+            # One that is named after an object sees more only if that cannot explain its rate.
+            may_see_more = len(sees) > 1 or (max(sees.values(), default=0) > 1 and total > LEEWAY)
+            if may_see_more and 0 < number < len(_STEPS) - 2:
                 rooms = _rooms_in_reach(home, entry["room"], len(outlines))
                 reach = (spot.seen_from(entry["room"]) for spot in spots if spot.room in rooms)
-                _widen(entry["sees"], [key for key in reach if at_spots[key] > 2], fired[sensor])
-            total = ratios.of_firings([sensor])
+                _widen(sees, [key for key in reach if at_spots[key] > 2], fired[sensor])
             _adjust(entry, at_spots, total, step, is_late=number >= _LATE, has_times=real.has_times)
             if times := entry.get("recoveries"):
                 factor = ratios.of_short_pauses(sensor) ** step
@@ -99,7 +101,7 @@ def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firing
 
 def _rooms_in_reach(home: Home, room: str, residents: int) -> set[str]:
     """Those that a sensor may see into. Far rooms take turns with its own because of housemates."""
-    next_door = {way.beyond(room) for way in home.doorways_of[room]}
+    next_door = {name for way in home.doorways_of[room] for name in way.rooms}
     return (next_door if residents > 1 else {*home.room_index}) - {OUTSIDE}
 
 
@@ -116,10 +118,11 @@ def _adjust(
     if sees := entry.get("sees"):
         excess = total / min(max(total, 1 / LEEWAY), LEEWAY) if is_late and has_times else 1
         for key in sees:
-            _scale(sees, key, at_spots[key] * excess if len(sees) > 1 else total, step, _CHANCES)
+            ratio = at_spots[key] * excess if len(sees) > 1 and key in at_spots else total
+            _scale(sees, key, ratio, step, _CHANCES)
     # A mat's rate follows from habits, so those are settled first.
     elif not KINDS[entry["kind"]].measures and (is_late or entry["kind"] != "pressure"):
-        _scale(entry, "sensitivity", total, step, (0.01, 50))
+        _scale(entry, "sensitivity", total, step, (0.001, 50))
 
 
 def _scale(holder: Entry, key: str, ratio: float, step: float, limits: Limits) -> None:
@@ -158,7 +161,7 @@ def _movement(place: str) -> str | None:
 def _leave_out_trifles(entry: Entry, fired: dict[str, float]) -> None:
     if sees := entry.get("sees"):
         least = _MINOR * sum(fired.values())
-        kept = (key for key in sees if fired.get(key, least) >= least and sees[key] > 2 * _CHANCES[0])
-        entry["sees"] = {key: sees[key] for key in kept} or sees
+        matters = (key for key in sees if fired.get(key, least) >= least)
+        entry["sees"] = {key: sees[key] for key in matters if sees[key] > 2 * _CHANCES[0]} or sees
     if abs(entry.get("sensitivity", 0) - 1) < 0.08:
         del entry["sensitivity"]

@@ -26,6 +26,7 @@ _UNKNOWN_PERSON = {
 _MEALS = ("eat_breakfast", "eat_lunch", "eat_dinner")
 _SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
 _ENOUGH_TO_COUNT = 6  # Motion sensors. With fewer, a count that seems clear is often wrong.
+_DENSE = 400  # Firings a day, from which rooms that take turns overrule the recogniser.
 _CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
 # Of `_alternation`: up to the first is clearly one person, from the last clearly more, and the
 # middle decides. Chosen on 60 simulated homes and the first halves of three real ones.
@@ -37,15 +38,16 @@ def count_residents(
     rooms: list[PlannedRoom], firings: Firings, recording: Recording
 ) -> tuple[int, bool]:
     """The likeliest number, and whether the evidence for it is clear."""
+    rates = _alternation(rooms, firings)
+    # Rooms alternate too where a sensor sees next door, but that is true of only a few pairs.
+    rate = np.median(rates) if len(rates) >= 3 else np.nan
+    count, is_clear = 1 + int(rate > _MIDDLE), rate <= _ALONE or rate >= _NOT_ALONE
     if firings.has_times:
         chances = np.array(Recognizer().count_residents(recording))
-        count = 1 if chances[0] > 0.5 else 2 + int(chances[1:].argmax())
-        is_clear = 2 * chances[count - 1] - np.sort(chances)[-2:].sum() > _CLEAR_LEAD
-    else:
-        rates = _alternation(rooms, firings)
-        # Rooms alternate too where a sensor sees next door, but that is true of only a few pairs.
-        rate = np.median(rates) if len(rates) >= 3 else np.nan
-        count, is_clear = 1 + int(rate > _MIDDLE), rate <= _ALONE or rate >= _NOT_ALONE
+        is_dense = len(firings.sensor) > _DENSE * firings.days
+        is_alone = chances[0] > 0.5 and not (is_dense and rate >= _NOT_ALONE)
+        count = 1 if is_alone else 2 + int(chances[1:].argmax())
+        is_clear = chances[count - 1] > np.delete(chances, count - 1).max() + _CLEAR_LEAD
     return count, bool(is_clear) and sum(len(room.motion) for room in rooms) >= _ENOUGH_TO_COUNT
 
 

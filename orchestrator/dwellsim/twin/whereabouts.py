@@ -78,7 +78,7 @@ class Whereabouts:
             stays = [len(_runs(symbols.times[own], SILENCE + 1)) for own in places]
             amounts = symbols.seconds @ chances / 60
         else:
-            stays = [np.count_nonzero(_runs(own, _SAME_STAY // 3) > 2) for own in places]
+            stays = [int((_runs(own, _SAME_STAY // 3) > 2).sum()) for own in places]
             amounts = np.array([_long_stays(_runs(own, _SAME_STAY)) for own in places])
         firings = self._counts(symbols, chances)[: len(self._is_own) // 2].T
         return Usage(firings, np.array(stays), amounts, symbols.days)
@@ -127,7 +127,7 @@ class Whereabouts:
             behind /= (chances[place] * behind) @ ones
             chances[place] *= behind
             behind = (behind * fits[place]) @ self._moves.T
-        return chances.swapaxes(0, 1).reshape(-1, size)[:count]
+        return np.asarray(chances.swapaxes(0, 1).reshape(-1, size)[:count])
 
 
 def _sofas_and_armchairs(spots: list[Spot], real: Firings) -> Iterator[list[int]]:
