@@ -162,7 +162,8 @@ def zones_in(home: Home, room: str, sees: Mapping[str, float]) -> tuple[Zone, ..
             anyone = ("walking", "standing", *["seated"] * ("seated" not in sees))
             notices: Any = {"room": anyone, "into": ("standing",)}.get(word, (word,))
             reach = math.hypot(seen.bounds.width, seen.bounds.depth)
-            if word == "walking" and seen.kind not in ("entrance", "hall", "stairs"):
+            is_a_way_out = any(seen.name in way.rooms for way in home.outer_doors)
+            if word == "walking" and not (is_a_way_out or seen.kind in ("hall", "stairs")):
                 reach *= 0.27  # Its middle: real rooms' sensors seldom overlap at a doorway.
             zones.append(Zone(seen.name, *seen.bounds.centre, reach, sensitivity, notices))
             continue

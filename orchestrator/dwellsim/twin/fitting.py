@@ -5,6 +5,8 @@ number is then multiplied by the ratio of the real to the simulated use that it 
 """
 
 import math
+from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from dwellsim.twin.firings import Firings
 from dwellsim.twin.floor_plan import Entry
 from dwellsim.twin.ratios import LEEWAY, UNTIMED_DAYS, Limits, Ratios
 from dwellsim.twin.sensors import USUAL_CHANCE, WITH_HOLDS
-from dwellsim.twin.spots import SEATS, spots_of, true_spots
+from dwellsim.twin.spots import SEATS, Spot, spots_of, true_spots
 from dwellsim.twin.symbols import Symbols
 from dwellsim.twin.whereabouts import Whereabouts
 
@@ -43,7 +45,8 @@ def fit(twin: Entry, home: Home, real: Firings) -> list[float]:
     spots, outlines, entries = spots_of(home), twin["residents"], twin["sensors"]
     habits: Entry = dict.fromkeys(_MOVEMENTS, 1.0)
     habits |= {} if real.has_times else {"outings": 1.5, "outing_minutes": 100}
-    whereabouts = Whereabouts(spots, real)
+    in_reach = _in_reach(home, spots, real, len(outlines))
+    whereabouts = Whereabouts(spots, real, in_reach)
     keys = [[spot.seen_from(entry["room"]) for spot in spots] for entry in entries]
     for number, step in enumerate(_STEPS):
         # Sensors cannot tell who set them off, so every resident gets the fitted habits.
@@ -63,9 +66,8 @@ def fit(twin: Entry, home: Home, real: Firings) -> list[float]:
             # One that is named after an object sees more only if that cannot explain its rate.
             may_see_more = len(sees) > 1 or (max(sees.values(), default=0) > 1 and total > LEEWAY)
             if may_see_more and 0 < number < len(_STEPS) - 2:
-                rooms = _rooms_in_reach(home, entry["room"], len(outlines))
-                reach = (spot.seen_from(entry["room"]) for spot in spots if spot.room in rooms)
-                _widen(sees, [key for key in reach if at_spots[key] > 2], fired[sensor])
+                is_missed = in_reach[sensor] & (ratios.at_spots[:, sensor] > 2)
+                _widen(sees, compress(keys[sensor], is_missed), fired[sensor])
             _adjust(entry, at_spots, total, step, is_late=number >= _LATE, has_times=real.has_times)
             if times := entry.get("recoveries"):
                 factor = ratios.of_short_pauses(sensor) ** step
@@ -99,13 +101,18 @@ def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firing
     return firings, symbols, true_spots(home, trace.spans, residents, moments - LONGEST_DELAY / 2)
 
 
-def _rooms_in_reach(home: Home, room: str, residents: int) -> set[str]:
-    """Those that a sensor may see into. Far rooms take turns with its own because of housemates."""
-    next_door = {name for way in home.doorways_of[room] for name in way.rooms}
-    return (next_door if residents > 1 else {*home.room_index}) - {OUTSIDE}
+def _in_reach(home: Home, spots: list[Spot], real: Firings, residents: int) -> Array:
+    """For each sensor, which spots it may see. In a room with no sensor, it may see only walks."""
+    is_seen = [
+        room in real.rooms or (place == "walking" and room != OUTSIDE) for room, place in spots
+    ]
+    next_door = ({r for way in home.doorways_of[s.room] for r in way.rooms} for s in real.sensors)
+    is_near = np.array([[spot.room in rooms for spot in spots] for rooms in next_door])
+    # With housemates, far rooms take turns without any sensor seeing from one into the other.
+    return np.asarray((is_near | (residents == 1)) & is_seen)
 
 
-def _widen(sees: Entry, keys: list[str], fired: dict[str, float]) -> None:
+def _widen(sees: Entry, keys: Iterable[str], fired: dict[str, float]) -> None:
     """Add those of the spots at which the real sensor plainly fires."""
     least = 20 + 2 * _MINOR * sum(fired.values())
     sees |= {key: _NEW_CHANCE for key in keys if key not in sees and fired[key] > least}

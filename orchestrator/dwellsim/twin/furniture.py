@@ -36,13 +36,14 @@ _FOR_WANT_OF = {
     "GRABBABLE": "mug",
 }
 _NOT_FURNITURE = ("", EXIT, "door", "lightswitch")
+_IN_USE = 0.005  # Of all firings. If no office has as many, desk work may be done in a bedroom.
 _MOST_EXTRA_CUPBOARDS = 4
 
 
 def furniture_lists(rooms: list[PlannedRoom]) -> dict[str, list[str]]:
     # Where there are sensors enough to tell seats apart, the fit finds out which are used.
     maybe = dict.fromkeys(LOUNGES, "armchair")
-    if not any("office" in room.kinds and room.is_lived_in for room in rooms):
+    if not any("office" in room.kinds and room.share > _IN_USE for room in rooms):
         maybe["bedroom"] = "desk"
     lists = {room.name: _furnish(room, maybe if len(room.unaimed) > 2 else {}) for room in rooms}
     for group in ("tv", "toilet"):  # Where the table shows which one is in use, it is the only one.

@@ -64,7 +64,8 @@ class Ratios:
         for room in home.rooms:
             is_inside = self._room == room.name
             if room.name in watched and room.kind not in (*PASSAGES, *WASHROOMS):
-                yield ("haunts", room.name), self._stays(is_inside & is_standing), (0.1, 3)
+                share = self._stays(is_inside & is_standing) / self._stays(is_standing)
+                yield ("haunts", room.name), share, (0.2, 3)
             if room.name in watched and room.kind in ("kitchen", *WASHROOMS) and self._has_times:
                 busy = self._share(is_inside & ~is_seat, self._length)
                 yield ("lingers", room.name), busy, (0.5, 2)
@@ -85,8 +86,8 @@ class Ratios:
                 yield ("night_trips",), nights**2, (0.05, 5)
         else:  # The sensors are fitted to each stay, so time away sets the events a day.
             emptier = math.sqrt(len(self._firings[1].sensor) / (UNTIMED_DAYS * _MANY_FIRINGS))
-            yield ("outings",), emptier, (1.5, 3)
-            yield ("outing_minutes",), emptier, (100, 240)
+            yield ("outing_minutes",), emptier, (100, 300)
+            yield ("outings",), emptier, (1.5, 2.2)
 
     def _stays(self, chosen: Array) -> float:
         real, twin = (use.stays[chosen].sum() for use in self._uses)

@@ -25,7 +25,7 @@ _EN_SUITE = (*WASHROOMS, "storage")
 _ORDER = (*DAY_ROOMS, "office", "bedroom", "bathroom")  # In which they stand along a hall.
 _MOST_IN_A_SUITE = 4
 _ENOUGH_CROSSINGS = 20
-_LIVED_IN = 0.025  # Of all firings, from which people spend time in a room.
+_LIVED_IN = 0.04  # Of all firings, from which people spend time in a room of no known type.
 _MOSTLY = 0.75  # Of a room's crossings. With fewer, an unwatched hall lies between it and the next.
 _SEEN = 2.5  # The weight of crossings with a passage, since sensors often see past one.
 
@@ -40,7 +40,7 @@ class PlannedRoom:
     parent: "PlannedRoom | None" = field(default=None, repr=False)  # None for the line of passages.
     storey: int = 0
     is_in_line: bool = False  # Of passages.
-    is_lived_in: bool = True  # As far as is known.
+    share: float = 1  # Of the firings, if that is known.
 
     @property
     def kind(self) -> str:
@@ -71,9 +71,9 @@ def find_rooms(sensors: Sequence[ListedSensor], firings: Firings | None) -> list
         own = [sensor for sensor in sensors if sensor.room == name]
         rooms.append(room := PlannedRoom(name, room_kinds(name, [s.place for s in own]), own))
         if firings:
-            room.is_lived_in = firings.is_in([name]).mean() > _LIVED_IN
+            room.share = firings.is_in([name]).mean()
             is_unknown = room.kinds == ["other"] and catalogue().room_kind(name) is None
-            if is_unknown and room.is_lived_in:
+            if is_unknown and room.share > _LIVED_IN:
                 room.kinds = ["office", "livingroom"]  # What is done there is left open.
     for name, kinds in _ESSENTIALS.items():
         if not any(kind in room.kinds for room in rooms for kind in kinds):

@@ -116,8 +116,8 @@ def _motion_entries(
     home: Home, room: PlannedRoom, unwatched_halls: set[str], is_fitted: bool
 ) -> Iterator[Entry]:
     next_door = {way.beyond(room.name) for way in home.doorways_of[room.name]}
-    seen = {room.name, *(next_door & unwatched_halls)}
-    spots = [spot for spot in spots_of(home) if spot.room in seen]
+    spots = [spot for spot in spots_of(home) if spot.room == room.name]
+    spots += [Spot(hall, "walking") for hall in sorted(next_door & unwatched_halls)]
 
     def sees(chance: float) -> Entry:
         """Every spot of the room with this chance, and those next door with much less."""

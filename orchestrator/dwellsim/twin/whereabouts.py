@@ -38,16 +38,18 @@ class Usage(NamedTuple):
 
 
 class Whereabouts:
-    def __init__(self, spots: list[Spot], real: Firings) -> None:
+    def __init__(self, spots: list[Spot], real: Firings, in_reach: Array) -> None:
+        """`in_reach` says for each sensor which spots it may see."""
         self._real, self._has_times = Symbols.of(real), real.has_times
         self._seat_pairs = list(_sofas_and_armchairs(spots, real))
         self._longest = np.array([_BRIEF if _is_brief(spot) else np.inf for spot in spots])
         is_own = np.array([[s.room == room for room, _ in spots] for s in real.sensors])
         pairs = np.zeros((2 * len(is_own), len(is_own)))
         np.add.at(pairs, (real.sensor[1:], real.sensor[:-1]), 1)
-        # These three are by a symbol's sensor and by spot.
+        # These four are by a symbol's sensor and by spot.
         self._is_own = np.vstack([is_own, is_own])
-        self._following = _shares(pairs @ is_own + 1e-3) * is_own.any(axis=0)
+        self._in_reach = np.vstack([in_reach, in_reach])
+        self._following = _shares(self._in_reach * (pairs @ is_own) + 1e-3) * is_own.any(axis=0)
         self._emissions = np.empty(0)
 
     def learn(self, simulated: Symbols, spots: Array, iterations: int) -> Usage:
@@ -59,7 +61,7 @@ class Whereabouts:
             counts = self._counts(self._real, self._posterior(self._real))
             own, other = ((counts * side).sum(axis=0) + 1 for side in (self._is_own, ~self._is_own))
             weights = np.where(self._is_own.any(axis=0), _ELSEWHERE * own / other, 1)
-            weights = np.where(self._is_own, 1, weights.clip(max=_ELSEWHERE))
+            weights = np.where(self._is_own, 1, self._in_reach * weights.clip(max=_ELSEWHERE))
             self._emissions = _shares(weights * counts + _PRIOR * usual)
         use = self.usage(self._real)
         for sofa, armchair in self._seat_pairs:  # A twin's residents prefer the sofa.
