@@ -80,8 +80,9 @@ class Ratios:
             yield ("likes", "step_out"), self.of_firings(exits), (0.1, 6)
         if self._has_times:
             sittings = self._onto_mats(SEATS)
-            yield ("likes", "potter"), sittings or self._stays(is_standing), (0.1, 4)
-            yield ("patience",), 1 / (sittings or self._stays(is_seat)), (0.5, 5)
+            if sittings or any(sensor.kind == "motion" for sensor in sensors):
+                yield ("likes", "potter"), sittings or self._stays(is_standing), (0.1, 4)
+                yield ("patience",), 1 / (sittings or self._stays(is_seat)), (0.5, 5)
             if nights := self._onto_mats(["bed"]):
                 yield ("night_trips",), nights**2, (0.05, 5)
         else:  # The sensors are fitted to each stay, so time away sets the events a day.
