@@ -47,7 +47,7 @@ def _write(job: Callable[..., "dwellsim.ImuSignal"], out: Path, options: dict[st
     keys = [field.name for field in fields(dwellsim.Wearable)]
     sensor = dwellsim.Wearable(**{key: options.pop(key) for key in keys})
     rows = job(sensor=sensor, **options).save(out)
-    click.echo(f"wrote {rows:,} samples to {out}", err=True)
+    click.echo(f"Wrote {rows:,} samples to {out}", err=True)
 
 
 @click.group("imu")

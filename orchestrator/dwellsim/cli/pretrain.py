@@ -16,4 +16,4 @@ from dwellsim.cli._options import writes
 def command(out: Path, **options: Any) -> None:
     """Train the recogniser afresh on simulated homes, which takes about an hour."""
     dwellsim.pretrain(out, **{name: value for name, value in options.items() if value is not None})
-    click.echo(f"wrote {out}", err=True)
+    click.echo(f"Wrote {out}", err=True)

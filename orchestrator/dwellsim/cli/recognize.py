@@ -74,7 +74,7 @@ def command(real: Path, live: bool, as_json: bool, **options: Any) -> None:
 
     timeline, out = dwellsim.recognize(real, **options), options["out"]
     names = ", ".join(sorted(timeline["resident"].unique()))
-    click.echo(f"wrote {len(timeline):,} activities of {names} to {out}", err=True)
+    click.echo(f"Wrote {len(timeline):,} activities of {names} to {out}", err=True)
     method = options["method"] or ("twin" if options["home"] else "pretrained")
     scores = timeline.attrs.get("scores", {})
     if as_json:
