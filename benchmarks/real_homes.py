@@ -13,18 +13,20 @@ import click
 from dwellsim.evaluation.report import Evaluation, macro_f1_table
 
 _TREES = "--models default,trees"
-_ORDONEZ = f"{_TREES} --budgets none,all --min-segments 6"
+_NO_LABELS = f"{_TREES} --data twin --budgets none"
+_SMALL = f"{_NO_LABELS} --seeds 2 --min-segments 6"
 EVALUATIONS = {
+    "no-labels": f"kyoto7 {_NO_LABELS}; casas_al {_NO_LABELS} --seeds 2 --min-segments 20; "
+    f"ordonez/ordonez.tar.xz/OrdonezA {_SMALL}; ordonez/ordonez.tar.xz/OrdonezB {_SMALL}; "
+    f"../homes/kasteren_a --labels adl {_SMALL}",
     "kyoto7": f"kyoto7 {_TREES}",
-    "paper": "kyoto7 --models tdost,tdost-converged",
+    "paper": "kyoto7 --models tdost --data real,twin --seeds 1",
+    "converged": "kyoto7 --models tdost-converged",
     "parts": f"kyoto7 {_TREES} --budgets none --residents 2 "
     "--data generic-radius,generic,twin-radius,twin-unfitted",
     "shares": "kyoto7 --models default --budgets 10%,25%,50% --data real,twin",
     "diversity": "kyoto7 --models trees --budgets none --residents 2 "
     "--data vary-nothing,vary-homes,vary-homes-days,vary-homes-days-personas",
-    "casas-al": f"casas_al {_TREES} --budgets none,all --min-segments 20",
-    "ordonez-a": f"ordonez/ordonez.tar.xz/OrdonezA {_ORDONEZ}",
-    "ordonez-b": f"ordonez/ordonez.tar.xz/OrdonezB {_ORDONEZ}",
     "temporal": "ordonez/ordonez.tar.xz/OrdonezA --models tdost,tdost-temporal --data real,twin "
     "--split stratified --min-segments 6 --seeds 1",
 }
@@ -43,8 +45,8 @@ def evaluation(data: Path, line: str, workers: int) -> str:
 @click.option("--workers", default=2, show_default=True)
 def main(tables: tuple[str, ...], data: Path, workers: int) -> None:
     for name in tables or EVALUATIONS:
-        table = evaluation(data, EVALUATIONS[name], workers)
-        click.echo(f"## {name}\n\n{table}\n")
+        for line in EVALUATIONS[name].split("; "):
+            click.echo(f"## {name}\n\n{evaluation(data, line, workers)}\n")
 
 
 if __name__ == "__main__":
