@@ -9,7 +9,7 @@ import pandas as pd
 from dwellsim._base.errors import InputError
 from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.har.recognizer.model import Recognizer
-from dwellsim.recording import Check, Recording
+from dwellsim.recording import ACTIVE_VALUES, Check, Recording
 from dwellsim.sensors.meters import Power
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.fitting import fit
@@ -55,7 +55,8 @@ def build_twin(
     rooms = find_rooms(sensors, firings)
     if recording and recording.has_times:
         days = recording.events["time"].dt.normalize()
-        recording = recording.select(days.isin(days.drop_duplicates()[-_MOST_DAYS:]).to_numpy())
+        active = days[recording.events["value"].isin(ACTIVE_VALUES)].drop_duplicates()
+        recording = recording.select((days >= active.nlargest(_MOST_DAYS).min()).to_numpy())
     if residents is None:
         residents, is_clear = (
             count_residents(rooms, firings, recording) if firings and recording else (1, False)

@@ -37,8 +37,8 @@ class Ratios:
         self._length, whole = real.days / twin.days, firings[0].days / firings[1].days
         if not self._has_times:
             self._length = self._share(~is_walk)
-            decoded = real.firings.sum() / twin.firings.sum()
-            whole = self._length / decoded * len(firings[0].sensor) / len(firings[1].sensor)
+            decoded = real.firings.sum() / max(twin.firings.sum(), 1)
+            whole = self._length / decoded * len(firings[0].sensor) / max(len(firings[1].sensor), 1)
         self._whole, uptime = whole, firings[0].uptime
         self._totals = firings[0].tally(), whole * uptime * firings[1].tally()
         leeway = LEEWAY if self._has_times else 10
