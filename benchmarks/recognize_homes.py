@@ -2,10 +2,11 @@
 
 python benchmarks/recognize_homes.py TABLE... [--homes NAME...] [--model FILE] [--shared FOLDER]
 
-The tables are none, labels, spoilt, confidence, live and speed.
+The tables are none, labels, other_days, spoilt, confidence, live and speed.
 """
 
 import argparse
+import copy
 import json
 import logging
 import resource
@@ -89,6 +90,21 @@ def labels(home):
         "first two days": home.f1(taught(lambda day: day < 2), 2),
         "three folds": home.f1(pd.concat(folds)),
     }
+
+
+def other_days(home):
+    """The points that two labelled days add on all the others, by the first of the two."""
+
+    def gain(first):
+        days = (first, first + 1)
+        taught = home.on_days(home.truth, lambda day: day in days)
+        adapted = home.recognizer().fit(home.recording, taught).predict(home.recording)
+        scorer = copy.copy(home.scorer)
+        scorer.scored = scorer.scored & ~np.isin(np.arange(scorer.size) // 8640, days)
+        before, after = (scorer.score(scorer.raster(own)) for own in (unaided(home), adapted))
+        return after["macro_f1"] - before["macro_f1"]
+
+    return {f"day {first + 1}": gain(first) for first in (4, 8, 12)}
 
 
 def spoilt(home):

@@ -18,7 +18,7 @@ from dwellsim.recording import ACTIVE_VALUES, Recording, mend
 from dwellsim.recording.names import ACTIVITY_KINDS, FINE_KINDS, MEASURING_KINDS
 from dwellsim.recording.timeline import Timeline, as_timeline
 
-DAY = 86_400
+DAY_SECONDS = 86_400
 CONTACTS = ("door", "photocell")
 _BRIEF = (*CONTACTS, "motion")
 ON_OFF_KINDS = {*ACTIVITY_KINDS, *FINE_KINDS} - {*MEASURING_KINDS}
@@ -61,8 +61,10 @@ class Period:
 
     def days(self, count: int = 1) -> Iterator["Period"]:
         """In pieces of that many calendar days."""
-        for midnight in range(self.start // DAY * DAY, self.end, count * DAY):
-            yield self.cut(midnight, midnight + count * DAY)
+        for midnight in range(
+            self.start // DAY_SECONDS * DAY_SECONDS, self.end, count * DAY_SECONDS
+        ):
+            yield self.cut(midnight, midnight + count * DAY_SECONDS)
 
 
 def observe(

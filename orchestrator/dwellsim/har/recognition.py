@@ -15,8 +15,9 @@ from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import joined_recording
 from dwellsim.har.description import Description, describe
-from dwellsim.har.periods import DAY, Period, in_episodes, numbered, observe, whole_seconds
+from dwellsim.har.periods import DAY_SECONDS, Period, in_episodes, numbered, observe, whole_seconds
 from dwellsim.har.recognizer.model import Recognizer
+from dwellsim.har.recognizer.signals import HORIZONS
 from dwellsim.har.timeline_scores import UNANSWERED, right_causes, score, segments, true_spans
 from dwellsim.recording import ACTIVE_VALUES, Recording, read_recording
 from dwellsim.recording.labels import LabelSet
@@ -87,8 +88,10 @@ def recognize(
         if taught is not None and recognizer.is_adapted:
             cause = "is adapted already; to add labels, give all of them without --model"
             raise InputError(cause, model)
+        observed = None
         if method == "twin" or taught is not None:
-            recognizer.fit(_to_learn_from(source, taught), taught, simulate=method == "twin")
+            recording, modes = _to_learn_from(source, taught), HORIZONS if save else ["offline"]
+            observed = recognizer.adapt(recording, taught, method == "twin", modes)
         is_count_known = bool(home or model or residents or taught is not None)
         if isinstance(source, Recording) and not is_count_known:
             _log.warning("labelled as one resident's; if more live there, give --residents")
@@ -98,7 +101,9 @@ def recognize(
             if isinstance(source, Dataset) and not is_count_known:
                 recognizer = Recognizer(len(source.episode(_episode_of(recording)).people), labels)
             description = recognizer.description_
-            whole, gaps = observe(recording, recognizer.sensors_for(recording))
+            if not observed or recording is not source:
+                observed = observe(recording, recognizer.sensors_for(recording))
+            whole, gaps = observed
             start, end = _bounds(whole, days)
             periods = [p.cut(start, end) for p in whole if p.start < end and p.end > start]
             if description.facts.separate_days:
@@ -228,10 +233,10 @@ def _bounds(periods: Sequence[Period], days: range | None) -> tuple[int, int]:
     first, last = min(p.start for p in periods), max(p.end for p in periods)
     if not days:
         return first, last
-    day_zero = first // DAY - 1
-    start, end = (day_zero + days.start) * DAY, (day_zero + days.stop) * DAY
+    day_zero = first // DAY_SECONDS - 1
+    start, end = (day_zero + days.start) * DAY_SECONDS, (day_zero + days.stop) * DAY_SECONDS
     if start >= last:
-        last_day = (last - 1) // DAY - day_zero
+        last_day = (last - 1) // DAY_SECONDS - day_zero
         raise InputError(f"the recording has nothing on those days; its last is day {last_day}")
     return max(start, first), min(end, last)
 
@@ -246,10 +251,13 @@ def _clipped(timeline: Timeline, *bounds: int) -> Timeline:
 def _untaught(periods: Sequence[Period], taught: Timeline) -> list[Period]:
     """The days on which no label was learned from, since only those can test the model."""
     taught = taught[taught["activity"] != NO_DATA]
-    firsts, lasts = whole_seconds(taught["start"]) // DAY, (whole_seconds(taught["end"]) - 1) // DAY
+    firsts, lasts = (
+        whole_seconds(taught["start"]) // DAY_SECONDS,
+        (whole_seconds(taught["end"]) - 1) // DAY_SECONDS,
+    )
 
     def is_taught(day: Period) -> bool:
-        is_touched = (firsts <= day.start // DAY) & (day.start // DAY <= lasts)
+        is_touched = (firsts <= day.start // DAY_SECONDS) & (day.start // DAY_SECONDS <= lasts)
         return bool((taught["episode"][is_touched] == day.episode).any())
 
     return [day for period in periods for day in period.days() if not is_taught(day)]

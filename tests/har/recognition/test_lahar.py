@@ -9,7 +9,7 @@ from tests.behaviour.llm.fake_server import FakeServer, failure
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.har.lahar.pairs import event_pairs
 from dwellsim.har.lahar.recognizer import LaharRecognizer
-from dwellsim.har.periods import DAY, Period, numbered
+from dwellsim.har.periods import DAY_SECONDS, Period, numbered
 from dwellsim.har.timeline_scores import UNANSWERED
 
 TIME = r"D\d+ [\d:]{8}"
@@ -59,7 +59,7 @@ def run(description, tmp_path):
             recognizer = LaharRecognizer(description, Llm(server.settings(tmp_path)))
             sensors = description.sensors
             changes = [np.ravel([r[1:] for r in rows if r[0] == s.sensor]) for s in sensors]
-            period = Period(0, 0, 2 * DAY, sensors, changes, 2 * DAY, at_home)
+            period = Period(0, 0, 2 * DAY_SECONDS, sensors, changes, 2 * DAY_SECONDS, at_home)
             spans = numbered(recognizer.predict_periods([period]), description.names)
             return spans.drop(columns="confidence"), server.requests
 
@@ -92,7 +92,9 @@ def test_a_motion_blip_is_noise_only_when_nothing_else_happens(description):
 
 
 def test_chunks_of_20_and_15_carry_the_last_state_over(run):
-    rows = [("bed", 100, DAY + 600)] + [("fridge", 1000 * n, 1000 * n + 9) for n in range(1, 25)]
+    rows = [("bed", 100, DAY_SECONDS + 600)] + [
+        ("fridge", 1000 * n, 1000 * n + 9) for n in range(1, 25)
+    ]
     spans, requests = run(sensible, rows)
     assert [is_stage_one(request) for request in requests] == [True, True, False, False, False]
     assert "- Ann: D1 05:16:40 to D1 05:16:49, kitchen: uses fridge 20" in requests[1].question
@@ -100,7 +102,7 @@ def test_chunks_of_20_and_15_carry_the_last_state_over(run):
     assert "last activity was: D1 04:10:00 to D1 04:10:09, Having Snack" in requests[3].question
     assert "Bob: gets up at about 09:30" in requests[0].question
     assert (spans["resident"] == 0).sum() == 24
-    assert spans.iloc[0].tolist() == [0, 1, "Sleeping", 100, DAY + 600, "=because bed"]
+    assert spans.iloc[0].tolist() == [0, 1, "Sleeping", 100, DAY_SECONDS + 600, "=because bed"]
 
 
 @pytest.mark.parametrize(

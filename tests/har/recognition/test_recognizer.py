@@ -16,7 +16,7 @@ from dwellsim import InputError, Recognizer
 from dwellsim.har.description import describe
 from dwellsim.har.periods import changes_of, observe
 from dwellsim.har.recognizer import inference
-from dwellsim.har.recognizer.adaptation import Adapter
+from dwellsim.har.recognizer.adaptation import Adapter, Examples, fit_adapter
 from dwellsim.har.recognizer.classes import class_table
 from dwellsim.har.recognizer.decoding import decode, without_swaps
 from dwellsim.har.recognizer.weights import SHIPPED
@@ -96,6 +96,14 @@ def test_noting_only_meals_teaches_nothing_false_about_sleep(recording, brief_ad
     spans = recording.activities
     adapted = Recognizer().fit(recording, spans[spans["activity"].isin(["cooking", "toileting"])])
     assert f1(adapted.predict(recording), recording, "sleeping") > 90
+
+
+def test_a_class_that_the_labelled_time_lacks_keeps_its_pretrained_probability(brief_adaptation):
+    # The third class is never named, and is never likely in the labelled time.
+    priors, allowed = np.tile([0.6, 0.39, 0.01], (300, 1, 1)), np.tile([1, 0, 0], (300, 1, 1)) > 0
+    examples = Examples(np.ones((300, 4), np.float32), priors, allowed, np.ones(300))
+    adapted = fit_adapter(examples, 0).corrected(examples.inputs[:1], np.array([[[0.1, 0, 0.9]]]))
+    assert adapted.argmax() == 2
 
 
 def test_days_that_were_learned_from_are_not_scored(recording, brief_adaptation):
@@ -183,14 +191,16 @@ def test_residents_who_cannot_be_told_apart_do_not_swap_activities():
 
 def test_the_adapters_gradients_are_those_of_its_loss():
     random = np.random.default_rng(0)
-    adapter = Adapter(*(random.normal(size=shape) for shape in [(3, 4), 4, (4, 6), 6]))
+    adapter = Adapter(*(random.normal(size=shape) for shape in [(3, 4), 4, (4, 6), 6]), kept=0)
     inputs, priors = random.normal(size=(5, 3)), random.dirichlet([1, 1, 1], (5, 2))
     allowed = (random.random((5, 2, 3)) < 0.3) | [True, False, False]
 
     def loss():
         return -np.log((adapter.corrected(inputs, priors) * allowed).sum(axis=2)).sum() / 5
 
-    for array, gradient in zip(adapter, adapter.gradients(inputs, priors, allowed), strict=True):
+    for array, gradient in zip(
+        adapter[:4], adapter.gradients(inputs, priors, allowed), strict=True
+    ):
         before, step = loss(), 1e-7 * random.normal(size=array.shape)
         array += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=1e-3)

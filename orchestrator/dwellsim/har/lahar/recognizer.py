@@ -16,7 +16,7 @@ from dwellsim.har.base import Model
 from dwellsim.har.description import Description
 from dwellsim.har.lahar.context import context_of
 from dwellsim.har.lahar.pairs import event_pairs
-from dwellsim.har.periods import DAY, Period, named, observe
+from dwellsim.har.periods import DAY_SECONDS, Period, named, observe
 from dwellsim.har.timeline_scores import UNANSWERED
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording
@@ -192,8 +192,8 @@ class _Reading:
 
     def _clock(self, time: int) -> str:
         day, second = (
-            time // DAY - self._within.start // DAY + 1,
-            time % DAY,
+            time // DAY_SECONDS - self._within.start // DAY_SECONDS + 1,
+            time % DAY_SECONDS,
         )
         return f"D{day} {second // 3600:02}:{second // 60 % 60:02}:{second % 60:02}"
 
@@ -201,7 +201,7 @@ class _Reading:
         match = re.fullmatch(r"\s*D(\d{1,5}) +(.+)", text, re.IGNORECASE)
         if not match:
             raise ValueError(f"{text[:30]!r} is not a time of the form D1 07:30:00")
-        midnight = (self._within.start // DAY + int(match[1]) - 1) * DAY
+        midnight = (self._within.start // DAY_SECONDS + int(match[1]) - 1) * DAY_SECONDS
         return midnight + time_of_day(match[2]) // SECOND
 
 

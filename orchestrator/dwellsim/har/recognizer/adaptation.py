@@ -8,16 +8,16 @@ install can adapt.
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.recognizer.inference import Encoded
+from dwellsim.har.recognizer.inference import Encoded, softmax
 
 # Chosen on the three tuning homes that docs/validation.md names.
 _HIDDEN, _STEPS, _BATCH = 96, 800, 256
 _LEARNING_RATE, _DECAY, _DROPOUT = 3e-3, 0.1, 0.2
 _PRIOR_WEIGHT = 0.85  # Of the pretrained log probabilities, which are too sure of a real home.
 _FEATURE_SCALE = 0.5
+_LEAST_KEPT, _FEW_SLOTS = 0.25, 30
 
 
 class Examples(NamedTuple):
@@ -32,14 +32,17 @@ class Adapter(NamedTuple):
     hidden_bias: Array
     output: Array
     output_bias: Array
+    # By class: the share of the pretrained probability that stays. A saved model may lack it.
+    kept: Array = np.array(_LEAST_KEPT, np.float32)
 
     def corrected(self, inputs: Array, priors: Array) -> Array:
-        return self._forward(inputs, priors)[1]
+        mixed = self.kept * priors + (1 - self.kept) * self._forward(inputs, priors)[1]
+        return np.asarray(mixed / mixed.sum(axis=2, keepdims=True))
 
     def _forward(self, inputs: Array, priors: Array) -> tuple[Array, Array]:
         hidden = (inputs @ self.hidden + self.hidden_bias).clip(0)
         logits = (hidden @ self.output + self.output_bias).reshape(priors.shape)
-        return hidden, softmax(logits + _PRIOR_WEIGHT * np.log(priors + 1e-4), axis=2)
+        return hidden, softmax(logits + _PRIOR_WEIGHT * np.log(priors + 1e-4))
 
     def gradients(self, inputs: Array, priors: Array, allowed: Array) -> list[Array]:
         """Of the mean negative log probability of the allowed classes."""
@@ -59,22 +62,34 @@ def inputs_of(encoded: Encoded) -> Array:
     return np.concatenate([features * scale, signals, slots.clocks], axis=1, dtype=np.float32)
 
 
+def _kept(examples: Examples) -> Array:
+    """The less the labelled time shows of a class, the more of its pretrained probability stays.
+
+    Otherwise two days without a shower would teach that there are none.
+    """
+    named = examples.allowed & (examples.allowed.sum(axis=2, keepdims=True) == 1)
+    slots = np.maximum(examples.priors, named).sum(axis=(0, 1))
+    is_pretrained = examples.priors.any(axis=(0, 1))
+    return np.asarray(_LEAST_KEPT + (1 - _LEAST_KEPT) * np.exp(-slots / _FEW_SLOTS) * is_pretrained)
+
+
 def fit_adapter(examples: Examples, seed: int) -> Adapter:
     """AdamW, with dropout on the inputs."""
     random, width = np.random.default_rng(seed), examples.inputs.shape[1]
     outputs = examples.priors[0].size
     shapes = [(width, _HIDDEN), (_HIDDEN,), (_HIDDEN, outputs), (outputs,)]
-    adapter = Adapter(*(np.zeros(shape, np.float32) for shape in shapes))
-    adapter.hidden[:] = random.normal(0, width**-0.5, shapes[0])
-    means, squares = ([np.zeros_like(array) for array in adapter] for _ in range(2))
+    arrays, means, squares = ([np.zeros(shape, np.float32) for shape in shapes] for _ in range(3))
+    arrays[0][:] = random.normal(0, width**-0.5, shapes[0])
+    adapter = Adapter._make([*arrays, _kept(examples)])
     chances = examples.weights / examples.weights.sum()
     for step, rows in enumerate(random.choice(len(chances), (_STEPS, _BATCH), p=chances), start=1):
-        kept = random.random((_BATCH, width), np.float32) > _DROPOUT
-        inputs = examples.inputs[rows] * kept / np.float32(1 - _DROPOUT)
+        is_read = random.random((_BATCH, width), np.float32) > _DROPOUT
+        inputs = examples.inputs[rows] * is_read / np.float32(1 - _DROPOUT)
         gradients = adapter.gradients(inputs, examples.priors[rows], examples.allowed[rows])
         rate = _LEARNING_RATE * min(step / 20, 1 - step / _STEPS)
-        for array, gradient, mean, square in zip(adapter, gradients, means, squares, strict=True):
+        for array, gradient, mean, square in zip(arrays, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             array -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6) + _DECAY * array)
-    return adapter
+    # As they will be saved, so that a loaded model gives the same timeline.
+    return Adapter._make(own.astype(np.float16).astype(np.float32) for own in adapter)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import CONTACTS, DAY, SensorRow, union
+from dwellsim.har.periods import CONTACTS, DAY_SECONDS, SensorRow, union
 
 _HOLDS = {0: 0.45, 3: 0.15, 10: 0.1, 30: 0.1, 60: 0.1, 120: 0.07, 240: 0.03}  # Seconds, and shares.
 _WATCHERS = ("motion", "presence", "proximity", "remote")
@@ -106,7 +106,9 @@ def _switch(firings: "_Firings", place: str, random: Generator) -> None:
 def _disturb(firings: "_Firings", start: float, end: float, random: Generator) -> None:
     """Sunshine, a draught or a loose wire sets it off for spells."""
     spells = _Firings(np.array([start, end]), random)
-    spells.pulse_at(spells.within(DAY / random.uniform(0.2, 1.5)), random.lognormal(7.7, 1.1))
+    spells.pulse_at(
+        spells.within(DAY_SECONDS / random.uniform(0.2, 1.5)), random.lognormal(7.7, 1.1)
+    )
     firings.add(spells.within(random.lognormal(3.5, 1.2)), 2)
 
 

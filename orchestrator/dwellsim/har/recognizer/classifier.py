@@ -3,21 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.special import softmax
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY, Period, SensorRow
+from dwellsim.har.periods import DAY_SECONDS, Period, SensorRow
 from dwellsim.har.recognizer.adaptation import Adapter, inputs_of
 from dwellsim.har.recognizer.classes import class_table, summed
-from dwellsim.har.recognizer.inference import Encoded, encode
+from dwellsim.har.recognizer.inference import Encoded, encode, softmax
 from dwellsim.har.recognizer.network import Network
 from dwellsim.har.recognizer.signals import HORIZONS, Slots
 from dwellsim.har.recognizer.weights import Weights
 from dwellsim.recording.labels import LabelSet
-
-# The share of the pretrained answer that stays after adapting, since a few days' labels can
-# mislead. Chosen on the three tuning homes.
-_KEPT = 0.25
 
 
 class SlotClassifier:
@@ -51,8 +46,7 @@ class SlotClassifier:
         """A few thousand slots at a time, with probabilities by slot, resident and class."""
         for encoded, priors in self.priors(period, descriptors, since):
             if self._adapter:
-                adapted = self._adapter.corrected(inputs_of(encoded), priors)
-                priors = _KEPT * priors + (1 - _KEPT) * adapted
+                priors = self._adapter.corrected(inputs_of(encoded), priors)
             yield encoded.slots, priors
 
     def priors(
@@ -78,10 +72,10 @@ class SlotClassifier:
     ) -> Iterator[tuple[Encoded, Array]]:
         network = Network(self._weights.under(mode), np, is_causal=mode == "live")
         for encoded in encode(network, period, descriptors, self._residents, HORIZONS[mode], since):
-            activities, slots = softmax(network.activities(encoded.features), 1), encoded.slots
+            activities, slots = softmax(network.activities(encoded.features)), encoded.slots
             rooms, hours = (
                 self._room_of[slots.latest],
-                (slots.bounds[:-1] % DAY // 3600).astype(int),
+                (slots.bounds[:-1] % DAY_SECONDS // 3600).astype(int),
             )
             own = [summed(activities, table[rooms, hours], self._count) for table in self._table]
             yield encoded, np.stack(own, axis=1, dtype=np.float32)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY, SensorRow
+from dwellsim.har.periods import DAY_SECONDS, SensorRow
 from dwellsim.home.catalogue import catalogue
 from dwellsim.recording.names import words
 
@@ -84,7 +84,7 @@ def is_on_way_out(sensor: SensorRow) -> bool:
 
 def descriptors(sensors: Sequence[SensorRow], changes: Sequence[Array], seconds: float) -> Array:
     """A row for each sensor, from its `changes` in that many seconds of recording."""
-    stated, days = np.array([categories(*sensor[1:]) for sensor in sensors]), seconds / DAY
+    stated, days = np.array([categories(*sensor[1:]) for sensor in sensors]), seconds / DAY_SECONDS
     rooms = [row[len(KINDS) : len(KINDS) + len(ROOMS)].tolist() for row in stated]
     columns: list[Any] = [
         stated,
@@ -105,7 +105,7 @@ def _habits(changes: Array, days: float) -> list[float]:
     minutes = np.unique(starts // 60) * 60
     moments = np.arange(starts[0], ends[-1], 600)
     firings, held = (
-        np.bincount((times % DAY * (_PARTS / DAY)).astype(int), minlength=_PARTS)
+        np.bincount((times % DAY_SECONDS * (_PARTS / DAY_SECONDS)).astype(int), minlength=_PARTS)
         for times in (minutes, moments[changes.searchsorted(moments) % 2 == 1])
     )
     return [
@@ -114,7 +114,7 @@ def _habits(changes: Array, days: float) -> list[float]:
         np.log1p(lengths.sum() / days / 60) / 4,
         *np.log1p(lengths[(len(lengths) * np.array([0.2, 0.5, 0.9])).astype(int)] / 3) / 4,
         *np.sqrt(3 * firings / (firings.sum() + 3)),
-        *np.sqrt(np.minimum(held / (days * DAY / _PARTS / 600), 1)),
+        *np.sqrt(np.minimum(held / (days * DAY_SECONDS / _PARTS / 600), 1)),
     ]
 
 

@@ -25,6 +25,12 @@ class Encoded(NamedTuple):
     features: Array  # The network's last hidden layer, by slot.
 
 
+def softmax(logits: Array) -> Array:
+    """Importing scipy's would add a twentieth to the time of `recognize`."""
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
 def one_hot_count(residents: int | None) -> Array:
     return np.array(np.arange(1, COUNTS + 1) == min(residents or 0, COUNTS), np.float32)
 

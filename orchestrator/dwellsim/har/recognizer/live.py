@@ -16,7 +16,7 @@ import pandas as pd
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.har.description import Description
-from dwellsim.har.periods import DAY, Period, SensorRow, changes_of
+from dwellsim.har.periods import DAY_SECONDS, Period, SensorRow, changes_of
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.decoding import confidences, decode_live, without_swaps
 from dwellsim.har.recognizer.descriptors import descriptors, is_on_way_out
@@ -33,13 +33,15 @@ _log = logging.getLogger(__name__)
 _EPOCH = datetime(1970, 1, 1)
 _TICK = 2.0  # Seconds by the clock after which a silence is looked at again.
 _READ_AHEAD = 20_000  # Events.
-_MEMORY = 7 * DAY  # Of events, from which the sensors' habits are taken.
+_MEMORY = 7 * DAY_SECONDS  # Of events, from which the sensors' habits are taken.
 _MOST_EVENTS = 1_000_000  # In that memory.
-_CONTEXT = 2 * DAY  # More than the network can reach.
+_CONTEXT = 2 * DAY_SECONDS  # More than the network can reach.
 # After this silence, someone who was not seen to leave is not being recorded.
 _LONGEST_REST = 16 * 3600
-_JUMP = DAY  # A time this far from the last is believed only if the next event agrees with it.
-_NEW_START = 90 * DAY  # After a longer gap, nothing that came before is kept.
+_JUMP = (
+    DAY_SECONDS  # A time this far from the last is believed only if the next event agrees with it.
+)
+_NEW_START = 90 * DAY_SECONDS  # After a longer gap, nothing that came before is kept.
 
 
 class _Event(NamedTuple):
@@ -255,7 +257,7 @@ class _Home:
         while self._done < until:
             if self._done == self._review_at:
                 age, self._reviewed = self._done - self._start, self._done
-                self._review_at += int(np.clip(age / 2, 1800, DAY))
+                self._review_at += int(np.clip(age / 2, 1800, DAY_SECONDS))
                 known = self._changes(self._done - _MEMORY, self._done)
                 self._descriptors = descriptors(self._sensors, known, min(age, _MEMORY))
             stop = min(until, self._review_at)
@@ -274,7 +276,9 @@ class _Home:
     def _label(self, stop: int) -> list[Change]:
         found = []
         classifier, away = self._classifier, self._description.away
-        changes = self._changes(self._reviewed - _MEMORY + DAY, stop + classifier.horizon + STEP)
+        changes = self._changes(
+            self._reviewed - _MEMORY + DAY_SECONDS, stop + classifier.horizon + STEP
+        )
         period = Period(0, max(self._start, self._done - _CONTEXT), stop, self._sensors, changes, 0)
         times = np.sort(np.append(self._events[:, 0], self._start))
         for slots, probabilities in classifier.probabilities(period, self._descriptors, self._done):

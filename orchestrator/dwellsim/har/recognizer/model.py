@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
 
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, unknown
@@ -29,7 +28,7 @@ from dwellsim.har.recognizer.adaptation import Examples, fit_adapter
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.decoding import confidences, decode, without_swaps
 from dwellsim.har.recognizer.descriptors import descriptors, is_placed
-from dwellsim.har.recognizer.inference import encode, in_one_thread
+from dwellsim.har.recognizer.inference import encode, in_one_thread, softmax
 from dwellsim.har.recognizer.live import Change, follow
 from dwellsim.har.recognizer.network import Network
 from dwellsim.har.recognizer.signals import HORIZONS
@@ -76,7 +75,6 @@ class Recognizer(Model[Recording, Timeline]):
         self.sensors_: Sequence[SensorRow] | None = None  # An adapted model knows its own.
         self._weights = pretrained()
 
-    @in_one_thread
     def fit(
         self,
         recording: Recording | PathLike,
@@ -95,14 +93,20 @@ class Recognizer(Model[Recording, Timeline]):
             >>> recording = dwellsim.read_recording("recording.csv", "sensors.csv")
             >>> adapted = dwellsim.Recognizer().fit(recording, recording.activities[:40])
         """
+        truth = None if labels is None else read_timeline(labels)
+        self.adapt(read_recording(recording), truth, simulate, HORIZONS)
+        return self
+
+    @in_one_thread
+    def adapt(
+        self, recording: Recording, truth: Timeline | None, simulate: bool, modes: Iterable[str]
+    ) -> tuple[list[Period], pd.DataFrame]:
+        """`fit`, for some of the `modes`. Returns the recording's periods and gaps."""
         from dwellsim.har.recognizer.examples import examples_of, simulated_households
 
-        recording, truth = read_recording(recording), None
-        if labels is not None:
-            truth = read_timeline(labels)
-            truth = truth[truth["activity"] != NO_DATA]
+        truth = None if truth is None else truth[truth["activity"] != NO_DATA]
         self.description_ = description = describe(*self._settings, truth)
-        periods = observe(recording, description.sensors_in(recording))[0]
+        periods, gaps = observe(recording, description.sensors_in(recording))
         sensors, sources = periods[0].sensors, []
         if description.path and simulate:
             households = list(simulated_households(description, sensors, self._seed))
@@ -113,7 +117,7 @@ class Recognizer(Model[Recording, Timeline]):
             sources.append((real, 1 - _SIMULATED_WEIGHT))
         arrays = {name: own for name, own in self._weights.arrays.items() if "_adapter" not in name}
         self._weights = Weights(arrays, self._weights.facts)
-        for mode in HORIZONS if sources else ():
+        for mode in modes if sources else ():
             classifier = self._classifier(mode, sensors)
             parts = [examples_of(labelled, classifier, self._seed) for labelled, _ in sources]
             if not len(parts[-1].inputs):
@@ -123,16 +127,11 @@ class Recognizer(Model[Recording, Timeline]):
             parts = [
                 p._replace(weights=p.weights * w) for p, (_, w) in zip(parts, sources, strict=True)
             ]
-            adapter = fit_adapter(
-                Examples(*map(np.concatenate, zip(*parts, strict=True))), self._seed
-            )
-            # As they will be saved, so that a loaded model gives the same timeline.
-            rounded = {
-                k: own.astype(np.float16).astype(np.float32) for k, own in adapter._asdict().items()
-            }
-            arrays |= {f"{mode}_adapter.{name}": own for name, own in rounded.items()}
+            examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
+            adapter = fit_adapter(examples, self._seed)
+            arrays |= {f"{mode}_adapter.{name}": own for name, own in adapter._asdict().items()}
         self.sensors_ = sensors
-        return self
+        return periods, gaps
 
     def predict(self, recording: Recording | PathLike) -> Timeline:
         """Each resident's activities, from the recording's first event to its last.
@@ -156,7 +155,7 @@ class Recognizer(Model[Recording, Timeline]):
         for period, described in _in_pieces(observe(read_recording(recording))[0]):
             parts = encode(network, period, described, None, HORIZONS["offline"])
             logits += [network.counts(part.features) for part in parts]
-        return [float(chance) for chance in softmax(np.concatenate(logits), axis=1).mean(axis=0)]
+        return [float(chance) for chance in softmax(np.concatenate(logits)).mean(axis=0)]
 
     def stream(
         self,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY
+from dwellsim.har.periods import DAY_SECONDS
 
 # With the length of a slot, a live label is at most two minutes late.
 HORIZONS = {"offline": np.inf, "live": 100.0}
@@ -18,7 +18,7 @@ SIGNALS, CLOCKS = 14, 8
 _LONGEST_SLOT = 32  # Steps.
 _DECAYS = np.array([40, 300, 2400, 20_000], np.float32)[:, None, None]  # Seconds.
 _WINDOWS = (60, 600)  # Seconds on either side of a slot, in which changes are counted.
-_NEVER = 30.0 * DAY
+_NEVER = 30.0 * DAY_SECONDS
 
 
 class Slots(NamedTuple):
@@ -50,7 +50,8 @@ def slots_of(changes: Sequence[Array], bounds: Array, horizon: float) -> Slots:
     is_live = np.isfinite(horizon)
     times = bounds[:-1] if is_live else (bounds[:-1] + bounds[1:]) / 2
     lengths = np.diff(bounds[:-1], prepend=bounds[0]) if is_live else np.diff(bounds)
-    signals = np.empty((SIGNALS, len(changes), len(times)), np.float32)
+    # In this order in memory, the network reads them without a copy.
+    signals = np.empty((len(changes), SIGNALS, len(times)), np.float32).swapaxes(0, 1)
     since, until = np.empty((2, *signals.shape[1:]), np.float32)
     edges = times + np.array([[-w] for w in _WINDOWS] + [[min(w, horizon)] for w in _WINDOWS])
     for sensor, whole in enumerate(changes):
@@ -69,10 +70,10 @@ def slots_of(changes: Sequence[Array], bounds: Array, horizon: float) -> Slots:
     signals[4], signals[5] = (since == quiet) & (quiet < _NEVER), until == still_quiet
     signals[5] *= still_quiet < _NEVER
     signals[6:10], signals[10:] = (1 / (1 + np.square(gap / _DECAYS)) for gap in (since, until))
-    angle = times % DAY * (2 * np.pi / DAY)
+    angle = times % DAY_SECONDS * (2 * np.pi / DAY_SECONDS)
     clocks = [np.sin(angle), np.cos(angle), np.sin(2 * angle), np.cos(2 * angle)]
     spans = (lengths, quiet, still_quiet, quiet + still_quiet)
-    clocks += [np.log1p(np.minimum(span, DAY) / STEP) / 3 - 0.7 for span in spans]
+    clocks += [np.log1p(np.minimum(span, DAY_SECONDS) / STEP) / 3 - 0.7 for span in spans]
     return Slots(bounds, signals.T, np.stack(clocks, 1, dtype=np.float32), since.argmin(axis=0))
 
 

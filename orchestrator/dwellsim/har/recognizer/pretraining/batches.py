@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY
+from dwellsim.har.periods import DAY_SECONDS
 from dwellsim.har.recognizer.descriptors import BEHAVIOUR, descriptors
 from dwellsim.har.recognizer.inference import one_hot_count
 from dwellsim.har.recognizer.pretraining.households import Household
@@ -33,14 +33,16 @@ class Installation:
     def __init__(self, household: Household, classes: Array, random: Generator) -> None:
         sensors, changes = installed(household, random)
         # People keep other hours than the diaries' Americans, and a hub's clock may be wrong.
-        start = DAY + 3600 * (
+        start = DAY_SECONDS + 3600 * (
             random.normal(0.3, 1) if random.random() < 0.97 else random.uniform(0, 24)
         )
         self._changes = [own + start for own in changes]
         self._start, self._end, self._activities = start, start + household.seconds, len(classes)
         # A recording may be hours old, and then says little about its sensors.
         known = (
-            household.seconds if random.random() < 0.8 else DAY * np.exp(random.uniform(-4, 0.7))
+            household.seconds
+            if random.random() < 0.8
+            else DAY_SECONDS * np.exp(random.uniform(-4, 0.7))
         )
         early = [own[: own.searchsorted(start + known) // 2 * 2] for own in self._changes]
         self._descriptors = descriptors(sensors, early, known)

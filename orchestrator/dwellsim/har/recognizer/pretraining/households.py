@@ -11,7 +11,7 @@ from dwellsim._base.clock import SECOND, WEEKDAYS
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key, stream
 from dwellsim.har.description import sensor_row
-from dwellsim.har.periods import DAY, SensorRow, changes_of
+from dwellsim.har.periods import DAY_SECONDS, SensorRow, changes_of
 from dwellsim.har.recognizer.augmentation import random_faults
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE, Home, Sensor
@@ -55,7 +55,7 @@ def simulate_household(seed: int, number: int) -> Household:
         np.split(events["value"] % 2 == 0, cuts),
     )
     changes = [
-        changes_of(own, is_on, sensor.kind, days * DAY).astype(np.float32)
+        changes_of(own, is_on, sensor.kind, days * DAY_SECONDS).astype(np.float32)
         for own, is_on, sensor in zip(times, are_on, home.sensors, strict=True)
     ]
     rows = trace.activities
@@ -63,7 +63,7 @@ def simulate_household(seed: int, number: int) -> Household:
     return Household(
         [_row(home, sensor) for sensor in home.sensors],
         changes,
-        days * DAY,
+        days * DAY_SECONDS,
         [spans[rows["resident"] == resident].astype(np.float32) for resident in range(residents)],
         trace.activity_names,
     )

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY, SensorRow
+from dwellsim.har.periods import DAY_SECONDS, SensorRow
 from dwellsim.har.recognizer.augmentation import reported
 from dwellsim.har.recognizer.pretraining.households import Household
 
@@ -63,7 +63,7 @@ def _chosen(household: Household, random: Generator) -> Array:
     )
 
     # Nobody fits a sensor that is hardly ever set off.
-    budget, fewest_changes = random.lognormal(-0.45, 0.75), 1.5 * household.seconds / DAY
+    budget, fewest_changes = random.lognormal(-0.45, 0.75), 1.5 * household.seconds / DAY_SECONDS
 
     def rate(sensor: SensorRow, changes: Array) -> float:
         if sensor.place == "front door" and sensor.kind == "door":
