@@ -101,7 +101,7 @@ class Recognizer(Model[Recording, Timeline]):
     def adapt(
         self, recording: Recording, truth: Timeline | None, simulate: bool, modes: Iterable[str]
     ) -> tuple[list[Period], pd.DataFrame]:
-        """`fit`, for some of the `modes`. Returns the recording's periods and gaps."""
+        # As `fit`, for some of the `modes`. It returns the periods and gaps, for use again.
         from dwellsim.har.recognizer.examples import examples_of, simulated_households
 
         truth = None if truth is None else truth[truth["activity"] != NO_DATA]
