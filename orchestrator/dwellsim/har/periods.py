@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.recording import ACTIVE_VALUES, Recording, mend
 from dwellsim.recording.names import ACTIVITY_KINDS, FINE_KINDS, MEASURING_KINDS
 from dwellsim.recording.timeline import Timeline, as_timeline
 
-DAY_SECONDS = 86_400
 CONTACTS = ("door", "photocell")
 _BRIEF = (*CONTACTS, "motion")
 ON_OFF_KINDS = {*ACTIVITY_KINDS, *FINE_KINDS} - {*MEASURING_KINDS}

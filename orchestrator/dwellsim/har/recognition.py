@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError, needs_extra, unknown
 from dwellsim._base.files import PathLike, writing
@@ -15,7 +16,7 @@ from dwellsim.dataset.manifest import is_dataset
 from dwellsim.dataset.reader import Dataset
 from dwellsim.dataset.recordings import joined_recording
 from dwellsim.har.description import Description, describe
-from dwellsim.har.periods import DAY_SECONDS, Period, in_episodes, numbered, observe, whole_seconds
+from dwellsim.har.periods import Period, in_episodes, numbered, observe, whole_seconds
 from dwellsim.har.recognizer.model import Recognizer
 from dwellsim.har.recognizer.signals import HORIZONS
 from dwellsim.har.timeline_scores import UNANSWERED, right_causes, score, segments, true_spans

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim.recording import ACTIVE_VALUES, Check
 from dwellsim.twin.names import DAY_ROOMS, PASSAGES, room_kinds
@@ -17,7 +18,6 @@ _LEFT = 5  # Firings without a room, after which whoever was in it has left.
 _NEARBY = 4  # Of a room's firings, before and after one.
 _A_STAY = 6  # Firings of someone who stays.
 _AROUND = 2  # Stays on either side, which show the time of day.
-SECONDS_A_DAY = 86_400
 
 
 class Firings:
@@ -38,9 +38,7 @@ class Firings:
         self.room: Array = room_of[self.sensor]
         self.times: Array = times[is_active]
         # A silence counts for a day at most, since the recording may have stopped.
-        self.days = max(
-            float(np.diff(self.times).clip(0, SECONDS_A_DAY).sum()) / SECONDS_A_DAY, 0.5
-        )
+        self.days = max(float(np.diff(self.times).clip(0, DAY_SECONDS).sum()) / DAY_SECONDS, 0.5)
 
     @classmethod
     def of(cls, checked: Check, sensors: Sequence[ListedSensor]) -> "Firings":
@@ -52,7 +50,7 @@ class Firings:
         firings = cls(sensors, numbers, events["value"].isin(ACTIVE_VALUES).to_numpy(), seconds)
         gaps = checked.gaps[checked.gaps["certain"]]
         unrecorded = np.minimum(
-            (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / SECONDS_A_DAY, 1
+            (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / DAY_SECONDS, 1
         ).sum()
         firings.days = max(firings.days - unrecorded, 0.5)
         for number, sensor in enumerate(sensors):
@@ -73,7 +71,7 @@ class Firings:
     def daytime(self) -> Array:
         """For each firing: whether it is by day or, with no clock, how busy the day rooms are."""
         if self.has_times:
-            return np.asarray(1.0 * (abs(self.times % SECONDS_A_DAY / 3600 - 3) > 2.5))
+            return np.asarray(1.0 * (abs(self.times % DAY_SECONDS / 3600 - 3) > 2.5))
         kinds = np.array([room_kinds(room, [])[0] for room in self.rooms])[self.room]
         visits = visit_numbers(self.room, self.times)
         # Whole stays are counted, since a pet or a keen sensor would outweigh the rest in firings.
@@ -132,7 +130,7 @@ class Firings:
 def visit_numbers(rooms: Array, times: Array) -> Array:
     """For each firing, a number that it shares with the others of one visit to its room."""
     order = rooms.argsort(kind="stable")
-    is_new = np.diff(order + 2 * len(order) * rooms[order], prepend=-SECONDS_A_DAY) > _SAME_VISIT
+    is_new = np.diff(order + 2 * len(order) * rooms[order], prepend=-np.inf) > _SAME_VISIT
     was_elsewhere = np.diff(order, prepend=0) > 1
     is_new |= was_elsewhere & (np.diff(times[order], prepend=0) > 60)
     visits = np.empty(len(order), int)

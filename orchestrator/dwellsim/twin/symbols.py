@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.twin.firings import SECONDS_A_DAY, Firings
+from dwellsim.twin.firings import Firings
 
 PAUSE, SILENCE = 12, 150  # Seconds without a firing that make one symbol, and each further one.
 PERIODS = 8  # Of the day.
@@ -39,7 +40,7 @@ class Symbols(NamedTuple):
         seconds = np.diff(times, append=times[-1:]).clip(0, SILENCE)
         firing = is_active.cumsum()[event] - 1
         if firings.has_times:
-            period = (times % SECONDS_A_DAY * PERIODS // SECONDS_A_DAY).astype(int)
+            period = (times % DAY_SECONDS * PERIODS // DAY_SECONDS).astype(int)
         else:
             period = np.digitize(firings.daytime[firing], _BUSY_DAY_ROOMS)
         sensor = np.where(nth, -1, sensor[event] + len(is_mat) * ~is_active[event])

@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 from tests.behaviour.llm.fake_server import FakeServer, failure
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.har.lahar.pairs import event_pairs
 from dwellsim.har.lahar.recognizer import LaharRecognizer
-from dwellsim.har.periods import DAY_SECONDS, Period, numbered
+from dwellsim.har.periods import Period, numbered
 from dwellsim.har.timeline_scores import UNANSWERED
 
 TIME = r"D\d+ [\d:]{8}"

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import pandas as pd
 from pydantic import BaseModel, Field, create_model
 
-from dwellsim._base.clock import SECOND, time_of_day
+from dwellsim._base.clock import DAY_SECONDS, SECOND, time_of_day
 from dwellsim._base.errors import InputError, unknown
 from dwellsim.behaviour.llm.client import Llm
 from dwellsim.behaviour.llm.errors import BadReplyError
@@ -16,7 +16,7 @@ from dwellsim.har.base import Model
 from dwellsim.har.description import Description
 from dwellsim.har.lahar.context import context_of
 from dwellsim.har.lahar.pairs import event_pairs
-from dwellsim.har.periods import DAY_SECONDS, Period, named, observe
+from dwellsim.har.periods import Period, named, observe
 from dwellsim.har.timeline_scores import UNANSWERED
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording

@@ -11,8 +11,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import CONTACTS, DAY_SECONDS, SensorRow, union
+from dwellsim.har.periods import CONTACTS, SensorRow, union
 
 _HOLDS = {0: 0.45, 3: 0.15, 10: 0.1, 30: 0.1, 60: 0.1, 120: 0.07, 240: 0.03}  # Seconds, and shares.
 _WATCHERS = ("motion", "presence", "proximity", "remote")

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY_SECONDS, Period, SensorRow
+from dwellsim.har.periods import Period, SensorRow
 from dwellsim.har.recognizer.adaptation import Adapter, inputs_of
 from dwellsim.har.recognizer.classes import class_table, summed
 from dwellsim.har.recognizer.inference import Encoded, encode, softmax

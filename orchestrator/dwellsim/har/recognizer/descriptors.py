@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY_SECONDS, SensorRow
+from dwellsim.har.periods import SensorRow
 from dwellsim.home.catalogue import catalogue
 from dwellsim.recording.names import words
 

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim.har.description import Description
-from dwellsim.har.periods import DAY_SECONDS, Period, SensorRow, changes_of
+from dwellsim.har.periods import Period, SensorRow, changes_of
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.decoding import confidences, decode_live, without_swaps
 from dwellsim.har.recognizer.descriptors import descriptors, is_on_way_out

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY_SECONDS
 
 # With the length of a slot, a live label is at most two minutes late.
 HORIZONS = {"offline": np.inf, "live": 100.0}

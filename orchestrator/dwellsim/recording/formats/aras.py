@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dwellsim._base.clock import DAY, SECOND
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.errors import InputError
 from dwellsim.recording.columns import milliseconds, spread
 from dwellsim.recording.formats.sources import Source
@@ -21,7 +21,6 @@ from dwellsim.recording.model import ACTIVITY_COLUMNS, OTHER, SENSOR_COLUMNS, Lo
 from dwellsim.recording.names import FINE_KINDS, kind_of_type
 from dwellsim.recording.spans import LabelLookup
 
-SECONDS_A_DAY = DAY // SECOND
 _FIRST_DAY = np.datetime64("2000-01-03", "us")  # The format has no dates. This is a Monday.
 _DAY_FILE = re.compile(r"day_(\d{1,5})")
 _NUMBERS = r"[ \t]*(?:\d{1,4}[ \t,;]+){2,}\d{1,4}[ \t,;]*"
@@ -104,7 +103,7 @@ def _changes(
             cause = f"has {grid.shape[1]} columns, unlike the README or the day before"
             raise InputError(cause, day.path, 1)
         _check_numbers(grid, lines, legend, day.path)
-        start = (int(day.stem.removeprefix("day_")) - 1) * SECONDS_A_DAY
+        start = (int(day.stem.removeprefix("day_")) - 1) * DAY_SECONDS
         if end is not None and start < end:
             raise InputError("is a second file for that day", day.path)
         gap = 0 if end is None else start - end
@@ -119,8 +118,8 @@ def _changes(
 def _read_grid(text: str, path: Path) -> tuple[NDArray[np.int64], Grid, int]:
     """The lines that differ from the one before, from 0; their cells; how many lines in all."""
     lines = pc.split_pattern(pa.array([text.rstrip()], pa.large_string()), "\n").values
-    if len(lines) > SECONDS_A_DAY:
-        raise InputError(f"has {len(lines):,} lines; a day has {SECONDS_A_DAY:,}", path)
+    if len(lines) > DAY_SECONDS:
+        raise InputError(f"has {len(lines):,} lines; a day has {DAY_SECONDS:,}", path)
     news = np.flatnonzero(np.append(True, pc.not_equal(lines[1:], lines[:-1])))
     coded = lines.take(news).dictionary_encode()
     codes, texts = coded.indices.to_numpy(), coded.dictionary

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY_SECONDS
 from dwellsim.har.recognizer.descriptors import BEHAVIOUR, descriptors
 from dwellsim.har.recognizer.inference import one_hot_count
 from dwellsim.har.recognizer.pretraining.households import Household

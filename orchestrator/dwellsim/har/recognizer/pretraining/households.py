@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dwellsim._base.clock import SECOND, WEEKDAYS
+from dwellsim._base.clock import DAY_SECONDS, SECOND, WEEKDAYS
 from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key, stream
 from dwellsim.har.description import sensor_row
-from dwellsim.har.periods import DAY_SECONDS, SensorRow, changes_of
+from dwellsim.har.periods import SensorRow, changes_of
 from dwellsim.har.recognizer.augmentation import random_faults
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE, Home, Sensor

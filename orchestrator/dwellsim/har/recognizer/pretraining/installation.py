@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
-from dwellsim.har.periods import DAY_SECONDS, SensorRow
+from dwellsim.har.periods import SensorRow
 from dwellsim.har.recognizer.augmentation import reported
 from dwellsim.har.recognizer.pretraining.households import Household
 
