@@ -134,6 +134,7 @@ def check_labels(trace, residents=None):
                 assert up <= max(90, 0.2 * seconds), name
 
 
+@example((24658, 6))  # Someone lets a guest in, and then finds no free seat.
 @example((24808, 6))  # With no medicine to fetch, only a task of chance leads into the room.
 @given(households)
 def test_a_label_is_true_of_the_body(household):

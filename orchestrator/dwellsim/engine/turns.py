@@ -22,7 +22,7 @@ def next_turn(world: World, navigation: Navigation, steps: Array, until: int) ->
         due = _due_time(world, steps, other)
         if due < soonest:  # They would have been chosen, but are queueing for a room.
             record_stay(world, navigation, other, due)
-            _begin_waiting(world, other)
+            _begin_waiting(world, other, world.people[other].activity_room)
     if chosen != NONE:
         world.tally[0].now = soonest
         record_stay(world, navigation, chosen, soonest)
@@ -54,12 +54,16 @@ def _ready_time(world: World, steps: Array, resident: int) -> int:
 
 
 @kernel
-def _begin_waiting(world: World, resident: int) -> None:
-    """Label the time until the next step as a wait, since the activity itself is not being done."""
+def _begin_waiting(world: World, resident: int, room: int) -> None:
+    """Label the time until the next step as a wait, since the activity itself is not being done.
+
+    `room` is where the activity has taken place so far.
+    """
     person = world.people[resident]
     if person.activity != WAITING:
-        record_activity(world, resident, person.time)
         person.paused, person.paused_room = person.activity, person.activity_room
+        person.activity_room = room
+        record_activity(world, resident, person.time)
         person.activity, person.activity_room, person.exertion = WAITING, NONE, NONE
 
 
@@ -88,7 +92,7 @@ def finish_step(
         note_use(world, resident, step)
     activity = person.activity
     if outcome == Outcome.SEAT_TAKEN and not tally.strict:
-        _begin_waiting(world, resident)
+        _begin_waiting(world, resident, person.room)  # A host may still be at the front door.
     record_stay(world, navigation, resident, person.time + step.duration)
     row = world.steps[tally.steps]
     tally.steps += 1
