@@ -19,7 +19,13 @@ from dwellsim.dataset.tables import Tables
 STAGING = ".dwellsim"
 
 _NAME = re.compile(r"(\d+)-(\d+)-[0-9a-f]{32}")
-_RISING = {"episode", "time", "start", "end", "step"}
+_RISING = {"time", "start", "end", "step"}
+# A column that may hold nulls takes a fifth longer to write, even if it holds none.
+_NEVER_NULL = {
+    "events": "episode time sensor kind room value cause",
+    "positions": "episode time x y z room at_home heading posture exertion resident activity",
+    "steps": "episode start end verb room outcome resident activity step",
+}
 # Short episodes share a row group, since each group has a fixed cost to write and to read.
 _ROW_GROUP_BYTES = 1_000_000
 # Arrow's own pool keeps asking for fresh huge pages, which costs 50 MB and a twentieth of a run.
@@ -100,20 +106,28 @@ class PartWriter:
         rows = pa.concat_tables(self._waiting.pop(name))
         rows = rows.unify_dictionaries(_MEMORY).combine_chunks(_MEMORY)
         del self._bytes[name]
+        required = _NEVER_NULL.get(name, "").split()
+        schema = pa.schema([own.with_nullable(own.name not in required) for own in rows.schema])
         if name not in self._writers:
-            self._writers[name] = _open_table(self.part.folder / f"{name}.parquet", rows.schema)
+            self._writers[name] = _open_table(self.part.folder / f"{name}.parquet", schema)
+        rows = pa.Table.from_arrays(rows.columns, schema=schema)
         self._writers[name].write_table(rows, row_group_size=max(len(rows), 1))
 
 
 def _open_table(file: Location, schema: pa.Schema) -> pq.ParquetWriter:
-    """Encodings are chosen by column, since trying a dictionary on each takes most of the time."""
+    """Encodings are chosen by column, since trying a dictionary on each takes most of the time.
+
+    A column that its encoding has packed is not compressed too, which would save little.
+    """
+    coded = [field.name for field in schema if pa.types.is_dictionary(field.type)]
+    rising = [name for name in schema.names if name in _RISING]
     return pq.ParquetWriter(
         file.path,
         schema,
         filesystem=file.filesystem,
-        use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in schema.names if name in _RISING},
-        compression="lz4",
+        use_dictionary=coded,
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+        compression={name: "none" if name in coded + rising else "lz4" for name in schema.names},
         write_page_checksum=True,
         write_statistics=["episode"],
         store_schema=False,  # So that names read back as plain text in every library.
