@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
-from dwellsim._base.compiled import Array, expand_ranges, record_type
+from dwellsim._base.compiled import Array, expand_ranges, joined, record_type
 from dwellsim._base.randomness import key, stream
 from dwellsim.behaviour.binding import DURING, MENU_SIZE, NOTHING, OWN, StepTable
 from dwellsim.behaviour.recipes import Recipe
@@ -156,10 +156,10 @@ class Scriptwriter:
                 door_room = here
             here = options[chosen[-1]].room
         self._room, self._door_room = here, door_room
-        missing = np.zeros(len(options) - len(self._records), _OPTION)
-        self._records = np.concatenate([self._records, missing])
-        for number in np.unique(np.compress(self._records["part"][chosen] == NOTHING, chosen)):
-            self._records[number] = self._record(options[number])
+        self._records = joined(self._records, np.zeros(len(options) - len(self._records), _OPTION))
+        parts = self._records["part"].tolist()
+        new = sorted(number for number in set(chosen) if parts[number] == NOTHING)
+        self._records[new] = [self._record(options[number]) for number in new]
         return self._records.take(chosen)
 
     def _offer(
@@ -224,7 +224,7 @@ class Scriptwriter:
     def _parts(self, options: Array, starts: Array) -> Array:
         """The numbers of each activity's parts, in one row."""
         names, table = list(self._home.room_index), self._table
-        previous = np.concatenate([self._last, options[:-1]])
+        previous = joined(self._last, options[:-1])
         is_day = (starts % DAY > _DAYLIGHT[0]) & (starts % DAY < _DAYLIGHT[1])
         here, there = previous["room"].astype(int), options["room"].astype(int)
         lit = np.where(is_day, options["lit_by_day"], options["lit_by_night"])

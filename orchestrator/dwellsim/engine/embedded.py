@@ -15,7 +15,7 @@ from dwellsim.engine.turns import begin_step, finish_step, next_turn
 from dwellsim.engine.walking import act, rise, walk
 from dwellsim.engine.world import World
 from dwellsim.home.model import Home
-from dwellsim.home.navigation import DOORSTEP, Navigation, is_clear
+from dwellsim.home.navigation import DOORSTEP, Navigation, is_clear, metres
 
 _TURN = 30.0  # Degrees.
 _ONE_STEP = 1.0  # Metres, for walkforward and walktowards.
@@ -111,7 +111,7 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
     else:
         thing = world.things[carrier(world, focus(step))]
         x, z, room = thing.stand_x, thing.stand_z, thing.room
-        gap = math.hypot(thing.x - person.x, thing.z - person.z) - thing.radius
+        gap = metres(person.x, person.z, thing.x, thing.z) - thing.radius
         if verb in (Verb.SIT, Verb.LIE):
             thing = world.things[step.target]
             if thing.first_seat <= person.seat < thing.end_seat:
@@ -135,7 +135,7 @@ def aim(world: World, navigation: Navigation, resident: int, step: Record) -> bo
             and (
                 gap < _ARMS_LENGTH
                 if person.seat != NONE
-                else math.hypot(x - person.x, z - person.z) < _CLOSE_ENOUGH
+                else metres(person.x, person.z, x, z) < _CLOSE_ENOUGH
             )
         ):
             return False
@@ -155,7 +155,7 @@ def _nearest_doorstep(navigation: Navigation, person: Record) -> int:
     best, nearest = outside.first_node, _AT_A_DOOR
     for index in range(outside.first_node, outside.end_node):
         node = navigation.nodes[index]
-        distance = math.hypot(node.x - person.x, node.z - person.z)
+        distance = metres(person.x, person.z, node.x, node.z)
         if distance < nearest and person.room in (node.room, navigation.nodes[node.across].room):
             best, nearest = index, distance
     return int(best)
@@ -186,7 +186,7 @@ def find_another_seat(world: World, resident: int, step: Record) -> bool:
     taken, nearest = world.things[step.target], np.inf
     for seat in world.seats:
         thing = world.things[seat.object]
-        distance = math.hypot(seat.x - taken.x, seat.z - taken.z)
+        distance = metres(taken.x, taken.z, seat.x, seat.z)
         suits = thing.sittable if step.verb == Verb.SIT else thing.lieable
         is_better = suits and seat.room == taken.room and distance < nearest
         if is_better and free_seat(world, resident, seat.object) != NONE:

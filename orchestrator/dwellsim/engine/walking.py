@@ -12,7 +12,7 @@ from dwellsim.engine.script import NONE
 from dwellsim.engine.trace import Posture
 from dwellsim.engine.tracing import MOVING, face, record_move
 from dwellsim.engine.world import World
-from dwellsim.home.navigation import Navigation, find_route, floor_height
+from dwellsim.home.navigation import Navigation, find_route, floor_height, metres
 
 _RUNNING = 2.0  # Times the walking pace.
 _CLIMBING = 0.55
@@ -57,7 +57,7 @@ def walk(world: World, navigation: Navigation, resident: int, runs: bool, limit:
     )
     speed = person.pace * (0.88 + 0.24 * uniform(person.key, began)) * (_RUNNING if runs else 1.0)
     if count == 0:  # A few steps never reach full speed.
-        speed *= min(0.6 + math.hypot(goal_x - person.x, goal_z - person.z) / 6, 1.0)
+        speed *= min(0.6 + metres(person.x, person.z, goal_x, goal_z) / 6, 1.0)
     gait = Posture.RUNNING if runs else Posture.WALKING
     for leg in range(count):
         node = nodes[navigation.route[leg]]
@@ -96,7 +96,7 @@ def _stride(
 ) -> float:
     """Walk straight towards a point, and return the distance."""
     person = world.people[resident]
-    distance = math.sqrt((x - person.x) ** 2 + (z - person.z) ** 2)
+    distance = metres(person.x, person.z, x, z)
     if distance < 0.001:
         return 0.0
     if distance > limit:

@@ -117,7 +117,8 @@ class Furnisher:
         if group.looks_across:  # It wants a clear wall opposite, for a television.
             by_wall += 3 * options["is_view_blocked"]
         cost = _WALL_WEIGHTS[wants] * by_wall + options["cost"]
-        for option in cost.argsort(kind="stable")[:_TRIES].tolist():
+        for _ in range(min(_TRIES, len(options))):
+            cost[option := int(cost.argmin())] = np.inf
             x, z, side, footprint, clearance, _, _ = options.item(option)
             back = Pose(x, z, SIDES[side]).point(-(left + right) / 2, 0)
             yield Pose(*back, SIDES[side]), footprint.tolist(), clearance.tolist()

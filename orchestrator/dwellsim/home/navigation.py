@@ -164,11 +164,12 @@ def _cost(navigation: Navigation, room: int, x0: float, z0: float, x1: float, z1
         enters = max(min(west, east), min(south, north), 0.0)
         leaves = min(max(west, east), max(south, north), 1.0)
         blocked += max(leaves - enters, 0.0)
-    return _length(x0, z0, x1, z1) * (1 + _THROUGH_FURNITURE * blocked)
+    return metres(x0, z0, x1, z1) * (1 + _THROUGH_FURNITURE * blocked)
 
 
 @kernel
-def _length(x0: float, z0: float, x1: float, z1: float) -> float:
+def metres(x0: float, z0: float, x1: float, z1: float) -> float:
+    """Between two points. `math.hypot` takes several times as long."""
     return math.sqrt((x1 - x0) * (x1 - x0) + (z1 - z0) * (z1 - z0))
 
 
@@ -213,16 +214,18 @@ def find_route(
     best, first, last = np.inf, -1, -1
     if room == goal_room:
         best = _cost(navigation, room, x, z, goal_x, goal_z)
-        if best < math.hypot(goal_x - x, goal_z - z) + 0.01:
+        if best < metres(x, z, goal_x, goal_z) + 0.01:
             return 0
     nodes, here, there = navigation.nodes, navigation.areas[room], navigation.areas[goal_room]
     # Costs are slow to find. Until a route might win, straight distances stand in for them.
     exits = nodes[there.first_node : there.end_node]
     exit_costs, is_exact = navigation.exit_costs, navigation.is_exact
     for j in range(len(exits)):
-        exit_costs[j], is_exact[j] = _length(goal_x, goal_z, exits[j].x, exits[j].z), False
+        exit_costs[j], is_exact[j] = metres(goal_x, goal_z, exits[j].x, exits[j].z), False
     for i in range(here.first_node, here.end_node):
-        entry_cost, is_entry_exact = _length(x, z, nodes[i].x, nodes[i].z), False
+        entry_cost, is_entry_exact = metres(x, z, nodes[i].x, nodes[i].z), False
+        if entry_cost + metres(goal_x, goal_z, nodes[i].x, nodes[i].z) >= best:
+            continue
         between = navigation.distance[i, there.first_node :]
         for j in range(len(exits)):
             if entry_cost + between[j] + exit_costs[j] >= best:

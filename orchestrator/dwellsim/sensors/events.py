@@ -177,6 +177,8 @@ def _recovered(circuit: Record) -> int:
 
 @kernel
 def _drawn(times: Array, sensor: int, time: int) -> int:
+    if times[0] == times[DRAWS - 1]:
+        return int(times[0])
     return int(times[int(DRAWS * uniform(subkey(sensor, 0), time))])
 
 

@@ -85,7 +85,7 @@ def install(home: Home, sensors: Iterable[Sensor]) -> Home:
         while not name or (name in taken and not sensor.name):
             counts[prefix] += 1
             name = f"{prefix}{counts[prefix]:03}"
-        added[index] = replace(sensor, name=name)
+        added[index] = sensor.named(name)
     return replace(home, sensors=(*home.sensors, *added))
 
 
