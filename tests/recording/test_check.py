@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -105,6 +106,25 @@ def test_a_few_events_can_show_a_fault(home, about, rows, problem):
     events["time"] = day(5) + pd.to_timedelta(events["time"], "s")
     equipped = replace(home, sensors=pd.concat([home.sensors, sensor], ignore_index=True))
     assert problems(spoiled(equipped, pd.concat([home.events, events]))) == [(problem, "new")]
+
+
+@pytest.mark.parametrize(("name", "first", "last"), [("M003", 0, 21), ("M001", 6, 10)])
+def test_a_sensor_that_fires_at_random_day_and_night_is_left_out(home, name, first, last):
+    seconds = 3 + np.random.default_rng(0).exponential(57, 2000 * (last - first))
+    starts = day(first) + pd.to_timedelta(seconds.cumsum().round(), "s")
+    pulses = [
+        pd.DataFrame({"time": starts + pd.Timedelta(seconds=after), "value": value})
+        for after, value in [(0, "ON"), (2, "OFF")]
+    ]
+    noise = pd.concat(pulses).assign(episode=0, sensor=name)
+    noise = noise[noise["time"] < day(last)]
+    checked = spoiled(home, pd.concat([home.events, noise]))
+    assert set(problems(checked)) - {("duplicates", None)} == {("noisy", name)}
+    (spell,) = checked.downtime.itertuples()
+    assert abs(spell.start - day(first)) < DAY / 8 and abs(spell.end - day(last)) < DAY / 8
+    is_lost = (home.events["sensor"] == name) & home.events["time"].between(spell.start, spell.end)
+    assert checked.mended.events["time"].tolist() == home.events["time"][~is_lost].tolist()
+    assert (name in set(checked.mended.sensors["sensor"])) == (first > 0)
 
 
 def test_a_stuck_and_a_dead_sensor_are_dated(home):

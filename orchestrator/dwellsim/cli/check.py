@@ -14,8 +14,8 @@ from dwellsim.cli._options import json_option, recording_options
 def command(real: Path, sensors: Path | None, timezone: str | None, as_json: bool) -> None:
     """Say what a real recording holds, and what is wrong with its sensors.
 
-    It finds reversed, stuck, dead and chattering sensors, duplicates, and gaps in which the hub was
-    down. The other commands mend or leave out the same.
+    It finds reversed, stuck, dead, chattering and noisy sensors, duplicates, and gaps in which the
+    hub was down. The other commands mend or leave out the same.
     """
     import pandas as pd
 

@@ -21,6 +21,7 @@ _log = logging.getLogger(__name__)
 
 _REMEDIES = {
     "duplicates": "dropped",
+    "noisy": "left out meanwhile",
     "gap": "not counted",
     "reversed": "turned round",
     "chatter": "merged",
@@ -38,8 +39,8 @@ class Check:
     Attributes:
         findings: Each fault, with its `problem` and, where they apply, `sensor`, `start` and `end`.
         recording: The recording as it was read.
-        mended: The recording without duplicates, chatter and stuck spells, with reversed sensors
-            turned round, and with appliances' watts as ON and OFF. It lacks the sensors in
+        mended: The recording without duplicates, chatter and stuck or noisy spells, with reversed
+            sensors turned round, and with appliances' watts as ON and OFF. It lacks the sensors in
             `left_out`, and those that never worked.
         left_out: The kind of each sensor that says nothing of what people do, or whose kind or
             states are unknown.
@@ -57,8 +58,8 @@ class Check:
 
     @property
     def downtime(self) -> pd.DataFrame:
-        """`episode`, `sensor`, `start` and `end`, for each time that one was stuck or dead."""
-        return self._spells("stuck", "dead")[["episode", "sensor", "start", "end"]]
+        """`episode`, `sensor`, `start` and `end`, for each time one was noisy, stuck or dead."""
+        return self._spells("noisy", "stuck", "dead")[["episode", "sensor", "start", "end"]]
 
     def lines(self) -> list[str]:
         """A line for each kind of problem, with what was done about it."""
@@ -97,7 +98,7 @@ def check(
     timezone: str | None = None,
     columns: Mapping[str, str] | str | None = None,
 ) -> Check:
-    """Find reversed, chattering, stuck and dead sensors, duplicates and gaps, and mend them.
+    """Find and mend reversed, chattering, noisy, stuck and dead sensors, duplicates and gaps.
 
     No label is looked at. In a recording without times, nothing can be found.
 

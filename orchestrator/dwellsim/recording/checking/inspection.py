@@ -22,7 +22,7 @@ _SILENT = "said nothing"
 class Finding:
     """One fault. `sensor` is None if it befell them all, and the times if it lasts throughout."""
 
-    problem: str  # duplicates, gap, reversed, chatter, stuck or dead.
+    problem: str  # duplicates, noisy, gap, reversed, chatter, stuck or dead.
     detail: str
     sensor: str | None = None
     start: pd.Timestamp | None = None
@@ -48,7 +48,9 @@ class Inspection:
         self._times = milliseconds(events["time"])
         self._kept, self._turned = np.ones(len(events), bool), np.zeros(len(events), bool)
         listed, readings = self._split(sensors)
-        switches = [switch for switch in listed if len(switch.rows)]
+        self._noise: dict[str, Array] = {}  # By sensor, the times of the events that are noise.
+        switches = [own for switch in listed if (own := self._without_noise(switch))]
+        readings = np.concatenate([readings, *self._noise.values()])
         # A reversed sensor misleads the search for gaps, so until then any silent day is one.
         silent_days = np.flatnonzero(np.diff(self._times) > DAY)
         self._gaps = [Gap(self._times[at], self._times[at + 1]) for at in silent_days]
@@ -114,6 +116,17 @@ class Inspection:
                 switches.append(Switch(name, kind, room, place, rows, times, on[rows], lengths))
         return switches, self._times[~is_state]
 
+    def _without_noise(self, switch: Switch) -> Switch | None:
+        """None if no event is left."""
+        if (noise := switching.noise(switch)).any():
+            edges = np.flatnonzero(np.diff(noise, prepend=False, append=False)).reshape(-1, 2)
+            for first, stop in edges:
+                span = switch.times[[first, stop - 1]]
+                self._add("noisy", "fired round the clock", switch, *span)
+            self._kept[switch.rows[noise]], self._noise[switch.name] = False, switch.times[noise]
+            return None if noise.all() else switch.keeping(~noise)
+        return switch if len(switch.rows) else None
+
     def _measured(self, switch: Switch) -> Switch:
         """A state that a gap interrupts is known to last only until the gap."""
         stops = np.array([*(gap.start for gap in self._gaps), self._times[-1]])
@@ -160,6 +173,7 @@ class Inspection:
             is_dead |= switching.silent(switch, rooms[switch.room], 12)
             edges = np.concatenate([self._times[:1], switch.times, self._times[-1:]])
             is_dead &= np.diff(edges) > (12 if switch.is_motion else 36) * HOUR
+            is_dead &= np.diff(np.searchsorted(self._noise.get(switch.name, []), edges)) == 0
             # One that is silent in its active state is stuck, if that was not yet found.
             is_stuck = is_dead[1:] & switch.on & (switch.lengths > DAY) & switch.returns_to_idle
             self._drop_stuck(switch, is_stuck & self._kept[switch.rows])

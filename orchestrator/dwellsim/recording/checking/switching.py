@@ -1,4 +1,4 @@
-"""One on-off sensor's history, and the tests that find it reversed, chattering, stuck or dead.
+"""One on-off sensor's history, and the tests that find its faults.
 
 Times are milliseconds. The limits were set on simulated homes, ARAS House A, the CASAS activity
 learner's home and van Kasteren's House A.
@@ -104,6 +104,21 @@ class Switch:
         lengths = np.add.reduceat(self.lengths, np.flatnonzero(kept))
         rows, times, on = self.rows[kept], self.times[kept], self.on[kept]
         return replace(self, rows=rows, times=times, on=on, lengths=lengths)
+
+
+def noise(switch: Switch) -> Array:
+    """Which events come while it fires round the clock, as nobody who sleeps or goes out does.
+
+    That is at least three times in nine slots of ten, for a day or more.
+    """
+    day, is_start = DAY // SLOT, switch.on & (np.append(True, ~switch.on[:-1]) | switch.on.all())
+    if is_start.sum() < 2 * day:
+        return np.zeros(len(switch.on), bool)
+    slots = (switch.times[is_start] - switch.times[0]) // SLOT
+    is_new = np.diff(switch.times, prepend=-np.inf)[is_start] > 5 * SECOND  # Else it is chatter.
+    ends_busy_day = np.convolve(np.bincount(slots, is_new) >= 3, np.ones(day)) >= 0.9 * day
+    is_noisy = np.convolve(ends_busy_day, np.ones(day), "valid") > 0
+    return np.asarray(is_noisy[slots][(is_start.cumsum() - 1).clip(0)])
 
 
 def is_reversed(switch: Switch, switches: list[Switch]) -> bool:
