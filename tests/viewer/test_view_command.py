@@ -75,6 +75,7 @@ def test_draws_an_episode_or_a_home_file(view, household):
     assert view(household.folder, "--episode", 1, out="a.png").out.read_bytes()[1:4] == b"PNG"
     flat = Path(__file__).parents[2] / "configs/homes/flat.yaml"
     assert ">kitchen<" in view(flat, out="new/flat.svg").out.read_text("utf-8")
+    assert "only drawn" in view(flat, "--days", 2, out="days.svg", exit_code=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,8 @@ def view(
             elif is_home_file(Path(source)):
                 source = load_home(source)
         if isinstance(source, Home):
+            if any([episodes, start, days is not None, real, spans, home, sensors, timezone]):
+                raise InputError("a home is only drawn; the other options are for a replay page")
             shown = draw_home(source, coverage=True)
         elif suffix in DRAWING_SUFFIXES:
             if not isinstance(source, Dataset) or real or spans or home or len(episodes) > 1:
