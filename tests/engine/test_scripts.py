@@ -106,6 +106,8 @@ def test_a_shut_door_hides_the_room_behind_it():
         ("[walk] <bed>; [grab] <book>; [drink] <book>", "line 3: .*not a drink"),
         ("[walk] <bed>; [grab] <book>; [putin] <book> <closet>", "line 3: .*closet is closed"),
         ("[walk] <frige>", "line 1: .*did you mean 'fridge'"),
+        ("[touch] <outlet>", "line 1: unknown object 'outlet'; (?!.*outside)"),
+        ("[open] <dishwasher>", "line 1: .*this home has none"),
         ("[walk] <sofa>; [swichon] <tv>", "line 2: .*did you mean 'switchon'"),
         ("[walk] <fridge> (999)", "line 1: no <fridge> has the id 999"),
         ("[walk] <sofa>; sit on the sofa", "line 2: cannot read"),

@@ -143,7 +143,10 @@ class NameResolver:
         if not options:
             if self._room(name, None):
                 raise InputError(f"<{name}> is a room, and only a walk can go to one")
-            raise InputError(unknown("object", name, [*self._by_kind, *self._home.room_index]))
+            if kind in catalogue().kinds:
+                raise InputError(f"unknown object {name[:60]!r}: this home has none")
+            rooms = (room.name for room in self._home.rooms)
+            raise InputError(unknown("object", name, [*self._by_kind, *rooms]))
         if number is not None:
             if exact := [thing for thing in options if thing.id == number]:
                 return exact[0]
