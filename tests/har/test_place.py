@@ -10,13 +10,19 @@ from dwellsim import generate_home, load_home
 from dwellsim.har.description import describe
 from dwellsim.har.placement.candidates import candidates
 from dwellsim.har.placement.search import _search, place
-from dwellsim.sensors.settings import STANDARD_KINDS, sensor_for
+from dwellsim.sensors.settings import STANDARD_KINDS, SensorEntry, add_sensors, sensor_for
 
 
 def test_the_sensor_goes_where_the_activity_is():
     placement = place(FLAT_FILE, 1, "Watch TV", kinds=["device", "Door"])
     assert placement.sensors[0].object == "tv"
     assert placement.macro_f1[0] < 60 and placement.by_class["watch_tv"] > 85
+
+
+def test_a_layout_that_leaves_the_front_door_unwatched_is_pointed_out(caplog):
+    home = add_sensors(FLAT, [SensorEntry(kind="pressure", object="bed")])
+    place(home, 1, kinds="remote")
+    assert "No sensor is on the front door, which" in caplog.text
 
 
 def test_a_swap_undoes_a_first_choice_that_others_make_needless():

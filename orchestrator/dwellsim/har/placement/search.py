@@ -1,5 +1,6 @@
 """Choosing the few sensors that best tell a home's activities apart."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -25,6 +26,7 @@ from dwellsim.simulation.scenario import Scenario
 
 MOST_SENSORS = 40  # Chosen and kept together.
 
+_log = logging.getLogger(__name__)
 _SEARCHED, _HELD_OUT, _DAYS = 24, 8, 5  # Households, and the days of each.
 # The effort of a whole search. Scoring n sensors costs about n, and estimating one more costs 1.
 _WORK = 4000
@@ -85,7 +87,24 @@ def place(
         placement = _choose(start, budget, classes_of(split_names(activities)), kinds, people, seed)
         if out and not isinstance(home, Home):
             write_home(Path(home), Path(out), placement.sensors, keep, people if residents else ())
+    if not activities:
+        _warn_of_unwatched(placement.home)
     return placement
+
+
+def _warn_of_unwatched(home: Home) -> None:
+    """The search scores only its own classifier, which may do as well without these."""
+    watched = [home.object(sensor.object) for sensor in home.sensors if sensor.object is not None]
+    wanted = {
+        "the front door": any(thing.id == home.front_door.object for thing in watched),
+        "a bed": any(thing.kind == "bed" for thing in watched),
+    }
+    if missing := " or ".join(name for name, is_watched in wanted.items() if not is_watched):
+        _log.warning(
+            "No sensor is on %s, which `check` and `recognize` lean on. To have one there, "
+            "list it under the home's `sensors` and give --keep.",
+            missing,
+        )
 
 
 def _choose(
