@@ -7,7 +7,7 @@ from dwellsim._base.clock import DAY
 from dwellsim._base.compiled import Array, Record, kernel, record_type
 from dwellsim._base.randomness import uniform
 from dwellsim.engine.script import NONE
-from dwellsim.sensors.events import FAULT, NUMBER
+from dwellsim.sensors.events import FAULT, IS_ACTIVE, NUMBER
 
 # The ground truth. `fault` counts through FAULT_NAMES.
 FAULT_ROW = record_type(start="i8", end="i8", sensor="i2", fault="i1")
@@ -65,7 +65,7 @@ def transmit(events: Array, channels: Array, out: Delivery) -> None:
 @kernel
 def _follow_event(event: Record, channel: Record, out: Delivery) -> None:
     is_number = event.value == NUMBER
-    channel.is_active = not is_number and event.value % 2 == 0
+    channel.is_active = IS_ACTIVE[event.value]
     channel.is_dropped = False
     if channel.is_stuck:
         return

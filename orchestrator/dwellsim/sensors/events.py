@@ -13,6 +13,7 @@ from dwellsim.home.model import Sensor
 
 VALUES = ("ON", "OFF", "OPEN", "CLOSE", "ABSENT", "PRESENT")  # In pairs: active, then idle.
 ON, OFF, OPEN, CLOSE, ABSENT, PRESENT, NUMBER = range(7)
+IS_ACTIVE = np.isin(range(NUMBER + 1), (ON, OPEN, ABSENT))  # By value.
 # In `resident`, for what no resident caused. NONE stands for the weather, a fridge or the like.
 FAULT, PET = -2, -3
 _LINGER = 1000  # Milliseconds for which a sensor still senses a movement that has stopped.

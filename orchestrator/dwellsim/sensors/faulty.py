@@ -23,7 +23,7 @@ from dwellsim.sensors.channel import (
     Delivery,
     transmit,
 )
-from dwellsim.sensors.events import EVENT, FAULT, NUMBER, ON, PET, PET_BODY
+from dwellsim.sensors.events import EVENT, FAULT, IS_ACTIVE, NUMBER, ON, PET, PET_BODY
 from dwellsim.sensors.faults import Faults
 from dwellsim.sensors.kinds import extra_pulses, find_kind, reports_numbers
 from dwellsim.sensors.model import draws
@@ -139,7 +139,7 @@ def _channels(home: Home, faults: Faults, seed: int) -> Array:
     channels["is_active"] = channels["shows_active"] = [
         sensor.object is not None
         and any(
-            state.name in home.object(sensor.object).states and value % 2 == 0
+            state.name in home.object(sensor.object).states and IS_ACTIVE[value]
             for state, value in find_kind(sensor.kind).reports.items()
         )
         for sensor in home.sensors

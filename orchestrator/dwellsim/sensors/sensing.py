@@ -17,6 +17,7 @@ from dwellsim.home.model import Home
 from dwellsim.sensors import pir, radius
 from dwellsim.sensors.events import (
     EVENT,
+    IS_ACTIVE,
     MOST_BODIES,
     STIMULUS,
     caused_by,
@@ -173,7 +174,7 @@ class Sensing:
         is_caught = np.ones(len(events), bool)
         for number, was_caught in self._caught.items():
             own = np.flatnonzero(events["sensor"] == number)
-            is_start = events["value"][own] % 2 == 0
+            is_start = IS_ACTIVE[events["value"][own]]
             chance = draws(int(self._circuits["key"][number]), events["time"][own[is_start]])
             uses = np.append(was_caught, chance < self._home.sensors[number].sensitivity)
             is_caught[own], self._caught[number] = uses[is_start.cumsum()], bool(uses[-1])

@@ -13,7 +13,7 @@ import numpy as np
 from dwellsim._base.clock import SECOND
 from dwellsim._base.compiled import Array
 from dwellsim.home.model import OUTSIDE, Home
-from dwellsim.sensors.events import NUMBER
+from dwellsim.sensors.events import IS_ACTIVE, NUMBER
 from dwellsim.sensors.kinds import KINDS
 from dwellsim.sensors.pir import LONGEST_DELAY
 from dwellsim.sensors.settings import add_sensors
@@ -94,7 +94,7 @@ def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firing
     _, trace, events, _ = simulate_episode(home, contents.residents or 1, days, seed)
     events = events[events["value"] < NUMBER]
     times = events["time"] / SECOND if real.has_times else None
-    firings = Firings(real.sensors, events["sensor"].astype(int), events["value"] % 2 == 0, times)
+    firings = Firings(real.sensors, events["sensor"].astype(int), IS_ACTIVE[events["value"]], times)
     symbols = Symbols.of(firings)
     moments = symbols.times * SECOND if real.has_times else events["time"][symbols.event]
     residents = events["resident"][symbols.event].clip(0)

@@ -15,6 +15,7 @@ from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.recipes import built_in_recipes
 from dwellsim.engine.trace import Trace
 from dwellsim.home.model import Home
+from dwellsim.sensors.events import IS_ACTIVE
 from dwellsim.simulation.episode import simulate_episode
 
 # Each class, and the activities that it stands for.
@@ -125,7 +126,7 @@ def _observe(events: Array, firsts: Array, times: Array, state: Array, idle: Arr
             five = _skip(events, five, end, now - 5 * MINUTE)
             thirty = _skip(events, thirty, end, now - 30 * MINUTE)
             quiet = now - events[new - 1].time if new > first else DAY
-            is_on = new > first and events[new - 1].value % 2 == 0
+            is_on = new > first and IS_ACTIVE[events[new - 1].value]
             how_quiet = 0 if is_on and quiet > _QUIET[1] else _level(quiet, _QUIET)
             state[sensor, 0, sample] = 4 * how_quiet + _level((new - one + 1) // 2, _IN_A_MINUTE)
             lately = _level((new - five + 1) // 2, _IN_FIVE)

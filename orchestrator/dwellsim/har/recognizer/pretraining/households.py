@@ -15,6 +15,7 @@ from dwellsim.har.periods import SensorRow, changes_of
 from dwellsim.har.recognizer.augmentation import random_faults
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE, Home, Sensor
+from dwellsim.sensors.events import IS_ACTIVE
 from dwellsim.sensors.layouts import corner_sensors, install, spot_over, spot_sensor
 from dwellsim.sensors.settings import SensorSettings
 from dwellsim.simulation.episode import simulate_episode
@@ -52,7 +53,7 @@ def simulate_household(seed: int, number: int) -> Household:
     cuts = events["sensor"].searchsorted(np.arange(1, len(home.sensors)))
     times, are_on = (
         np.split(events["time"] / SECOND, cuts),
-        np.split(events["value"] % 2 == 0, cuts),
+        np.split(IS_ACTIVE[events["value"]], cuts),
     )
     changes = [
         changes_of(own, is_on, sensor.kind, days * DAY_SECONDS).astype(np.float32)
