@@ -13,7 +13,7 @@ from dwellsim.wearable import imu
 from dwellsim.wearable.animation import Animation
 from dwellsim.wearable.body import Body
 from dwellsim.wearable.imu import Device, G, record, stream
-from dwellsim.wearable.motion import Track
+from dwellsim.wearable.motion import BoneTrack
 from dwellsim.wearable.mount import PLACEMENTS, Mount
 
 ANGLES = st.tuples(*[st.floats(-360, 360)] * 3)
@@ -32,7 +32,7 @@ class Formula:
     bandwidth: float = 40
 
     def track(self, bone, times):
-        return Track(self.position(times[:, None]), self.rotation(times[:, None]).as_matrix())
+        return BoneTrack(self.position(times[:, None]), self.rotation(times[:, None]).as_matrix())
 
 
 def euler(degrees):

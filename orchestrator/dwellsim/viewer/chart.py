@@ -8,7 +8,7 @@ import pandas as pd
 from dwellsim.recording import ACTIVE_VALUES
 from dwellsim.viewer.palette import FAINT, INK, MARKS, RULE, family_of
 from dwellsim.viewer.svg import add
-from dwellsim.viewer.track import Track
+from dwellsim.viewer.track import EpisodeTrack
 
 _LEFT, _RIGHT = 110, 20
 _BAND, _ROW = 20, 14
@@ -17,7 +17,7 @@ _TICK_SECONDS = (1, 5, 15, 60, 300, 900, 3600, 10800, 21600, 43200)
 _TICK_DAYS = (1, 2, 7, 14, 28, 91, 364, 3640)
 
 
-def draw_chart(sheet: Element, track: Track, top: float, width: float) -> float:
+def draw_chart(sheet: Element, track: EpisodeTrack, top: float, width: float) -> float:
     """A band for each resident, then a row of events for each room. Returns where it ends."""
 
     def place(times: pd.Series) -> pd.Series:
@@ -62,7 +62,7 @@ def _name_row(chart: Element, name: str, y: float) -> None:
     add(chart, "text", short, x=_LEFT - 8, y=y, text_anchor="end")
 
 
-def _ticks(track: Track) -> tuple[pd.Series, str]:
+def _ticks(track: EpisodeTrack) -> tuple[pd.Series, str]:
     steps = [*pd.to_timedelta(_TICK_SECONDS, "s"), *pd.to_timedelta(_TICK_DAYS, "D")]
     step = next(s for s in steps if (track.end - track.start) / s < _MAX_TICKS)
     first = track.start.ceil("D" if step.days else step)

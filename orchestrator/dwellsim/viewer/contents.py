@@ -14,7 +14,7 @@ from dwellsim.har.summary import summarize
 from dwellsim.home.model import Home
 from dwellsim.recording import Recording, Timeline
 from dwellsim.viewer.page import Page, build_page
-from dwellsim.viewer.track import Track, recorded_tracks, stored_track
+from dwellsim.viewer.track import EpisodeTrack, recorded_tracks, stored_track
 
 # Unless more are asked for by number.
 DEFAULT_EPISODES = 12
@@ -72,7 +72,9 @@ def dataset_page(
     return build_page(title, shown, len(dataset.episodes), beside, notes)
 
 
-def _on_the_same_weekdays(real: Track, simulated: Track, days: float | None) -> Track:
+def _on_the_same_weekdays(
+    real: EpisodeTrack, simulated: EpisodeTrack, days: float | None
+) -> EpisodeTrack:
     """The part of a recording to show beside an episode. The page moves it by whole weeks."""
     if days is None:
         return real.excerpt()
@@ -83,7 +85,7 @@ def _on_the_same_weekdays(real: Track, simulated: Track, days: float | None) -> 
 
 def _recorded(
     recording: Recording, name: str, spans: Mapping[str, Timeline], home: Home | None
-) -> dict[int, Track]:
+) -> dict[int, EpisodeTrack]:
     tracks = {track.number: replace(track, home=home) for track in recorded_tracks(recording, name)}
     for source, timeline in spans.items():
         if all(_within(track, _of_episode(track, timeline)).empty for track in tracks.values()):
@@ -91,7 +93,7 @@ def _recorded(
     return tracks
 
 
-def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> Track:
+def _complete(track: EpisodeTrack, truth: Timeline, spans: Mapping[str, Timeline]) -> EpisodeTrack:
     """Add the other timelines to an excerpt, and the daily summaries of those and of the truth."""
     for source, timeline in spans.items():
         if timeline["resident"].nunique() > MAX_BANDS:
@@ -113,15 +115,15 @@ def _complete(track: Track, truth: Timeline, spans: Mapping[str, Timeline]) -> T
     return replace(track, tables=tables, timelines=timelines, notes=(*track.notes, *notes))
 
 
-def _of_episode(track: Track, timeline: Timeline) -> Timeline:
+def _of_episode(track: EpisodeTrack, timeline: Timeline) -> Timeline:
     return timeline[timeline["episode"].isin([track.number, EVERY_EPISODE])]
 
 
-def _within(track: Track, timeline: Timeline) -> Timeline:
+def _within(track: EpisodeTrack, timeline: Timeline) -> Timeline:
     return timeline[(timeline["end"] >= track.start) & (timeline["start"] <= track.end)]
 
 
-def _days(track: Track, timeline: Timeline) -> pd.DataFrame:
+def _days(track: EpisodeTrack, timeline: Timeline) -> pd.DataFrame:
     """The summaries of a track's days, with times as minutes from noon on the day before."""
     days = summarize(timeline).rename(columns={"date": "start"})
     days = days[days["start"].between(track.start.normalize(), track.end, "left")]

@@ -9,7 +9,7 @@ from dwellsim._base.compiled import expand_ranges
 from dwellsim.home.model import STOREY_HEIGHT
 from dwellsim.viewer.palette import HEAT
 from dwellsim.viewer.svg import add
-from dwellsim.viewer.track import Track
+from dwellsim.viewer.track import EpisodeTrack
 
 CELL = 25  # Centimetres.
 # The least share of the time at home for each shade after the first. Walking is a ten-thousandth
@@ -17,7 +17,7 @@ CELL = 25  # Centimetres.
 SHARES = np.logspace(-4.5, -1.5, len(HEAT) - 1)
 
 
-def occupancy(track: Track) -> pd.Series:
+def occupancy(track: EpisodeTrack) -> pd.Series:
     """The seconds spent in each cell, indexed by storey, column and row."""
     positions = track.tables["positions"]
     following = positions.groupby("resident", observed=True)[["time", "x", "y", "z"]].shift(-1)

@@ -14,7 +14,7 @@ from dwellsim.viewer.heat_map import heat_layer, occupancy
 from dwellsim.viewer.palette import family_of
 from dwellsim.viewer.plan import draw_storey, storeys_of
 from dwellsim.viewer.svg import markup
-from dwellsim.viewer.track import Track
+from dwellsim.viewer.track import EpisodeTrack
 
 Json = dict[str, Any]
 
@@ -36,7 +36,7 @@ _RISING = {"time", "start", "end", "step"}  # Stored as differences, which compr
 _ARRAY_TYPES = {"Int8": "<i1", "Int16": "<i2", "Int32": "<i4"}
 
 
-def pack_track(track: Track) -> Json:
+def pack_track(track: EpisodeTrack) -> Json:
     labelled = [track.tables["activities"], *track.timelines.values()]
     names = {name for spans in labelled for name in spans["activity"].unique()}
     sensors = track.sensors[["sensor", "kind", "room", "place"]].astype("string").fillna("")
@@ -85,7 +85,7 @@ def _pack_column(name: str, column: pd.Series) -> Json:
     return packed | {"data": base64.b64encode(compressed).decode()}
 
 
-def _pack_plan(track: Track, home: Home) -> Json:
+def _pack_plan(track: EpisodeTrack, home: Home) -> Json:
     patches = list(covered(home, track.motion))
     seconds = occupancy(track) if "positions" in track.tables else None
     drawings = (

@@ -14,7 +14,7 @@ from dwellsim.recording import ACTIVE_VALUES
 from dwellsim.viewer import palette
 from dwellsim.viewer.heat_map import SHARES
 from dwellsim.viewer.packing import Json, pack_track
-from dwellsim.viewer.track import ONE_DAY, Track
+from dwellsim.viewer.track import ONE_DAY, EpisodeTrack
 
 MAX_EPISODE_BYTES = 18_000_000  # With the scripts and styles, a page stays under 20 MB.
 _STYLES = ("page", "stage", "timeline", "overview", "narrow")  # Later ones override.
@@ -38,9 +38,9 @@ class Page:
 
 def build_page(
     title: str,
-    tracks: Iterable[Track],
+    tracks: Iterable[EpisodeTrack],
     episode_count: int,
-    beside: Track | None = None,
+    beside: EpisodeTrack | None = None,
     notes: Sequence[str] = (),
 ) -> Page:
     """A page of as many of the tracks as fit. `beside` shares the timeline with each of them."""
@@ -73,7 +73,7 @@ def build_page(
     return Page(text, (*notes, *cuts))
 
 
-def _card(track: Track) -> Json:
+def _card(track: EpisodeTrack) -> Json:
     rooms = track.home.rooms if track.home else ()
     return {
         "title": track.title,

@@ -29,7 +29,7 @@ _KEYS = {"events": "sensor", "positions": "resident", "states": "object_id"}
 
 
 @dataclass(frozen=True)
-class Track:
+class EpisodeTrack:
     """`tables` are a dataset's. A recording has only events and activities."""
 
     title: str
@@ -45,7 +45,9 @@ class Track:
     notes: tuple[str, ...] = ()
     number: int = 0  # The episode's, in its dataset or recording.
 
-    def excerpt(self, start: str | datetime | None = None, days: float | None = None) -> "Track":
+    def excerpt(
+        self, start: str | datetime | None = None, days: float | None = None
+    ) -> "EpisodeTrack":
         """That part of it, or as much of that part as MAX_ROWS allows."""
         if days is not None and not days > 0:
             raise InputError(f"days must be more than 0, not {days}")
@@ -80,7 +82,7 @@ class Track:
 
 def stored_track(
     dataset: Dataset, number: int, start: str | datetime | None = None, days: float | None = None
-) -> Track:
+) -> EpisodeTrack:
     """An excerpt of an episode. Little else is read, so memory does not grow with its length."""
     opens = dataset.table("episodes", number, ["start"])["start"][0]
     since = _no_earlier(start, opens).value // 10**6
@@ -115,12 +117,12 @@ def _enough(batches: Iterable[pa.Table], since: int) -> Iterator[pa.Table]:
             return
 
 
-def live_track(simulation: Simulation) -> Track:
+def live_track(simulation: Simulation) -> EpisodeTrack:
     home = simulation.home
     return _simulated(home.name, simulation.table, home, simulation.people, "pir")
 
 
-def recorded_tracks(recording: Recording, title: str) -> Iterator[Track]:
+def recorded_tracks(recording: Recording, title: str) -> Iterator[EpisodeTrack]:
     """Each episode of a recording."""
     episodes = recording.events.groupby("episode", sort=False).indices
     labelled = recording.activities.groupby("episode").indices
@@ -139,7 +141,9 @@ def recorded_tracks(recording: Recording, title: str) -> Iterator[Track]:
         end = pd.concat([events["time"], spans["end"]]).max() + _SECOND
         tables = {"events": events.rename(columns={"label": "activity"}), "activities": spans}
         name = f"{title}, episode {number}" if len(episodes) > 1 else title
-        track = Track(name, start, end, recording.sensors, tables, has_clock=has_clock, notes=notes)
+        track = EpisodeTrack(
+            name, start, end, recording.sensors, tables, has_clock=has_clock, notes=notes
+        )
         yield replace(track, number=int(str(number)))
 
 
@@ -149,11 +153,13 @@ def _simulated(
     home: Home,
     people: tuple[Persona, ...],
     motion: str,
-) -> Track:
+) -> EpisodeTrack:
     start, end = read("episodes").iloc[0][["start", "end"]]
     sensors = read("sensors").rename(columns={"object": "place"})
     tables = {name: read(name) for name in _TABLES}
-    return Track(title, start, max(end, start + _SECOND), sensors, tables, home, people, motion)
+    return EpisodeTrack(
+        title, start, max(end, start + _SECOND), sensors, tables, home, people, motion
+    )
 
 
 def _no_earlier(start: str | datetime | None, earliest: pd.Timestamp) -> pd.Timestamp:

@@ -16,7 +16,7 @@ from dwellsim.wearable import falls, gestures
 from dwellsim.wearable.body import HIGHEST_HZ, Body
 from dwellsim.wearable.falls import Fall
 from dwellsim.wearable.gestures import GESTURES, TASKS, Gesture, ease
-from dwellsim.wearable.motion import Floats, Track, Y
+from dwellsim.wearable.motion import BoneTrack, Floats, Y
 from dwellsim.wearable.moves import MOVES
 from dwellsim.wearable.skeleton import CHANNELS, channels, locate, per_channel
 
@@ -124,11 +124,11 @@ class Animation:
         plan = MovePlan(lengths.sum(), start, names, place, velocity, zero, zero, zero > 0, tasks)
         return cls(body, plan, seed)
 
-    def track(self, bone: str, times: Floats) -> Track:
+    def track(self, bone: str, times: Floats) -> BoneTrack:
         pose = self._pose(channels(bone), times)
         return locate(bone, pose, self._ground(times), self.body.height)
 
-    def _ground(self, times: Floats) -> Track:
+    def _ground(self, times: Floats) -> BoneTrack:
         step, plan = (times[-1] - times[0]) / (len(times) - 1), self.plan
         half = round(_TURN_SECONDS / round(step, 9) / 2)  # The same for every chunk.
         margin = 3 * half
@@ -140,7 +140,7 @@ class Animation:
         for _ in range(3):
             path = uniform_filter1d(path, 2 * half + 1)
         path = path[:, margin : margin + len(times)]
-        return Track.at(path[:3].T).turned(Y, path[3])
+        return BoneTrack.at(path[:3].T).turned(Y, path[3])
 
     def _pose(self, rows: list[int], times: Floats) -> Floats:
         """Those rows of CHANNELS at each time."""

@@ -10,7 +10,7 @@ import numpy as np
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import read_text
 from dwellsim.wearable.clip import MIN_FRAMES, Clip, find_bones, standard_bones
-from dwellsim.wearable.motion import Floats, Track, X, Y, Z
+from dwellsim.wearable.motion import BoneTrack, Floats, X, Y, Z
 from dwellsim.wearable.skeleton import HEIGHT, LEG_BONE
 
 MAX_MEGABYTES, MAX_JOINTS, MAX_POSES = 200, 1000, 10_000_000
@@ -57,7 +57,9 @@ def read_bvh(path: Path, height: float = HEIGHT, unit: float | None = None) -> C
     else:
         tracks |= standard_bones(tracks, tracks)
     skip = _opening_rest_frames(tracks, frames)
-    return Clip(rate, {n: Track(t.position[skip:], t.rotation[skip:]) for n, t in tracks.items()})
+    return Clip(
+        rate, {n: BoneTrack(t.position[skip:], t.rotation[skip:]) for n, t in tracks.items()}
+    )
 
 
 class _Words:
@@ -172,14 +174,14 @@ def _frames(words: _Words, width: int, joints: int) -> tuple[float, Floats]:
 
 def _pose(
     joints: list[_Joint], frames: Floats, unit: float, resting: bool = False
-) -> dict[str, Track]:
-    tracks: dict[str, Track] = {}
+) -> dict[str, BoneTrack]:
+    tracks: dict[str, BoneTrack] = {}
     for joint in joints:
         offset = np.tile(joint.offset, (len(frames), 1))
         for channel, column in joint.channels.items():
             if channel < 3 and not resting:
                 offset[:, channel] = frames[:, column]
-        track = tracks[joint.parent.name] if joint.parent else Track.at(offset * 0)
+        track = tracks[joint.parent.name] if joint.parent else BoneTrack.at(offset * 0)
         track = track.moved(offset * unit)
         for channel, column in joint.channels.items():
             if channel >= 3:
@@ -188,7 +190,7 @@ def _pose(
     return tracks
 
 
-def _leg(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
+def _leg(tracks: dict[str, BoneTrack], names: dict[str, str]) -> Floats:
     """The left thigh and shin as vectors that point up the leg, or zeros if there is no leg."""
     bones = ("left_upper_leg", "left_lower_leg", "left_foot")
     if not names.keys() >= {*bones}:
@@ -196,7 +198,7 @@ def _leg(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
     return -np.diff([tracks[names[bone]].position[0] for bone in bones], axis=0)
 
 
-def _spine(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
+def _spine(tracks: dict[str, BoneTrack], names: dict[str, str]) -> Floats:
     """The topmost part of the trunk as a vector that points up it, or zeros if there is none."""
     places = [
         tracks[names[bone]].position[0] for bone in ("hips", "chest", "head") if bone in names
@@ -204,7 +206,7 @@ def _spine(tracks: dict[str, Track], names: dict[str, str]) -> Floats:
     return places[-1] - places[-2] if len(places) > 1 else np.zeros(3)
 
 
-def _stands_along_z(tracks: dict[str, Track], names: dict[str, str]) -> bool:
+def _stands_along_z(tracks: dict[str, BoneTrack], names: dict[str, str]) -> bool:
     """Whether the leg mostly stands on the plane z = 0, and never points along y."""
     if not names.keys() >= {"left_upper_leg", "left_foot"}:
         return False
@@ -213,12 +215,14 @@ def _stands_along_z(tracks: dict[str, Track], names: dict[str, str]) -> bool:
     return bool((along[:, Z] & (np.abs(foot[:, Z]) < 0.3)).mean() > 0.25 and not along[:, Y].any())
 
 
-def _z_to_y(tracks: dict[str, Track]) -> dict[str, Track]:
+def _z_to_y(tracks: dict[str, BoneTrack]) -> dict[str, BoneTrack]:
     order = [Y, Z, X]
-    return {name: Track(t.position[:, order], t.rotation[:, order]) for name, t in tracks.items()}
+    return {
+        name: BoneTrack(t.position[:, order], t.rotation[:, order]) for name, t in tracks.items()
+    }
 
 
-def _opening_rest_frames(tracks: dict[str, Track], frames: Floats) -> int:
+def _opening_rest_frames(tracks: dict[str, BoneTrack], frames: Floats) -> int:
     """Many files open with frames of one rest pose. The jump from it would read as a jolt."""
     held = int((frames != frames[0]).any(axis=1).argmax())
     if not 0 < held <= len(frames) - MIN_FRAMES:

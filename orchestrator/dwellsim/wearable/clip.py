@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from scipy.spatial.transform import Rotation
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim.wearable.motion import Floats, Track, X, Y
+from dwellsim.wearable.motion import BoneTrack, Floats, X, Y
 from dwellsim.wearable.skeleton import BONES, SIDES
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ _MISMATCH = 0.12  # metres, as a mean over the joints; CMU's walks and runs all 
 class Clip:
     """A Motion that passes smoothly through recorded frames."""
 
-    def __init__(self, rate: float, tracks: Mapping[str, Track]) -> None:
+    def __init__(self, rate: float, tracks: Mapping[str, BoneTrack]) -> None:
         self.rate, self.tracks = rate, tracks
         self.frames = len(next(iter(tracks.values())).position)
         if self.frames < MIN_FRAMES:
@@ -84,11 +84,11 @@ class Clip:
             raise InputError("pass `standing`, an action that begins with the person upright")
         return cls(poses.rate, joints | standard_bones(joints, upright))
 
-    def track(self, bone: str, times: Floats) -> Track:
+    def track(self, bone: str, times: Floats) -> BoneTrack:
         return _rigid(self.poses(bone, times))
 
     def poses(self, bone: str, times: Floats) -> Floats:
-        """n x 3 x 4: the axes and then the position. Unlike a Track, these can be averaged."""
+        """n x 3 x 4: the axes and then the position. Unlike a BoneTrack, these can be averaged."""
         if bone not in self.tracks:
             raise InputError(f"the clip has an {unknown('bone', bone, self.tracks)}")
         if bone not in self._splines:
@@ -122,7 +122,7 @@ class Loop:
         self._start, self._lap = first / clip.rate, (last - first) / clip.rate
         self._shift = (places[last] - places[first]).mean(axis=0)
 
-    def track(self, bone: str, times: Floats) -> Track:
+    def track(self, bone: str, times: Floats) -> BoneTrack:
         if self._lap == np.inf:
             return self.clip.track(bone, times)
         lap = np.maximum((times - self._start) // self._lap, 0)
@@ -216,8 +216,8 @@ def find_bones(joints: Sequence[str]) -> dict[str, str]:
 
 
 def standard_bones(
-    joints: Mapping[str, Track], reference: Mapping[str, Track], upright: bool = False
-) -> dict[str, Track]:
+    joints: Mapping[str, BoneTrack], reference: Mapping[str, BoneTrack], upright: bool = False
+) -> dict[str, BoneTrack]:
     """Give a rig's bones our names and axes, which the first frame of `reference` reveals.
 
     A bone points along the line between two joints, and faces the way that the thighs do, so a rig
@@ -246,7 +246,7 @@ def standard_bones(
         if (up := line(bone)) is not None:
             axes = Rotation.align_vectors(up, pelvis.apply(np.eye(3)[Y]))[0] * pelvis
         own = reference[joint].rotation[0].T @ axes.as_matrix()
-        bones[bone] = Track(joints[joint].position, joints[joint].rotation @ own)
+        bones[bone] = BoneTrack(joints[joint].position, joints[joint].rotation @ own)
     return bones
 
 
@@ -267,21 +267,21 @@ def _is_upright(place: Mapping[str, Floats]) -> bool:
     return all(line[Y] >= cosine * np.linalg.norm(line) for line, cosine in lines)
 
 
-def _right_handed(poses: "Poses") -> dict[str, Track]:
+def _right_handed(poses: "Poses") -> dict[str, BoneTrack]:
     """Unity's world is left-handed, so mirror its x."""
     positions, rotations = poses.positions * (-1.0, 1, 1), poses.rotations * (1.0, -1, -1, 1)
     finite = np.isfinite(positions).all() and np.isfinite(rotations).all()
     if not (positions.size and finite and rotations.any(axis=-1).all()):
         raise InputError("bone poses need frames, finite numbers and non-zero rotations")
     return {
-        name: Track(positions[:, index], Rotation.from_quat(rotations[:, index]).as_matrix())
+        name: BoneTrack(positions[:, index], Rotation.from_quat(rotations[:, index]).as_matrix())
         for index, name in enumerate(poses.names)
     }
 
 
-def _rigid(poses: Floats) -> Track:
+def _rigid(poses: Floats) -> BoneTrack:
     """Square up axes that interpolation has bent a little."""
     x, y = poses[..., X], poses[..., Y]
     z = np.cross(x, y)
     axes = np.stack([np.cross(y, z), y, z], axis=-1)
-    return Track(poses[..., 3], axes / np.linalg.norm(axes, axis=1, keepdims=True))
+    return BoneTrack(poses[..., 3], axes / np.linalg.norm(axes, axis=1, keepdims=True))

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import signal
 
 from dwellsim._base.errors import InputError
-from dwellsim.wearable.motion import Floats, G, Motion, Track, X, Y, Z
+from dwellsim.wearable.motion import BoneTrack, Floats, G, Motion, X, Y, Z
 from dwellsim.wearable.mount import Mount
 
 CHANNELS = ("ax", "ay", "az", "gx", "gy", "gz")
@@ -109,7 +109,7 @@ def stream(
         yield Readings(np.arange(first, last, every) / rate, kept.clip(-limit, limit))
 
 
-def measure(track: Track, rate: float) -> Floats:
+def measure(track: BoneTrack, rate: float) -> Floats:
     """Specific force and angular velocity in the track's own axes, as 6 x n, unfiltered.
 
     The rate of turn comes from the rotation matrix's derivative, which has no angles to wrap.
@@ -123,7 +123,7 @@ def measure(track: Track, rate: float) -> Floats:
     return np.vstack([np.einsum("ait,it->at", axes, force), _with_ends(spin)])
 
 
-def acceleration(track: Track, rate: float) -> Floats:
+def acceleration(track: BoneTrack, rate: float) -> Floats:
     """In the world's axes and without gravity, as 3 x n."""
     return _with_ends(_difference(track.position.T, (-1, 16, -30, 16, -1), rate**2 / 12))
 

@@ -16,23 +16,23 @@ G = 9.80665
 
 
 @dataclass(frozen=True)
-class Track:
+class BoneTrack:
     """One bone over time: n x 3 positions, and n x 3 x 3 rotations whose columns are its axes."""
 
     position: Floats
     rotation: Floats
 
     @classmethod
-    def at(cls, position: Floats) -> "Track":
+    def at(cls, position: Floats) -> "BoneTrack":
         """Follow `position` without turning."""
         return cls(position, np.broadcast_to(np.eye(3), (len(position), 3, 3)))
 
-    def moved(self, offset: Floats | tuple[float, float, float]) -> "Track":
+    def moved(self, offset: Floats | tuple[float, float, float]) -> "BoneTrack":
         """Shift along the bone's own axes, by one offset or by one for each time."""
         shift = np.einsum("...ij,...j->...i", self.rotation, offset)
-        return Track(self.position + shift, self.rotation)
+        return BoneTrack(self.position + shift, self.rotation)
 
-    def turned(self, axis: int, radians: Floats) -> "Track":
+    def turned(self, axis: int, radians: Floats) -> "BoneTrack":
         """Turn about one of the bone's own axes."""
         first, second = (axis + 1) % 3, (axis + 2) % 3
         half = np.tan(radians / 2)[:, None]  # One tangent costs a fraction of a sine and a cosine.
@@ -43,7 +43,7 @@ class Track:
         new[..., axis] = old[..., axis]
         new[..., first] = old[..., first] * cos + old[..., second] * sin
         new[..., second] = old[..., second] * cos - old[..., first] * sin
-        return Track(self.position, new)
+        return BoneTrack(self.position, new)
 
 
 class Motion(Protocol):
@@ -61,5 +61,5 @@ class Motion(Protocol):
     def bandwidth(self) -> float:
         """The frequency above which it holds more error than movement, in Hz."""
 
-    def track(self, bone: str, times: Floats) -> Track:
+    def track(self, bone: str, times: Floats) -> BoneTrack:
         """The bone's pose at evenly spaced times."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dwellsim._base.errors import InputError, unknown
-from dwellsim.wearable.motion import Floats, Track, X, Y, Z
+from dwellsim.wearable.motion import BoneTrack, Floats, X, Y, Z
 from dwellsim.wearable.moves import ARM, LEG, LIMBS, TRUNK
 
 HEIGHT = 1.75  # m, of the person whose lengths are given here and in moves.py
@@ -33,7 +33,7 @@ def channels(bone: str) -> list[int]:
     return [CHANNELS.index(name) for name in (*TRUNK, *limb)]
 
 
-def locate(bone: str, pose: Floats, ground: Track, height: float) -> Track:
+def locate(bone: str, pose: Floats, ground: BoneTrack, height: float) -> BoneTrack:
     """Place a bone. `pose` has a row for each of its channels, and `ground` lies under the hips."""
     size = height / HEIGHT
     trunk = dict(zip(TRUNK, pose, strict=False))
@@ -72,5 +72,7 @@ def locate(bone: str, pose: Floats, ground: Track, height: float) -> Track:
     return track.moved((0, -0.26 * size, 0)) if part == "hand" else track
 
 
-def _ball(joint: Track, left: int, flexion: Floats, sideways: Floats, inwards: Floats) -> Track:
+def _ball(
+    joint: BoneTrack, left: int, flexion: Floats, sideways: Floats, inwards: Floats
+) -> BoneTrack:
     return joint.turned(X, -flexion).turned(Z, left * sideways).turned(Y, -left * inwards)
