@@ -127,6 +127,12 @@ def test_a_sensor_that_fires_at_random_day_and_night_is_left_out(home, name, fir
     assert (name in set(checked.mended.sensors["sensor"])) == (first > 0)
 
 
+def test_the_one_sensor_of_a_crowded_room_is_not_noisy():
+    crowded = dwellsim.simulate(homes=4, days=10, residents=4, bedrooms=0, layout="corners")
+    found = [problems(dwellsim.check(recording)) for recording in crowded.recordings()]
+    assert "noisy" not in {problem for own in found for problem, _ in own}
+
+
 def test_a_stuck_and_a_dead_sensor_are_dated(home):
     events = home.events
     opened = events.query("sensor == 'fridge' and value == 'OPEN'")["time"].iloc[20]

@@ -109,14 +109,15 @@ class Switch:
 def noise(switch: Switch) -> Array:
     """Which events come while it fires round the clock, as nobody who sleeps or goes out does.
 
-    That is at least three times in nine slots of ten, for a day or more.
+    That is at least six times in 19 slots of 20, for a day or more. The busiest sensor of a
+    simulated, crowded studio reaches 18.
     """
     day, is_start = DAY // SLOT, switch.on & (np.append(True, ~switch.on[:-1]) | switch.on.all())
-    if is_start.sum() < 2 * day:
+    if is_start.sum() < 5 * day:
         return np.zeros(len(switch.on), bool)
     slots = (switch.times[is_start] - switch.times[0]) // SLOT
     is_new = np.diff(switch.times, prepend=-np.inf)[is_start] > 5 * SECOND  # Else it is chatter.
-    ends_busy_day = np.convolve(np.bincount(slots, is_new) >= 3, np.ones(day)) >= 0.9 * day
+    ends_busy_day = np.convolve(np.bincount(slots, is_new) >= 6, np.ones(day)) > 0.95 * day
     is_noisy = np.convolve(ends_busy_day, np.ones(day), "valid") > 0
     return np.asarray(is_noisy[slots][(is_start.cumsum() - 1).clip(0)])
 
