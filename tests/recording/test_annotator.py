@@ -5,7 +5,7 @@ import pytest
 from tests.sensors.stage import FLAT_FILE
 
 import dwellsim
-from dwellsim.recording.labels import built_in_sets, load_label_set
+from dwellsim.recording.labels import Annotator, built_in_sets, load_label_set
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,19 @@ def test_only_sitting_and_lying_are_missed_and_nights_hardly_ever(dataset):
     assert 0.5 < shares["Desk_Activity"] < 0.97
     assert 0.97 < shares["Sleep"] < 1
     assert shares["Kitchen_Activity"] == shares["Master_Bathroom"] == 1
+
+
+def test_a_rest_that_sets_off_little_gets_no_label(dataset):
+    def lengths(faint):
+        annotator = Annotator(missed=(0, 0), loose=(0, 0), faint=faint)
+        labels = load_label_set("milan").model_copy(update={"annotator": annotator})
+        events = pd.concat(recording.events for recording in dataset.recordings(labels))
+        return events[events["label"] == "Read"].groupby(["episode", "segment"]).size()
+
+    every, seen = lengths((0, 0)), lengths((0.6, 0.6))
+    assert len(seen) < 0.9 * len(every)
+    assert seen.quantile(0.1) > 1.3 * every.quantile(0.1)
+    assert seen.max() == every.max()
 
 
 def test_a_set_without_an_annotator_labels_all_of_the_time(dataset):

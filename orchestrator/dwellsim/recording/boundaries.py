@@ -56,6 +56,15 @@ def snap(spans: Array, is_crossing: Array, events: Events) -> None:
     end[last >= start] = last[last >= start] + 1
 
 
+def events_within(spans: Array, events: Events) -> Array:
+    """How many events each span has in its own room."""
+    start, end, counts = spans["start"], spans["end"], np.zeros(len(spans), int)
+    for own, chunk, is_seen in _by_view(spans["room"], start, end, events):
+        times = chunk.times[is_seen]
+        counts[own] += times.searchsorted(end[own]) - times.searchsorted(start[own])
+    return counts
+
+
 def _by_view(
     views: Array, start: Array, end: Array, events: Events
 ) -> Iterator[tuple[Array, Chunk, Array]]:

@@ -54,12 +54,16 @@ class Annotation:
             spans, classes = classified(spans, classes, rooms, labels)
             # By the true times, since moving the edges to events widens the pause between them.
             continues = continues_run(spans, labels.bridge)
+
+            def chunks() -> Iterable[Chunk]:
+                return (self._chunk(own, rooms) for own in events())
+
             if labels.snap and len(spans):
                 is_crossing = np.isin(classes, labels.crossings)[spans["activity"]]
-                snap(spans, is_crossing, lambda: (self._chunk(own, rooms) for own in events()))
+                snap(spans, is_crossing, chunks)
             spans = joined_runs(spans, continues)
             times = spans["start"] - self._offsets(spans["episode"])
-            spans = annotated(spans, classes, labels, times)
+            spans = annotated(spans, classes, labels, times, chunks)
         self._has_classes = labels is not None
         self._spans, self._classes = spans, list(dict.fromkeys([*classes, OTHER]))
         self._lookups: dict[int, LabelLookup] = {}

@@ -61,6 +61,8 @@ class Annotator(Section):
     """The ranges from which an annotator's mistakes are drawn. `annotator.py` makes them."""
 
     missed: tuple[_Share, _Share] = (0.1, 0.9)  # The chance of overlooking a brief activity.
+    # The share of its class's usual events, with fewer than which an activity is not seen at all.
+    faint: tuple[_Share, _Share] = (0.2, 0.7)
     loose: tuple[_Share, _Share] = (0, 0.05)  # The share of an activity that its marks leave out.
 
 
