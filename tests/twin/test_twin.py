@@ -113,6 +113,25 @@ def test_it_finds_the_sensors_that_watch_the_bed(early_riser, fitted, has_times)
     assert truth.sub(guess, fill_value=0).abs().sum() / 2 < 1 / 3
 
 
+def test_without_times_the_nights_set_the_events_in_a_day():
+    person = {**AT_HOME, "outings": 3, "outing_minutes": 300, "fidgeting": 3}
+    dataset, real = recorded(home=FLAT_FILE, seed=1, residents=[person])
+    twin = fit_twin(untimed(real), residents=1)
+    no_pet = [twin.residents[0].model_copy(update={"pet_roams": ()})]
+    simulated = dwellsim.simulate(home=twin.home, residents=no_pet, days=21)
+    assert 2 / 3 < simulated.count("events") / dataset.count("events") < 1.5
+
+
+def test_a_pet_is_found_with_times_and_left_open_without(fitted):
+    _, real = recorded(days=10, home=FLAT_FILE, residents=[AT_HOME], faults={"pet": 20})
+    [roams] = fit_twin(real, residents=1).residents[0].pet_roams
+    assert 10 < roams < 40
+    assert not fitted.residents[0].pet_roams
+    twin = fit_twin(untimed(real), residents=1)
+    dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, homes=12, days=1)
+    assert 0 < dataset.table("events").query("cause == 'pet'")["episode"].nunique() < 12
+
+
 def test_habits_are_read_off_a_timeline():
     person = {"typical": True, "wakes": "6:30", "bedtime": "0:30", "work_hours": ["8:00", "16:00"]}
     dataset = dwellsim.simulate(home=FLAT_FILE, days=28, residents=[person], sensor_kinds=["door"])

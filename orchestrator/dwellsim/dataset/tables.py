@@ -11,6 +11,7 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from dwellsim._base.compiled import Array
+from dwellsim._base.randomness import stream
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.rare.incidents import Incident
 from dwellsim.behaviour.visitors import VISITOR
@@ -48,6 +49,12 @@ class Episode:
     def names(self) -> list[str]:
         """Who each number in a `resident` field is."""
         return [*(person.name for person in self.people), *self.visitors, VISITOR]
+
+    @property
+    def pet_roams(self) -> float:
+        """How often in a day the residents' pet roams, or 0 if they have none."""
+        options = [roams for person in self.people for roams in person.pet_roams]
+        return stream(self.seed, "pet roams").choice(options) if options else 0
 
     @cached_property
     def midnight(self) -> int:

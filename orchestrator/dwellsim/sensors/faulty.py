@@ -24,7 +24,7 @@ from dwellsim.sensors.channel import (
     transmit,
 )
 from dwellsim.sensors.events import EVENT, FAULT, IS_ACTIVE, NUMBER, ON, PET, PET_BODY
-from dwellsim.sensors.faults import Faults
+from dwellsim.sensors.faults import Faults, Pet
 from dwellsim.sensors.kinds import extra_pulses, find_kind, reports_numbers
 from dwellsim.sensors.model import draws
 from dwellsim.sensors.sensing import MotionModel, Sensing
@@ -46,9 +46,18 @@ class FaultySensing(Sensing):
     """After each `feed`, `fault_log` holds the FAULT_ROW records that the chunk adds."""
 
     def __init__(
-        self, home: Home, motion: MotionModel, seed: int, faults: Faults, ends: int
+        self,
+        home: Home,
+        motion: MotionModel,
+        seed: int,
+        faults: Faults,
+        ends: int,
+        pet_roams: float,
     ) -> None:
-        """`ends` is the end of the episode, at which the record of a lasting fault is cut."""
+        """`ends` is the end of the episode, at which the record of a lasting fault is cut.
+
+        `pet_roams` is for a pet of the residents', which the fault `pet` overrules.
+        """
         super().__init__(home, motion, seed)
         self._ends, self._channels = ends, _channels(home, faults, seed)
         self._is_logged, self._is_new = bool(faults), True
@@ -56,6 +65,8 @@ class FaultySensing(Sensing):
         self._bursts = _bursts(home, faults, seed)
         self._pet: pet.Roaming | None = None
         self._sees_pet = np.zeros(len(home.sensors))
+        if pet_roams and not faults.pet:
+            faults = faults.model_copy(update={"pet": Pet(per_day=pet_roams)})
         if len(rows := faults.affecting("pet", home, seed)):
             self._pet = pet.Roaming(home, float(rows["per_day"][0]), seed)
             is_motion = [home.sensors[number].kind == "motion" for number in rows["sensor"]]

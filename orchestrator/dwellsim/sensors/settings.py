@@ -104,13 +104,13 @@ class SensorSettings(Section):
     sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
     faults: Faults = Faults()
 
-    def open_sensing(self, home: Home, seed: int, ends: int) -> Sensing:
+    def open_sensing(self, home: Home, seed: int, ends: int, pet_roams: float = 0) -> Sensing:
         """For an episode that ends at `ends`, in a home that has its sensors."""
-        if not (self.faults or any(map(extra_pulses, home.sensors))):
+        if not (self.faults or pet_roams or any(map(extra_pulses, home.sensors))):
             return Sensing(home, self.motion, seed)
         from dwellsim.sensors.faulty import FaultySensing
 
-        return FaultySensing(home, self.motion, seed, self.faults, ends)
+        return FaultySensing(home, self.motion, seed, self.faults, ends, pet_roams)
 
     def fit(self, home: Home) -> Home:
         """The home with these sensors added to any that it has."""

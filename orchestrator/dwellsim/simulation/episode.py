@@ -67,7 +67,7 @@ class EpisodeRun:
         )
         people, visitors = self._life.people, self._life.visitors
         self.episode = Episode(number, home, people, seed, config.start, visitors=visitors)
-        self._sensing = config.open_sensing(home, seed, config.days * DAY)
+        self._sensing = config.open_sensing(home, seed, config.days * DAY, self.episode.pet_roams)
 
     def advance(self, days: int) -> Simulated:
         """Plan, act out and sense the next days."""

@@ -98,7 +98,7 @@ def _sensed(
                 raise InputError(cause, None if isinstance(home, Home) else home)
             episode = replace(episode, home=settings.fit(base))
         seed = episode.seed if settings.seed is None else key(episode.seed, settings.seed)
-        sensing = settings.open_sensing(episode.home, seed, end)
+        sensing = settings.open_sensing(episode.home, seed, end, episode.pet_roams)
         for trace in dataset.trace_chunks(number):
             yield sensed_tables(episode, trace, sensing.feed(trace), sensing.fault_log)
         for name in copied:

@@ -16,7 +16,7 @@ from dwellsim.twin.fitting import fit
 from dwellsim.twin.floor_plan import Entry, floor_plan
 from dwellsim.twin.furniture import furniture_lists
 from dwellsim.twin.habits import read_habits
-from dwellsim.twin.residents import count_residents, outline_residents
+from dwellsim.twin.residents import MAYBE_A_PET, count_residents, outline_residents, read_pet
 from dwellsim.twin.rooms import find_rooms
 from dwellsim.twin.sensors import sensor_entries
 from dwellsim.twin.table import usable_sensors
@@ -68,10 +68,13 @@ def build_twin(
     twin, home = floor_plan(rooms, furniture_lists(rooms))
     twin["sensors"] = sensor_entries(home, rooms, firings)
     twin["residents"] = outline_residents(residents, rooms, twin["sensors"], firings)
-    if recording and recording.has_times:
+    if firings and recording and recording.has_times:
         timeline = Recognizer(residents).predict(recording)
         for person, (_, own) in zip(twin["residents"], timeline.groupby("resident"), strict=True):
             person |= read_habits(own)
+        twin["residents"][0] |= read_pet(timeline, rooms, firings)
+    elif firings and any(room.motion for room in rooms):
+        twin["residents"][0] |= MAYBE_A_PET
     if firings and checked:
         ratios = zip(sensors, fit(twin, home, firings), strict=True)
         if firings.has_times and (off := [s.name for s, ratio in ratios if not 0.4 < ratio < 2.5]):

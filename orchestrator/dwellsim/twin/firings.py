@@ -53,8 +53,9 @@ class Firings:
             (gaps["end"] - gaps["start"]).to_numpy("m8[s]").astype(float) / DAY_SECONDS, 1
         ).sum()
         firings.days = max(firings.days - unrecorded, 0.5)
+        downtime = checked.downtime
         for number, sensor in enumerate(sensors):
-            if len(own := checked.downtime[checked.downtime["sensor"] == sensor.name]):
+            if len(own := downtime[downtime["sensor"] == sensor.name]):
                 days_down = (own["end"] - own["start"]).sum() / pd.Timedelta(days=1)
                 firings.uptime[number] = max(1 - days_down / firings.days, 0.1)
         return firings
@@ -73,7 +74,7 @@ class Firings:
         if self.has_times:
             return np.asarray(1.0 * (abs(self.times % DAY_SECONDS / 3600 - 3) > 2.5))
         kinds = np.array([room_kinds(room, [])[0] for room in self.rooms])[self.room]
-        visits = visit_numbers(self.room, self.times)
+        visits = self._visits
         # Whole stays are counted, since a pet or a keen sensor would outweigh the rest in firings.
         is_a_stay = np.bincount(visits, self.is_staying & ~np.isin(kinds, PASSAGES)) >= _A_STAY
         firsts = np.sort(np.unique(visits, return_index=True)[1][is_a_stay[1:]])
@@ -84,21 +85,22 @@ class Firings:
     @cached_property
     def visit_lengths(self) -> Array:
         """For each firing: 0, 1 or 2 for a short, middling or long visit, as that room's go."""
-        visits = visit_numbers(self.room, self.times)
-        ranks = pd.Series(np.bincount(visits)[visits]).groupby(self.room).rank(pct=True)
+        lengths = np.bincount(self._visits)[self._visits]
+        ranks = pd.Series(lengths).groupby(self.room).rank(pct=True)
         return np.digitize(ranks, (1 / 3, 2 / 3))
+
+    @cached_property
+    def repeats(self) -> Array:
+        """For each firing, how many of the eight around it in its visit are of the same sensor."""
+        codes = self._visits * len(self.sensors) + self.sensor
+        return self._alike_nearby(codes, np.ones(len(codes), bool), _NEARBY)
 
     @cached_property
     def is_staying(self) -> Array:
         """For each firing, whether it came from someone who stayed: a walk repeats no sensor."""
-        visits = visit_numbers(self.room, self.times)
-        order = visits.argsort(kind="stable")
-        visit = visits[order]
-        sensor = visit * len(self.sensors) + self.sensor[order]
-        repeats = _alike_nearby(sensor, np.ones(len(order), bool), _NEARBY) >= 2
-        staying = np.empty(len(order), bool)
-        staying[order] = repeats | (_alike_nearby(visit, repeats, _NEARBY - 1) >= _NEARBY)
-        return staying
+        is_repeated = self.repeats >= 2
+        is_among_repeats = self._alike_nearby(self._visits, is_repeated, _NEARBY - 1) >= _NEARBY
+        return np.asarray(is_repeated | is_among_repeats)
 
     @cached_property
     def crossings(self) -> pd.DataFrame:
@@ -126,16 +128,31 @@ class Firings:
     def _events_of(self) -> dict[Any, Any]:
         return pd.Series(self.events[0]).groupby(self.events[0]).indices
 
+    @cached_property
+    def _by_room(self) -> Array:
+        """The order of the firings by room, and so also by visit."""
+        return self.room.argsort(kind="stable")
 
-def visit_numbers(rooms: Array, times: Array) -> Array:
-    """For each firing, a number that it shares with the others of one visit to its room."""
-    order = rooms.argsort(kind="stable")
-    is_new = np.diff(order + 2 * len(order) * rooms[order], prepend=-np.inf) > _SAME_VISIT
-    was_elsewhere = np.diff(order, prepend=0) > 1
-    is_new |= was_elsewhere & (np.diff(times[order], prepend=0) > 60)
-    visits = np.empty(len(order), int)
-    visits[order] = is_new.cumsum()
-    return visits
+    @cached_property
+    def _visits(self) -> Array:
+        """For each firing, a number that it shares with the others of one visit to its room."""
+        order = self._by_room
+        is_new = np.diff(order + 2 * len(order) * self.room[order], prepend=-np.inf) > _SAME_VISIT
+        was_elsewhere = np.diff(order, prepend=0) > 1
+        is_new |= was_elsewhere & (np.diff(self.times[order], prepend=0) > 60)
+        visits = np.empty(len(order), int)
+        visits[order] = is_new.cumsum()
+        return visits
+
+    def _alike_nearby(self, codes: Array, counted: Array, reach: int) -> Array:
+        """For each firing, how many counted others within reach in its room have the same code."""
+        order, found = self._by_room, np.zeros(len(codes), int)
+        for step in range(1, reach + 1):
+            later, earlier = order[step:], order[:-step]
+            is_same = codes[later] == codes[earlier]
+            found[later] += is_same & counted[earlier]
+            found[earlier] += is_same & counted[later]
+        return found
 
 
 def running_sum(values: Array, reach: int) -> Array:
@@ -145,13 +162,3 @@ def running_sum(values: Array, reach: int) -> Array:
     return np.asarray(
         totals[np.minimum(rows + reach + 1, len(rows))] - totals[(rows - reach).clip(0)]
     )
-
-
-def _alike_nearby(codes: Array, counted: Array, reach: int) -> Array:
-    """For each place, how many counted others within reach have the same code."""
-    found = np.zeros(len(codes), int)
-    for step in range(1, reach + 1):
-        same = codes[step:] == codes[:-step]
-        found[step:] += same & counted[:-step]
-        found[:-step] += same & counted[step:]
-    return found

@@ -21,7 +21,7 @@ from dwellsim.simulation.episode import simulate_episode
 from dwellsim.simulation.homefile import HomeFile
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.floor_plan import Entry
-from dwellsim.twin.ratios import LEEWAY, UNTIMED_DAYS, Limits, Ratios
+from dwellsim.twin.ratios import LEEWAY, Limits, Ratios
 from dwellsim.twin.sensors import USUAL_CHANCE, WITH_HOLDS
 from dwellsim.twin.spots import SEATS, Spot, spots_of, true_spots
 from dwellsim.twin.symbols import Symbols
@@ -31,6 +31,7 @@ from dwellsim.twin.whereabouts import Whereabouts
 _STEPS = (1, 0.9, 0.9, 0.9, 0.8, 0.7, 0.5, 0.4)
 _LATE = 4  # From this round on, each sensor's total counts as well.
 _FIRINGS_A_ROUND = 30_000
+_UNTIMED_DAYS = 14  # That a round simulates, if the recording has no times.
 _CHANCES = (0.0001, 1.5)  # Above 1, even the smallest movements are noticed.
 _NEW_CHANCE = 0.05
 _MINOR = 0.01  # Of a sensor's firings. A spot with fewer is left out of its `sees`.
@@ -86,10 +87,12 @@ def _with_habits(outline: Entry, habits: Entry) -> Entry:
 def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firings, Symbols, Array]:
     """The twin's firings and symbols, and the true spot of each symbol."""
     weeks = _FIRINGS_A_ROUND * real.days / (7 * len(real.sensor))
-    days = 7 * min(max(round(weeks), 2), 6) if real.has_times else UNTIMED_DAYS
-    # Patchiness averages out, so here it would only be noise.
+    days = 7 * min(max(round(weeks), 2), 6) if real.has_times else _UNTIMED_DAYS
+    # What differs between days and households averages out, so here it would only be noise.
     even = [entry | {"patchiness": None} for entry in twin["sensors"]]
-    contents = HomeFile.model_validate(twin | {"sensors": even})
+    first, *others = twin["residents"]
+    first = first | {"pet_roams": [np.mean(first.get("pet_roams") or 0)]}
+    contents = HomeFile.model_validate(twin | {"sensors": even, "residents": [first, *others]})
     home = add_sensors(home, contents.sensors)
     _, trace, events, _ = simulate_episode(home, contents.residents or 1, days, seed)
     events = events[events["value"] < NUMBER]
@@ -108,8 +111,10 @@ def _in_reach(home: Home, spots: list[Spot], real: Firings, residents: int) -> A
     ]
     next_door = ({r for way in home.doorways_of[s.room] for r in way.rooms} for s in real.sensors)
     is_near = np.array([[spot.room in rooms for spot in spots] for rooms in next_door])
-    # With housemates, far rooms take turns without any sensor seeing from one into the other.
-    return np.asarray((is_near | (residents == 1)) & is_seen)
+    # The plan may lack a door, so walks further off count too. But with housemates, far rooms take
+    # turns without any sensor seeing from one into the other.
+    is_lone_walk = [residents == 1 and spot.place == "walking" for spot in spots]
+    return np.asarray((is_near | is_lone_walk) & is_seen)
 
 
 def _widen(sees: Entry, keys: Iterable[str], fired: dict[str, float]) -> None:

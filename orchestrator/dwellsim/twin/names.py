@@ -8,7 +8,6 @@ from dwellsim.recording.names import room_and_place, words
 PASSAGES = ("entrance", "hall", "stairs")
 LOUNGES = ("livingroom", "studio")
 DAY_ROOMS = (*LOUNGES, "kitchen", "diningroom")
-WASHROOMS = ("bathroom", "toilet")
 EXIT = "front door"  # The object of a contact on any door that leads outside.
 
 # In a room that is several things, the first of these gives it its type.

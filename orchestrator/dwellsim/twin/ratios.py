@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from dwellsim._base.compiled import Array
-from dwellsim.home.model import Home
+from dwellsim.home.model import PRIVATE_ROOMS, Home
 from dwellsim.twin.firings import Firings
-from dwellsim.twin.names import EXIT, LOUNGES, PASSAGES, WASHROOMS
+from dwellsim.twin.names import EXIT, LOUNGES, PASSAGES
 from dwellsim.twin.sensors import SHORT_PAUSE
 from dwellsim.twin.spots import SEATS, Spot
 from dwellsim.twin.whereabouts import Usage
@@ -19,8 +19,7 @@ from dwellsim.twin.whereabouts import Usage
 Limits = tuple[float, float]
 
 LEEWAY = 1.4  # The factor by which a sensor's daily rate may give way to its rate at each spot.
-UNTIMED_DAYS = 14  # That a round simulates, if the recording has no times.
-_MANY_FIRINGS = 2500  # A day. Few real homes have more.
+_FEWEST_NIGHTS = 3  # With fewer, the bed is unseen, and lengths are compared by their stays.
 _SLACK = 2  # Added to both counts, to steady a ratio of small ones.
 
 
@@ -34,16 +33,17 @@ class Ratios:
         self._room, self._place = map(np.array, zip(*spots, strict=True))
         (real, twin), is_walk = uses, self._place == "walking"
         # How much longer the recording is: the part of it that was decoded, and the whole.
-        self._length, whole = real.days / twin.days, firings[0].days / firings[1].days
+        self._length, whole = real.days / max(twin.days, 0.1), firings[0].days / firings[1].days
         if not self._has_times:
-            self._length = self._share(~is_walk)
+            if min(real.days, twin.days) < _FEWEST_NIGHTS:
+                self._length = self._share(~is_walk)
             decoded = real.firings.sum() / max(twin.firings.sum(), 1)
             whole = self._length / decoded * len(firings[0].sensor) / max(len(firings[1].sensor), 1)
         self._whole, uptime = whole, firings[0].uptime
         self._totals = firings[0].tally(), whole * uptime * firings[1].tally()
         leeway = LEEWAY if self._has_times else 10
         stayed = _ratio(real.amounts, self._length * twin.amounts).clip(1 / leeway, leeway)
-        exposure = self._length * np.where(is_walk, 1, stayed)
+        exposure = self._length * np.where(is_walk & self._has_times, 1, stayed)
         # By spot and sensor: of the firings for the time spent there.
         self.at_spots = _ratio(real.firings, exposure[:, None] * uptime * twin.firings)
 
@@ -63,10 +63,14 @@ class Ratios:
         sitting = self._share(is_seat)
         for room in home.rooms:
             is_inside = self._room == room.name
-            if room.name in watched and room.kind not in (*PASSAGES, *WASHROOMS):
+            if room.name in watched and room.kind not in (*PASSAGES, *PRIVATE_ROOMS):
                 share = self._stays(is_inside & is_standing) / self._stays(is_standing)
                 yield ("haunts", room.name), share, (0.2, 3)
-            if room.name in watched and room.kind in ("kitchen", *WASHROOMS) and self._has_times:
+            if (
+                room.name in watched
+                and room.kind in ("kitchen", *PRIVATE_ROOMS)
+                and self._has_times
+            ):
                 busy = self._share(is_inside & ~is_seat, self._length)
                 yield ("lingers", room.name), busy, (0.5, 2)
             if (is_inside & is_seat).any():
@@ -85,10 +89,10 @@ class Ratios:
                 yield ("patience",), 1 / (sittings or self._stays(is_seat)), (0.5, 5)
             if nights := self._onto_mats(["bed"]):
                 yield ("night_trips",), nights**2, (0.05, 5)
-        else:  # The sensors are fitted to each stay, so time away sets the events a day.
-            emptier = math.sqrt(len(self._firings[1].sensor) / (UNTIMED_DAYS * _MANY_FIRINGS))
-            yield ("outing_minutes",), emptier, (100, 300)
-            yield ("outings",), emptier, (1.5, 2.2)
+        else:  # The sensors are fitted to each stay, so time away sets the stays in a day.
+            emptier = self._share(place != "walking", self._length) ** -0.5
+            yield ("outing_minutes",), emptier, (60, 500)
+            yield ("outings",), emptier, (1, 4)
 
     def _stays(self, chosen: Array) -> float:
         real, twin = (use.stays[chosen].sum() for use in self._uses)

@@ -4,12 +4,14 @@ from itertools import combinations
 
 import numpy as np
 
+from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim.har.recognizer.model import Recognizer
 from dwellsim.recording import Recording
+from dwellsim.recording.timeline import Timeline
 from dwellsim.twin.firings import Firings, running_sum
 from dwellsim.twin.floor_plan import Entry
-from dwellsim.twin.names import PASSAGES
+from dwellsim.twin.names import DAY_ROOMS, PASSAGES
 from dwellsim.twin.rooms import PlannedRoom
 
 # A twin's residents do every activity now and then, so that no class is missing from its data.
@@ -23,6 +25,7 @@ _UNKNOWN_PERSON = {
     "night_trips": 1.2,
     "housework": 0.1,
 }
+MAYBE_A_PET = {"pet_roams": [0, 0, 8, 20]}  # Without times, it cannot be told from a resident.
 _MEALS = ("eat_breakfast", "eat_lunch", "eat_dinner")
 _SLEPT_IN = 0.4  # Of the main bedroom's use at night, from which another is someone's too.
 _ENOUGH_TO_COUNT = 6  # Motion sensors. With fewer, a count that seems clear is often wrong.
@@ -32,6 +35,8 @@ _CLEAR_LEAD = 0.15  # Of the recogniser's likeliest count over the next.
 # middle decides. Chosen on 60 simulated homes and the first halves of three real ones.
 _ALONE, _MIDDLE, _NOT_ALONE = 0.0004, 0.001, 0.002
 _TURNS = 9  # A pet seldom keeps two rooms taking turns for so long.
+_A_ROAM = 600  # Seconds. A pet's firings within these count as one.
+_FEWEST_ROAMS = 4  # A day. Fewer may be visitors, or mistakes of the recogniser.
 
 
 def count_residents(
@@ -82,6 +87,22 @@ def outline_residents(
             person["bedroom"] = bedrooms[min(number, len(bedrooms) - 1)].name
         people.append(person | {"places": places})
     return people
+
+
+def read_pet(timeline: Timeline, rooms: list[PlannedRoom], firings: Firings) -> Entry:
+    """The key of a pet, if something often moves in the day rooms while all are asleep or out."""
+    starts = np.arange(firings.times[0], firings.times[-1], _A_ROAM)
+    is_quiet = np.ones(len(starts), bool)
+    for _, own in timeline.groupby("resident"):
+        start, end = (own[edge].to_numpy("M8[s]").astype(float) for edge in ("start", "end"))
+        span = (start.searchsorted(starts - _A_ROAM / 2) - 1).clip(0)
+        is_quiet &= own["activity"].isin(["away", "sleeping"]).to_numpy()[span]
+        is_quiet &= (start[span] < starts) & (end[span] > starts + 1.5 * _A_ROAM)
+    watching = {sensor for room in rooms if room.kind in DAY_ROOMS for sensor in room.motion}
+    times = firings.times[np.array([s in watching for s in firings.sensors])[firings.sensor]]
+    fired = times.searchsorted(starts + _A_ROAM) - times.searchsorted(starts)
+    roams = (fired[is_quiet] > 1).sum() / max(is_quiet.sum() * _A_ROAM / DAY_SECONDS, 1)
+    return {"pet_roams": [float(min(roams, 100))]} if roams >= _FEWEST_ROAMS else {}
 
 
 def _door_habits(rooms: list[PlannedRoom], entries: list[Entry], firings: Firings | None) -> Entry:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from dwellsim.home.catalogue import catalogue
+from dwellsim.home.model import PRIVATE_ROOMS
 from dwellsim.recording.names import words
 from dwellsim.twin.firings import Firings
-from dwellsim.twin.names import DAY_ROOMS, EXIT, LOUNGES, WASHROOMS, room_kinds
+from dwellsim.twin.names import DAY_ROOMS, EXIT, LOUNGES, room_kinds
 from dwellsim.twin.table import ListedSensor
 
 _ESSENTIALS = {
@@ -21,7 +22,7 @@ _ESSENTIALS = {
     "bedroom": ("bedroom", "studio"),
     "bathroom": ("bathroom",),
 }
-_EN_SUITE = (*WASHROOMS, "storage")
+_EN_SUITE = (*PRIVATE_ROOMS, "storage")
 _ORDER = (*DAY_ROOMS, "office", "bedroom", "bathroom")  # In which they stand along a hall.
 _MOST_IN_A_SUITE = 4
 _ENOUGH_CROSSINGS = 20

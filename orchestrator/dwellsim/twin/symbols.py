@@ -22,6 +22,7 @@ class Symbols(NamedTuple):
     rhythm: Array  # 0 for a firing, 1 for a pause and 2 for a silence, plus 3 times the one before.
     period: Array
     visit: Array  # As `Firings.visit_lengths`.
+    repeats: Array  # As `Firings.repeats`.
     times: Array
     seconds: Array  # Until the next.
     event: Array  # The number of the event that it is, or that it follows.
@@ -45,7 +46,8 @@ class Symbols(NamedTuple):
             period = np.digitize(firings.daytime[firing], _BUSY_DAY_ROOMS)
         sensor = np.where(nth, -1, sensor[event] + len(is_mat) * ~is_active[event])
         rhythm = nth.clip(max=2) + 3 * np.roll(nth.clip(max=2), 1)
-        columns = sensor, rhythm, period, firings.visit_lengths[firing], times, seconds, event
+        visit, repeats = firings.visit_lengths[firing], firings.repeats[firing]
+        columns = sensor, rhythm, period, visit, repeats, times, seconds, event
 
         block = np.arange(len(event)) // _BLOCK
         used = np.isin(block, np.linspace(0, block.max(initial=0), _MOST_BLOCKS).round())

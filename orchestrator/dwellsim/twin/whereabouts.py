@@ -13,8 +13,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from dwellsim._base.compiled import Array
+from dwellsim.home.model import PRIVATE_ROOMS
 from dwellsim.twin.firings import Firings
-from dwellsim.twin.names import WASHROOMS, room_kinds
+from dwellsim.twin.names import room_kinds
 from dwellsim.twin.spots import Spot
 from dwellsim.twin.symbols import PERIODS, SILENCE, Symbols
 
@@ -26,6 +27,10 @@ _NEXT = 0.5  # At the start, the weight of the sensors that fire next after thos
 _PRIOR = 30  # Firings' worth of trust in the simulation's sensors.
 _BRIEF = 5  # Symbols in a row, on average. A longer stay had better be explained by a seat.
 _SAME_STAY = 25  # Firings elsewhere, perhaps a housemate's, that do not end a stay.
+_SAME_WALK = 4
+_A_NIGHT = 0.3  # Of the usual stay in bed. A shorter one may be a nap, or a mistake of the model.
+_ENOUGH_SENSORS = 3  # In a room, for someone on the move to set off one after another.
+_UNLIKELY = 0.03
 
 
 class Usage(NamedTuple):
@@ -33,8 +38,8 @@ class Usage(NamedTuple):
 
     firings: Array  # By spot and sensor.
     stays: Array
-    amounts: Array  # Minutes or, without times, long stays.
-    days: float
+    amounts: Array  # Minutes or, without times, long stays and single walks.
+    days: float  # Without times, they are counted by the nights in bed.
 
 
 class Whereabouts:
@@ -42,6 +47,8 @@ class Whereabouts:
         """`in_reach` says for each sensor which spots it may see."""
         self._real, self._has_times = Symbols.of(real), real.has_times
         self._seat_pairs = list(_sofas_and_armchairs(spots, real))
+        self._places = np.array([spot.place for spot in spots])
+        self._by_repeats = np.column_stack([_by_repeats(spot, real) for spot in spots])
         self._longest = np.array([_BRIEF if _is_brief(spot) else np.inf for spot in spots])
         is_own = np.array([[s.room == room for room, _ in spots] for s in real.sensors])
         pairs = np.zeros((2 * len(is_own), len(is_own)))
@@ -78,12 +85,15 @@ class Whereabouts:
         places = [np.flatnonzero(likeliest == spot) for spot in range(size)]
         if self._has_times:
             stays = [len(_runs(symbols.times[own], SILENCE + 1)) for own in places]
-            amounts = symbols.seconds @ chances / 60
+            amounts, days = symbols.seconds @ chances / 60, symbols.days
         else:
             stays = [int((_runs(own, _SAME_STAY // 3) > 2).sum()) for own in places]
-            amounts = np.array([_long_stays(_runs(own, _SAME_STAY)) for own in places])
+            walks = [len(_runs(own, _SAME_WALK)) for own in places]
+            long_stays = [_long_stays(_runs(own, _SAME_STAY)) for own in places]
+            amounts = np.where(self._places == "walking", walks, long_stays)
+            days = _nights((self._places == "bed")[likeliest])
         firings = self._counts(symbols, chances)[: len(self._is_own) // 2].T
-        return Usage(firings, np.array(stays), amounts, symbols.days)
+        return Usage(firings, np.array(stays), amounts, days)
 
     def _learn_simulation(self, simulated: Symbols, spots: Array) -> Array:
         """Set all but the emissions, and return the simulation's own."""
@@ -117,6 +127,7 @@ class Whereabouts:
         rows = np.resize(np.arange(count), (-(-count // _ROW), _ROW)).T
         emissions = np.vstack([self._emissions, np.ones(size)]).astype(np.float32)
         fits = self._contexts[symbols.rhythm[rows], symbols.period[rows], symbols.visit[rows]]
+        fits *= self._by_repeats[symbols.repeats[rows]]
         fits *= emissions[symbols.sensor[rows]]  # By place in the row, row and spot.
         chances, ones = np.empty_like(fits), np.ones((size, 1), np.float32)
         ahead = self._start
@@ -144,8 +155,20 @@ def _is_brief(spot: Spot) -> bool:
     """Beside cooking, even a meal makes few firings."""
     kind = room_kinds(spot.room, [])[0]
     if spot.place == "standing":
-        return kind not in ("kitchen", "laundry", *WASHROOMS)
+        return kind not in ("kitchen", "laundry", *PRIVATE_ROOMS)
     return spot.place == "walking" or kind == "kitchen"
+
+
+def _by_repeats(spot: Spot, real: Firings) -> Array:
+    """A weight for each number of `Firings.repeats`.
+
+    Without it, walking and standing take over a part of the many firings at a seat.
+    """
+    weights = np.ones(9, np.float32)
+    sensors = sum(s.room == spot.room and s.kind == "motion" for s in real.sensors)
+    if sensors >= _ENOUGH_SENSORS and _is_brief(spot):
+        weights[3 if spot.place == "walking" else 6 :] = _UNLIKELY
+    return weights
 
 
 def _runs(values: Array, gap: float) -> Array:
@@ -156,6 +179,16 @@ def _runs(values: Array, gap: float) -> Array:
 def _long_stays(lengths: Array) -> float:
     """Their number, in which brief ones hardly count, so that keen sensors do not raise it."""
     return float(np.sqrt(lengths.sum() ** 3 / max((lengths**3).sum(), 1)))
+
+
+def _nights(is_in_bed: Array) -> float:
+    """How many the symbols span, by the usual distance from one long stay in bed to the next."""
+    own = np.flatnonzero(is_in_bed)
+    lengths = _runs(own, _SAME_STAY)
+    is_long = lengths * lengths.sum() >= _A_NIGHT * (lengths**2).sum()
+    gaps = np.diff(own[is_long.repeat(lengths.astype(int))], prepend=-1, append=len(is_in_bed)) - 1
+    # Each gap is weighted by its length, so that a trip in the night hardly counts.
+    return float(gaps.sum() ** 2 / max((gaps**2).sum(), 1))
 
 
 def _shares(counts: Array, axis: int = 0) -> Array:
