@@ -21,14 +21,11 @@ EVALUATIONS = {
     f"../homes/kasteren_a --labels adl {_SMALL}",
     "kyoto7": f"kyoto7 {_TREES}",
     "paper": "kyoto7 --models tdost --data real,twin --seeds 1",
-    "converged": "kyoto7 --models tdost-converged",
     "parts": f"kyoto7 {_TREES} --budgets none --residents 2 "
     "--data generic-radius,generic,twin-radius,twin-unfitted",
     "shares": "kyoto7 --models default --budgets 10%,25%,50% --data real,twin",
     "diversity": "kyoto7 --models trees --budgets none --residents 2 "
     "--data vary-nothing,vary-homes,vary-homes-days,vary-homes-days-personas",
-    "temporal": "ordonez/ordonez.tar.xz/OrdonezA --models tdost,tdost-temporal --data real,twin "
-    "--split stratified --min-segments 6 --seeds 1",
 }
 
 

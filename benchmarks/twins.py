@@ -1,8 +1,9 @@
-"""How well twins match homes: python benchmarks/twins.py residents | simulated | real
+"""How well twins match homes: python benchmarks/twins.py residents | simulated | real | untimed
 
 `residents` counts the people in simulated homes. `simulated` scores trees in simulated homes with
 data from their twins. `real` fits a twin to the first 15 days of each public home in
-../shared/data/homes, and compares 30 simulated days with the days after those.
+../shared/data/homes, and compares 30 simulated days with the days after those. `untimed` gives the
+events a day of Kyoto7's twin.
 """
 
 import logging
@@ -22,6 +23,7 @@ from dwellsim.twin.rooms import find_rooms
 from dwellsim.twin.table import usable_sensors
 
 _FITTED_DAYS, _SIMULATED_DAYS = 15, 30
+_HOME_DAYS = 28
 
 
 @click.group(help=__doc__)
@@ -40,8 +42,7 @@ def residents(homes: int) -> None:
         people = 1 + number % 2
         dataset = dwellsim.simulate(residents=people, days=14, seed=5000 + number, **keys)
         timed = next(dataset.recordings()).unlabelled()
-        untimed = replace(timed, events=timed.events.assign(time=pd.NaT))
-        for times, recording in (("with times", timed), ("without", untimed)):
+        for times, recording in (("with times", timed), ("without", _without_times(timed))):
             checked = dwellsim.check(recording)
             sensors = usable_sensors(checked.mended.sensors, checked.mended.events)[0]
             firings = Firings.of(checked, sensors)
@@ -62,23 +63,32 @@ def simulated(homes: int) -> None:
         keys: dict[str, Any] = {"faults": {"pet": {}}} if number % 3 == 1 else {}
         keys |= {"residents": [{"occupation": "retired"}] * people, "sensor_kinds": ["motion"]}
         keys |= {"layout": "dense", "sensors": [{"kind": "door", "object": "front door"}]}
-        dataset = dwellsim.simulate(days=28, seed=6000 + number, bedrooms=1 + number % 3, **keys)
+        dataset = dwellsim.simulate(
+            days=_HOME_DAYS, seed=6000 + number, bedrooms=1 + number % 3, **keys
+        )
         timed = next(dataset.recordings(labels))
         timed = replace(timed, sensors=timed.sensors.assign(place=""))
-        untimed = replace(timed, events=timed.events.assign(time=pd.NaT))
-        scores.append([_trees(recording, people, labels) for recording in (timed, untimed)])
-    table = pd.DataFrame(scores, columns=["with times", "without"])
+        both = timed, _without_times(timed)
+        scores.append([n for own in both for n in _scores(own, people, labels)])
+    columns = pd.MultiIndex.from_product([["with times", "without"], ["trees", "rate"]])
+    table = pd.DataFrame(scores, columns=columns)
     click.echo(pd.concat([table, table.agg(["mean"])]).round(1))
 
 
-def _trees(recording: Recording, people: int, labels: str) -> float:
+def _without_times(recording: Recording) -> Recording:
+    return replace(recording, events=recording.events.assign(time=pd.NaT))
+
+
+def _scores(recording: Recording, people: int, labels: str) -> tuple[float, float]:
+    """The macro-F1 of trees, and the twin's events a day over the home's."""
     twin = dwellsim.fit_twin(recording.unlabelled(), residents=people)
     dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, homes=12, days=7)
     options: dict[str, Any] = {"models": "trees", "data": "real", "budgets": "none", "seeds": 1}
     evaluation = dwellsim.evaluate(
         recording, labels=labels, synthetic=dataset, min_segments=12, workers=1, **options
     )
-    return float(evaluation.results[0]["macro_f1"])
+    rate = dataset.count("events") / (12 * 7) / (len(recording.events) / _HOME_DAYS)
+    return float(evaluation.results[0]["macro_f1"]), rate
 
 
 @main.command()
@@ -102,6 +112,14 @@ def real(names: tuple[str, ...], data: Path) -> None:
             f"## {name}: AUC {comparison.auc}\n\n{statistics_table(comparison.statistics)}\n"
         )
         click.echo(f"Firings a day, twin over real: {ratios.round(2).to_dict()}\n")
+
+
+@main.command()
+@click.option("--data", type=Path, default=Path(__file__).parents[2] / "shared/data/ambient")
+def untimed(data: Path) -> None:
+    twin = dwellsim.fit_twin(data / "kyoto7", residents=2)
+    dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, homes=12, days=7)
+    click.echo(f"{dataset.count('events') / (12 * 7):,.0f} events a day")
 
 
 def _rates(recording: Recording) -> pd.Series:

@@ -127,9 +127,9 @@ def test_a_pet_is_found_with_times_and_left_open_without(fitted):
     [roams] = fit_twin(real, residents=1).residents[0].pet_roams
     assert 10 < roams < 40
     assert not fitted.residents[0].pet_roams
-    twin = fit_twin(untimed(real), residents=1)
-    dataset = dwellsim.simulate(home=twin.home, residents=twin.residents, homes=12, days=1)
-    assert 0 < dataset.table("events").query("cause == 'pet'")["episode"].nunique() < 12
+    events = lived_in(fit_twin(untimed(real), residents=1)).table("events")
+    shares = (events["cause"] == "pet").groupby(events["time"].dt.date).mean()
+    assert shares.min() < 0.03 and shares.max() > 0.1
 
 
 def test_habits_are_read_off_a_timeline():

@@ -85,7 +85,7 @@ class Persona(Section):
     )
     leaves_open: Share = 0  # Of the cupboards: those that they often do not shut.
     sleeps_on_sofa: bool = False
-    # How often in a day their pet roams. Each household draws one of these, and 0 is no pet.
+    # How often their pet roams. Each day draws one of these.
     pet_roams: tuple[_Factor, ...] = Field(default=(), max_length=20)
     # For someone of whom little is known: average habits, and every activity now and then.
     typical: bool = False

@@ -11,7 +11,6 @@ import pyarrow as pa
 from pydantic import TypeAdapter
 
 from dwellsim._base.compiled import Array
-from dwellsim._base.randomness import stream
 from dwellsim.behaviour.persona import Persona
 from dwellsim.behaviour.rare.incidents import Incident
 from dwellsim.behaviour.visitors import VISITOR
@@ -51,10 +50,9 @@ class Episode:
         return [*(person.name for person in self.people), *self.visitors, VISITOR]
 
     @property
-    def pet_roams(self) -> float:
-        """How often in a day the residents' pet roams, or 0 if they have none."""
-        options = [roams for person in self.people for roams in person.pet_roams]
-        return stream(self.seed, "pet roams").choice(options) if options else 0
+    def pet_roams(self) -> tuple[float, ...]:
+        """As in `Persona`. A household has one pet at most."""
+        return next((person.pet_roams for person in self.people if any(person.pet_roams)), ())
 
     @cached_property
     def midnight(self) -> int:

@@ -52,7 +52,7 @@ class FaultySensing(Sensing):
         seed: int,
         faults: Faults,
         ends: int,
-        pet_roams: float,
+        pet_roams: tuple[float, ...],
     ) -> None:
         """`ends` is the end of the episode, at which the record of a lasting fault is cut.
 
@@ -65,10 +65,10 @@ class FaultySensing(Sensing):
         self._bursts = _bursts(home, faults, seed)
         self._pet: pet.Roaming | None = None
         self._sees_pet = np.zeros(len(home.sensors))
-        if pet_roams and not faults.pet:
-            faults = faults.model_copy(update={"pet": Pet(per_day=pet_roams)})
+        if pet_roams := () if faults.pet else pet_roams:
+            faults = faults.model_copy(update={"pet": Pet()})
         if len(rows := faults.affecting("pet", home, seed)):
-            self._pet = pet.Roaming(home, float(rows["per_day"][0]), seed)
+            self._pet = pet.Roaming(home, pet_roams or (float(rows["per_day"][0]),), seed)
             is_motion = [home.sensors[number].kind == "motion" for number in rows["sensor"]]
             self._sees_pet[rows["sensor"]] = np.where(is_motion, rows["noticed"], 1)
         self._pet_key = key(seed, "pet noticed")

@@ -15,7 +15,8 @@ _ACTIVITIES = ("roam", "rest")
 class Roaming:
     """It sleeps, and so many times a day it visits a few pieces of furniture."""
 
-    def __init__(self, home: Home, per_day: float, seed: int) -> None:
+    def __init__(self, home: Home, per_day: tuple[float, ...], seed: int) -> None:
+        """Each day draws one of `per_day`."""
         self._per_day, self._random = per_day, stream(seed, "pet")
         rooms = [room for room in home.rooms if room.kind not in PRIVATE_ROOMS]
         spots = [thing.id for room in rooms for thing in home.furniture[room.name]]
@@ -36,10 +37,9 @@ class Roaming:
 
     def _day(self, midnight: int) -> Script:
         random, time = self._random, float(midnight)
+        per_day = random.choice(self._per_day) if len(self._per_day) > 1 else self._per_day[0]
         steps = [Step(Verb.STAY, exertion=_ASLEEP)]
-        while self._per_day and (time := time + random.expovariate(self._per_day / DAY)) < (
-            midnight + DAY
-        ):
+        while per_day and (time := time + random.expovariate(per_day / DAY)) < midnight + DAY:
             for visit, spot in enumerate(random.choices(self._spots, k=random.randint(2, 5))):
                 stay, begins = random.randint(3 * SECOND, 40 * SECOND), NONE if visit else 0
                 walk = Step(Verb.WALK, spot, start=int(time), duration=stay, exertion=_SNIFFING)

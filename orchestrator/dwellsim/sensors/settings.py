@@ -104,7 +104,9 @@ class SensorSettings(Section):
     sensors: tuple[SensorEntry, ...] = Field(default=(), max_length=MOST_SENSORS)
     faults: Faults = Faults()
 
-    def open_sensing(self, home: Home, seed: int, ends: int, pet_roams: float = 0) -> Sensing:
+    def open_sensing(
+        self, home: Home, seed: int, ends: int, pet_roams: tuple[float, ...] = ()
+    ) -> Sensing:
         """For an episode that ends at `ends`, in a home that has its sensors."""
         if not (self.faults or pet_roams or any(map(extra_pulses, home.sensors))):
             return Sensing(home, self.motion, seed)

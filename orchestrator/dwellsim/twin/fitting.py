@@ -88,7 +88,7 @@ def _simulate(twin: Entry, home: Home, real: Firings, seed: int) -> tuple[Firing
     """The twin's firings and symbols, and the true spot of each symbol."""
     weeks = _FIRINGS_A_ROUND * real.days / (7 * len(real.sensor))
     days = 7 * min(max(round(weeks), 2), 6) if real.has_times else _UNTIMED_DAYS
-    # What differs between days and households averages out, so here it would only be noise.
+    # What differs between days averages out, so here it would only be noise.
     even = [entry | {"patchiness": None} for entry in twin["sensors"]]
     first, *others = twin["residents"]
     first = first | {"pet_roams": [np.mean(first.get("pet_roams") or 0)]}
