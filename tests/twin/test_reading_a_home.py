@@ -44,10 +44,10 @@ def test_contacts_go_on_doors_that_suit_them():
 
 
 def test_each_exit_is_a_door_of_its_own_and_is_used():
-    sensors = table("Front door,contact,hall; Back door,contact,kitchen; M1,motion,lounge")
+    sensors = table("Front door,contact,hall; Rear door,contact,kitchen; M1,motion,lounge")
     twin = fit_twin(sensors=sensors, residents=1)
     assert [way.rooms[0] for way in twin.home.outer_doors] == ["hall", "kitchen"]
-    assert {"Front door", "Back door"} <= set(lived_in(twin).table("events")["sensor"])
+    assert {"Front door", "Rear door"} <= set(lived_in(twin).table("events")["sensor"])
 
 
 def test_an_unnamed_contact_in_the_living_room_is_the_front_door_if_no_other_is():

@@ -10,6 +10,10 @@ UNKNOWN = "unknown"
 ACTIVITY_KINDS = ("motion", "door", "device", "pressure", "light", "item")
 # A sensor table folds these simulated kinds into broader ones. Our own exports keep them.
 FINE_KINDS = ("presence", "proximity", "photocell", "remote", "power")
+# Patterns for the doors by which people leave. Saved recognisers rely on what each one matches.
+FRONT_DOOR = r"(front|main|entrance|entry|house|outside|outer|exit) ?door"
+OTHER_EXIT = r"(back|rear|side|garage|garden|patio) ?door"
+WAY_OUT = rf"\b({FRONT_DOOR}|{OTHER_EXIT})"
 
 # The first kind that has a word in the text wins, so "door motion" is a motion sensor.
 _KIND_WORDS = {

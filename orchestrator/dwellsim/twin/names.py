@@ -3,7 +3,7 @@
 import re
 
 from dwellsim.home.catalogue import catalogue
-from dwellsim.recording.names import room_and_place, words
+from dwellsim.recording.names import WAY_OUT, room_and_place, words
 
 PASSAGES = ("entrance", "hall", "stairs")
 LOUNGES = ("livingroom", "studio")
@@ -15,7 +15,7 @@ _RANKS = ("studio", "kitchen", "bedroom", "bathroom", "livingroom", "diningroom"
 _OPEN_PLAN = {"kitchen", "livingroom", "diningroom", "office"}  # These share one room at times.
 # The first pattern that a sensor's place matches gives the kind of object.
 _OBJECTS = {
-    r"(front|main|house|back|side|garage|garden|patio|balcony|entry|entrance) ?door|outside": EXIT,
+    rf"{WAY_OUT}|balcony ?door|outside": EXIT,
     r"shower|bath ?tub|\btub\b|^bath$": "stall",
     r"toilet door": "door",
     r"flush|water closet|\bwc\b|toilet": "toilet",

@@ -11,7 +11,7 @@ from dwellsim._base.clock import DAY_SECONDS
 from dwellsim._base.compiled import Array
 from dwellsim.har.periods import SensorRow
 from dwellsim.home.catalogue import catalogue
-from dwellsim.recording.names import words
+from dwellsim.recording.names import FRONT_DOOR, OTHER_EXIT, words
 
 # Each category, and the kinds of sensor or of room that are in it.
 KINDS = {
@@ -49,8 +49,8 @@ OBJECTS = {
     "stove": r"stove|cook(er|top)|hob\b|oven|burner|range\b",
     "appliance": r"microwave|kettle|toaster|coffee ?ma|blender|dishwasher",
     "laundry": r"washing ?machine|washer|dryer",
-    "front door": r"(front|main|entrance|entry|house|outside|outer|exit) ?door|entrance$",
-    "other exit": r"(back|rear|side|garage|garden|patio) ?door|balcony|terrace",
+    "front door": rf"{FRONT_DOOR}|entrance$",
+    "other exit": rf"{OTHER_EXIT}|balcony|terrace",
     "door": r"door",
 }
 _PARTS = 8  # Into which a day is cut.

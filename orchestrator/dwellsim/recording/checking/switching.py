@@ -12,12 +12,12 @@ import numpy as np
 
 from dwellsim._base.clock import DAY, HOUR, MINUTE, SECOND
 from dwellsim._base.compiled import Array
+from dwellsim.recording.names import WAY_OUT
 
 SLOT = 15 * MINUTE  # Use of a home is counted in the slots in which something was set off.
 
 _MOTION = ("motion", "presence", "proximity")
 _CONTACTS = ("door", "photocell")
-_WAY_OUT = r"\b(front|back|outer|main|house|outside|entrance|entry|patio|garage) ?door"
 _COLD = "fridge|refrigerator|freezer"
 _APPLIANCE = rf"{_COLD}|microwave|oven|kettle|toaster|toilet|flush|faucet|\btap\b"
 _STORAGE = "cupboard|cabinet|drawer|closet|wardrobe|pantry|dresser|stand|wash|shower|stall"
@@ -50,8 +50,8 @@ class Switch:
     @cached_property
     def is_way_out(self) -> bool:
         if self.is_shut_door:
-            return bool(re.search(_WAY_OUT, f"{self.room} door"))
-        return self.kind in _CONTACTS and self.is_on_a(_WAY_OUT)
+            return bool(re.search(WAY_OUT, f"{self.room} door"))
+        return self.kind in _CONTACTS and self.is_on_a(WAY_OUT)
 
     @cached_property
     def may_be_left_open(self) -> bool:
