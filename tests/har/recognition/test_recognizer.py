@@ -229,7 +229,7 @@ def test_it_runs_without_torch_or_scikit_learn_and_its_weights_are_small(simulat
 
 def test_pretraining_is_seeded_and_gives_a_model(recording, tmp_path):
     for name in ("first.npz", "second.npz"):
-        dwellsim.pretrain(tmp_path / name, homes=3, steps=2)
+        dwellsim.pretrain(tmp_path / name, homes=6, steps=2)
     first, second = (
         Recognizer.load(tmp_path / n).predict(recording) for n in ("first.npz", "second.npz")
     )

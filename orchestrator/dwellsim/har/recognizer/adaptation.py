@@ -55,8 +55,8 @@ class Adapter(NamedTuple):
 
 
 def inputs_of(encoded: Encoded) -> Array:
-    """The network's features, and each sensor's own signals, since here it has an identity."""
-    slots, features = encoded
+    """The networks' features, and each sensor's own signals, since here it has an identity."""
+    slots, features = encoded.slots, np.hstack(encoded.features)
     scale = _FEATURE_SCALE / np.sqrt(np.square(features).mean(axis=1, keepdims=True))
     signals = slots.signals.reshape(len(features), -1)
     return np.concatenate([features * scale, signals, slots.clocks], axis=1, dtype=np.float32)

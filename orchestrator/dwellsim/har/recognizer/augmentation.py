@@ -80,7 +80,9 @@ def _press(firings: "_Firings", random: Generator) -> None:
 
 def _swing(firings: "_Firings", place: str, random: Generator) -> None:
     is_room_door = place == "door"
-    if random.random() < (0.25 if is_room_door else 0.1):  # A tilt switch, or a door on a spring.
+    if is_room_door and random.random() < 0.5:  # People do not always leave it the same way.
+        firings.stay_until_next(random.uniform(0, 0.7))
+    if random.random() < (0.15 if is_room_door else 0.1):  # A tilt switch, or a door on a spring.
         firings.pulse_at(np.append(firings.starts, firings.ends) - 1, 3)
     elif not is_room_door:
         slower = np.where(firings.lengths < 100, firings.seconds(random.lognormal(0, 0.6), 0.5), 1)
@@ -148,6 +150,14 @@ class _Firings:
         moments = self._random.uniform(0, total, count)
         which = totals.searchsorted(moments)
         return np.asarray(self.ends[which] - (totals[which] - moments))
+
+    def stay_until_next(self, share: float) -> None:
+        """Come on again just after that share of the firings, until just before the next."""
+        starts = self.ends + self.seconds(5, 0.6)
+        ends = np.roll(self.starts - self.seconds(5, 0.6), -1)
+        stays = (self._random.random(len(starts)) < share) & (starts < ends)
+        self.starts = np.append(self.starts, starts[stays])
+        self.ends = np.append(self.ends, ends[stays])
 
     def lose_changes(self, share: float) -> None:
         changes = self.changes()

@@ -71,9 +71,10 @@ class SlotClassifier:
     def _run(
         self, mode: str, period: Period, descriptors: Array, since: float
     ) -> Iterator[tuple[Encoded, Array]]:
-        network = Network(self._weights.under(mode), np, is_causal=mode == "live")
-        for encoded in encode(network, period, descriptors, self._residents, HORIZONS[mode], since):
-            activities, slots = softmax(network.activities(encoded.features)), encoded.slots
+        networks, horizon = self._weights.networks(mode), HORIZONS[mode]
+        for encoded in encode(networks, period, descriptors, self._residents, horizon, since):
+            logits = list(map(Network.activities, networks, encoded.features))
+            activities, slots = softmax(np.mean(logits, axis=0)), encoded.slots
             rooms, hours = (
                 self._room_of[slots.latest],
                 (slots.bounds[:-1] % DAY_SECONDS // 3600).astype(int),

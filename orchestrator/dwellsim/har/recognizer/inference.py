@@ -1,6 +1,6 @@
-"""Running the network along a period, a few thousand slots at a time so that memory is flat."""
+"""Running the networks along a period, a few thousand slots at a time so that memory is flat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -22,7 +22,7 @@ def in_one_thread(function: _Function) -> _Function:
 
 class Encoded(NamedTuple):
     slots: Slots
-    features: Array  # The network's last hidden layer, by slot.
+    features: list[Array]  # Each network's last hidden layer, by slot.
 
 
 def softmax(logits: Array) -> Array:
@@ -36,7 +36,7 @@ def one_hot_count(residents: int | None) -> Array:
 
 
 def encode(
-    network: Network,
+    networks: Sequence[Network],
     period: Period,
     descriptors: Array,
     residents: int | None,
@@ -49,8 +49,11 @@ def encode(
     for first in range(int(bounds.searchsorted(since)), len(bounds) - 1, size):
         before = min(first, REACH)
         slots = slots_of(period.changes, bounds[first - before : first + size + REACH + 1], horizon)
-        evidence, home = network.read(descriptors, one_hot_count(residents), slots.signals)
-        features = network.features(evidence[None], slots.clocks[None], home[None])[0]
-        kept = slice(before, before + size)
+        kept, features = slice(before, before + size), []
+        for network in networks:
+            evidence, home = network.read(descriptors, one_hot_count(residents), slots.signals)
+            features.append(
+                network.features(evidence[None], slots.clocks[None], home[None])[0, kept]
+            )
         inputs = (own[kept] for own in slots[1:])
-        yield Encoded(Slots(bounds[first : first + size + 1], *inputs), features[kept])
+        yield Encoded(Slots(bounds[first : first + size + 1], *inputs), features)

@@ -151,10 +151,10 @@ class Recognizer(Model[Recording, Timeline]):
     @in_one_thread
     def count_residents(self, recording: Recording | PathLike) -> list[float]:
         """The chances that one, two, or three or more people live in the recorded home."""
-        network, logits = Network(self._weights.under("offline"), np, is_causal=False), []
+        networks, logits = self._weights.networks("offline"), list[Array]()
         for period, described in _in_pieces(observe(read_recording(recording))[0]):
-            parts = encode(network, period, described, None, HORIZONS["offline"])
-            logits += [network.counts(part.features) for part in parts]
+            for part in encode(networks, period, described, None, HORIZONS["offline"]):
+                logits += map(Network.counts, networks, part.features)
         return [float(chance) for chance in softmax(np.concatenate(logits)).mean(axis=0)]
 
     def stream(

@@ -14,14 +14,15 @@ import numpy as np
 from dwellsim._base.compiled import Array
 from dwellsim._base.errors import InputError
 from dwellsim._base.files import MEGABYTE, note_read, write_file
-from dwellsim.har.recognizer.network import layer_sizes
-from dwellsim.har.recognizer.signals import HORIZONS
+from dwellsim.har.recognizer.network import Network, layer_sizes
 
 # A saved model holds its networks, but not the code that makes their inputs. So a change to the
 # signals or the descriptors needs a new version, and a way to run the old one.
 FORMAT_VERSION = 1
 MAX_MEGABYTES = 100
 SHIPPED = Path(__file__).with_name("pretrained.npz")
+# The networks whose logits are averaged in each mode. A saved model may have only the first.
+NETWORKS = {"offline": ("offline", "second_offline"), "live": ("live",)}
 _HEADER = "recognizer"
 
 
@@ -33,6 +34,10 @@ class Weights(NamedTuple):
     def under(self, prefix: str) -> dict[str, Array]:
         names = (name for name in self.arrays if name.startswith(f"{prefix}."))
         return {name.removeprefix(f"{prefix}."): self.arrays[name] for name in names}
+
+    def networks(self, mode: str) -> list[Network]:
+        found = filter(None, map(self.under, NETWORKS[mode]))
+        return [Network(arrays, np, is_causal=mode == "live") for arrays in found]
 
 
 @cache
@@ -65,7 +70,9 @@ def read_weights(path: Path) -> Weights:
         raise InputError(f"cannot be read: {reason}", path) from None
     if facts.get("format_version") != FORMAT_VERSION:
         raise InputError("was saved by a later version of dwellsim", path)
+    weights = Weights(arrays, facts)
+    names = [n for first, *rest in NETWORKS.values() for n in (first, *filter(weights.under, rest))]
     for layer, size in layer_sizes(len(facts.get("activities", ()))).items():
-        if any(np.shape(arrays.get(f"{mode}.{layer}", ())) != size for mode in HORIZONS):
+        if any(np.shape(arrays.get(f"{name}.{layer}", ())) != size for name in names):
             raise InputError(f"is damaged: its layer {layer!r} is missing or of another size", path)
-    return Weights(arrays, facts)
+    return weights

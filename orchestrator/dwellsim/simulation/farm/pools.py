@@ -53,11 +53,7 @@ class Processes:
                 return self._give(executor, job)
             except loky.BrokenProcessPool:
                 del self._latest[executor]
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-        executor = loky.ProcessPoolExecutor(
-            1, initializer=exit_with_driver, initargs=(os.getpid(),), env=one_thread
-        )
-        return self._give(executor, job)
+        return self._give(own_process(), job)
 
     def close(self) -> None:
         for executor in self._latest:
@@ -66,3 +62,13 @@ class Processes:
     def _give(self, executor: Any, job: Job) -> Future[Result]:
         self._latest[executor] = executor.submit(make, job)
         return self._latest[executor]
+
+
+def own_process() -> Any:
+    """An executor with one worker, which uses one thread and ends when this process does."""
+    import loky
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    return loky.ProcessPoolExecutor(
+        1, initializer=exit_with_driver, initargs=(os.getpid(),), env=one_thread
+    )

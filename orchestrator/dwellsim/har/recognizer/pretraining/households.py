@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +24,18 @@ from dwellsim.simulation.episode import simulate_episode
 _RESIDENTS = {1: 0.62, 2: 0.31, 3: 0.05, 4: 0.02}  # And the shares of households.
 _DAYS = (3, 4, 6, 8)
 _KINDS = ("motion", "door", "device", "pressure", "light", "remote")
+_MONITORED = {  # Keys of a config.
+    "activities": Path(__file__).with_name("monitored.yaml"),
+    "day": {
+        "washing": [
+            "4%: bathe | 68%: shower",
+            "45%: groom",
+            "55%: brush_teeth",
+            "93%: dress",
+            "60%: potter",
+        ]
+    },
+}
 _SHARED_ROOMS = ("hall", "entrance", "stairs", "livingroom", "studio", "diningroom")
 
 
@@ -43,11 +56,12 @@ def simulate_household(seed: int, number: int) -> Household:
     )
     home = SensorSettings(sensor_kinds=_KINDS).fit(_plan(seed, residents, random))
     home = _with_own_sensitivities(install(home, _unusual_sensors(home, random)), random)
-    faults = random_faults(min(random.lognormvariate(0.2, 0.6), 5))
+    faults = random_faults(min(random.lognormvariate(-0.25, 0.8), 5))
     faults |= {"pet": 0} if random.random() < 0.65 else {}
     visitors = [_visitor(random)] if random.random() < 0.1 else []
+    habits = _MONITORED if random.random() < 0.8 else {}
     _, trace, events, _ = simulate_episode(
-        home, residents, days, seed, faults=faults, visitors=visitors
+        home, residents, days, seed, faults=faults, visitors=visitors, **habits
     )
     events = events.take(events["sensor"].argsort(kind="stable"))
     cuts = events["sensor"].searchsorted(np.arange(1, len(home.sensors)))

@@ -7,47 +7,43 @@ import numpy as np
 import torch
 
 from dwellsim._base.compiled import Array
+from dwellsim._base.randomness import key
 from dwellsim.har.recognizer.classes import class_table
 from dwellsim.har.recognizer.network import Network, layer_sizes
 from dwellsim.har.recognizer.pretraining.batches import Installation, Window
-from dwellsim.har.recognizer.pretraining.households import Household
+from dwellsim.har.recognizer.pretraining.households import simulate_household
 from dwellsim.har.recognizer.signals import HORIZONS
-from dwellsim.har.recognizer.weights import Weights
+from dwellsim.har.recognizer.weights import NETWORKS, Weights
 from dwellsim.recording.labels import load_label_set
 
 _log = logging.getLogger(__name__)
-_BATCH, _NEW_A_STEP = 12, 5  # Windows, and installations.
+_BATCH, _NEW_A_STEP = 12, 3  # Windows, and installations.
 _HOUSEHOLDS_KEPT, _INSTALLATIONS_KEPT = 3000, 1500
-_LIVE_EVERY = 3  # Steps, of which one also trains the live network.
-_LEARNING_RATE, _WARM_UP = 6e-3, 30
-_CLASS_WEIGHTS = {
-    "bathing": 2.5,
-    "toileting": 2,
-    "cooking": 1.5,
-    "eating": 1.5,
-    "sleeping": 0.7,
-    "away": 0.7,
-}
+_LEARNING_RATE, _WARM_UP = 4e-3, 30
+_CLASS_WEIGHTS = {"bathing": 5, "toileting": 2.5, "cooking": 2, "eating": 2.2}
+_CLASS_WEIGHTS |= {"sleeping": 0.6, "away": 0.6}
 # Most of the loss is on the classes of `adl`, and the rest on the activities within them.
 _ACTIVITY_LOSS, _COUNT_LOSS = 0.3, 0.3
 
 
-def train(households: Iterator[Household], homes: int, steps: int, seed: int) -> Weights:
-    """The households arrive at an even rate. The latest are kept, and installed again and again."""
+def train(network: str, numbers: range, steps: int, seed: int) -> Weights:
+    """One of `NETWORKS`, from the households of those numbers, which arrive at an even rate.
+
+    The latest are kept, and installed again and again.
+    """
     torch.set_num_threads(1)  # More are no quicker at this size, and would change the result.
-    torch.manual_seed(seed)
-    random, kept = np.random.default_rng(seed), [next(households)]
+    torch.manual_seed(own_seed := key(seed, network) % 2**63)
+    mode = next(mode for mode, names in NETWORKS.items() if network in names)
+    households = (simulate_household(seed, number) for number in numbers)
+    random, kept = np.random.default_rng(own_seed), [next(households)]
     names, adl = kept[0].activity_names, load_label_set("adl")
     classes = class_table(adl, names, ["bathroom"], 1)[0, 0, 12]
     weights = np.array([_CLASS_WEIGHTS.get(name, 1) for name in [*adl.names, ""]])[classes]
-    trainers = {
-        "offline": _Trainer(classes, weights, steps, is_causal=False),
-        "live": _Trainer(classes, weights, -(-steps // _LIVE_EVERY), is_causal=True),
-    }
+    trainer = _Trainer(classes, weights, steps, is_causal=mode == "live")
     installations: list[Installation] = []
     seen, totals = 1, np.zeros((2, len(names)))
     for step in range(steps):
-        while seen < min(100 + homes * step / steps, homes):
+        while seen < min(100 + len(numbers) * step / steps, len(numbers)):
             kept, seen = [*kept[-_HOUSEHOLDS_KEPT:], next(households)], seen + 1
             for starts, ends, activities in (own.T for own in kept[-1].activities):
                 totals += [
@@ -57,22 +53,18 @@ def train(households: Iterator[Household], homes: int, steps: int, seed: int) ->
         for number in random.integers(len(kept), size=_NEW_A_STEP if step else 100):
             installations.append(Installation(kept[number], classes, random))
         del installations[:-_INSTALLATIONS_KEPT]
-        for mode in ["offline", "live"][: 1 + (step % _LIVE_EVERY == 0)]:
-            batch = (installations[n] for n in random.integers(len(installations), size=_BATCH))
-            trainers[mode].step([one.window(HORIZONS[mode], random) for one in batch])
+        batch = (installations[n] for n in random.integers(len(installations), size=_BATCH))
+        trainer.step([one.window(HORIZONS[mode], random) for one in batch])
         if (step + 1) % max(steps // 10, 1) == 0:
-            losses = ", ".join(f"{mode} {own.mean_loss():.3f}" for mode, own in trainers.items())
-            _log.warning("step %d of %d, %d homes; loss: %s", step + 1, steps, seen, losses)
-    arrays = {
-        f"{mode}.{name}": array for mode, own in trainers.items() for name, array in own.arrays()
-    }
+            _log.warning(
+                "%s: step %d of %d, loss %.3f", network, step + 1, steps, trainer.mean_loss()
+            )
     facts = {
         "activities": list(names),
         "shares": (totals[0] / totals[0].sum()).round(6).tolist(),
         "durations": ((totals[0] + 60) / (totals[1] + 1)).round().clip(1).tolist(),
-        "pretraining": {"homes": seen, "steps": steps, "seed": seed},
     }
-    return Weights(arrays, facts)
+    return Weights({f"{network}.{name}": array for name, array in trainer.arrays()}, facts)
 
 
 class _Trainer:
