@@ -14,12 +14,13 @@ from hypothesis import strategies as st
 import dwellsim
 from dwellsim import InputError, Recognizer
 from dwellsim.har.description import describe
-from dwellsim.har.periods import changes_of, observe
+from dwellsim.har.periods import SensorRow, changes_of, observe
 from dwellsim.har.recognizer import inference
 from dwellsim.har.recognizer.adaptation import Adapter, Examples, fit_adapter
+from dwellsim.har.recognizer.augmentation import reported
 from dwellsim.har.recognizer.classes import class_table
 from dwellsim.har.recognizer.decoding import decode, without_swaps
-from dwellsim.har.recognizer.weights import SHIPPED
+from dwellsim.har.recognizer.weights import SHIPPED, Weights, pretrained, write_weights
 from dwellsim.har.timeline_scores import SCENARIOS, scenario_of, segments, true_spans
 from dwellsim.recording.cleaning import OPPOSITE
 from dwellsim.recording.labels import load_label_set
@@ -215,6 +216,28 @@ def test_any_events_give_changes_that_alternate_in_order(events, kind):
     changes = changes_of(times, is_on, kind, 501)
     assert len(changes) % 2 == 0
     assert (np.diff(changes) > 0).all()
+
+
+@given(st.sets(st.integers(0, 90_000), max_size=40), st.integers(0, 1000))
+def test_any_make_of_sensor_reports_changes_in_order_and_within_the_recording(times, seed):
+    changes = np.array(sorted(times)[: len(times) // 2 * 2], float)
+    kinds = [("door", "door"), ("door", "fridge"), ("pressure", "bed"), ("device", "toilet")]
+    sensors = [SensorRow("", kind, "bathroom", place) for kind, place in [*kinds, ("motion", "")]]
+    for own in reported(sensors, [changes] * 5, 0, 90_000, np.random.default_rng(seed)):
+        assert len(own) % 2 == 0
+        assert (np.diff(own, prepend=0, append=90_000) >= 0).all()
+
+
+def test_both_offline_networks_count_and_a_damaged_one_is_refused(recording, tmp_path):
+    arrays, facts = pretrained()
+    first = {name: own for name, own in arrays.items() if not name.startswith("second_")}
+    write_weights(Weights(first, facts), tmp_path / "first.npz")
+    alone = Recognizer.load(tmp_path / "first.npz").predict(recording)
+    assert not alone.equals(Recognizer().predict(recording))
+    part = {"second_offline.clock": arrays["second_offline.clock"]}
+    write_weights(Weights(first | part, facts), tmp_path / "part.npz")
+    with pytest.raises(InputError, match="is damaged"):
+        Recognizer.load(tmp_path / "part.npz")
 
 
 def test_it_runs_without_torch_or_scikit_learn_and_its_weights_are_small(simulated, tmp_path):
