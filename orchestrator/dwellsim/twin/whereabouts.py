@@ -28,6 +28,7 @@ _PRIOR = 30  # Firings' worth of trust in the simulation's sensors.
 _BRIEF = 5  # Symbols in a row, on average. A longer stay had better be explained by a seat.
 _SAME_STAY = 25  # Firings elsewhere, perhaps a housemate's, that do not end a stay.
 _SAME_WALK = 4
+_A_SITTING = 15  # Firings in a row at one spot.
 _A_NIGHT = 0.3  # Of the usual stay in bed. A shorter one may be a nap, or a mistake of the model.
 _ENOUGH_SENSORS = 3  # In a room, for someone on the move to set off one after another.
 _UNLIKELY = 0.03
@@ -46,7 +47,8 @@ class Whereabouts:
     def __init__(self, spots: list[Spot], real: Firings, in_reach: Array) -> None:
         """`in_reach` says for each sensor which spots it may see."""
         self._real, self._has_times = Symbols.of(real), real.has_times
-        self._seat_pairs = list(_sofas_and_armchairs(spots, real))
+        self._seat_pairs = list(_unnamed_pairs("sofa", "armchair", spots, real))
+        self._bed_pairs = [] if real.has_times else list(_unnamed_pairs("bed", "desk", spots, real))
         self._places = np.array([spot.place for spot in spots])
         self._by_repeats = np.column_stack([_by_repeats(spot, real) for spot in spots])
         self._longest = np.array([_BRIEF if _is_brief(spot) else np.inf for spot in spots])
@@ -70,6 +72,9 @@ class Whereabouts:
             weights = np.where(self._is_own.any(axis=0), _ELSEWHERE * own / other, 1)
             weights = np.where(self._is_own, 1, self._in_reach * weights.clip(max=_ELSEWHERE))
             self._emissions = _shares(weights * counts + _PRIOR * usual)
+        for bed, desk in self._bed_pairs:
+            if _are_swapped(self._posterior(self._real).argmax(axis=1), bed, desk):
+                self._emissions[:, [bed, desk]] = self._emissions[:, [desk, bed]]
         use = self.usage(self._real)
         for sofa, armchair in self._seat_pairs:  # A twin's residents prefer the sofa.
             if use.amounts[armchair] > 1.2 * use.amounts[sofa]:
@@ -143,12 +148,22 @@ class Whereabouts:
         return np.asarray(chances.swapaxes(0, 1).reshape(-1, size)[:count])
 
 
-def _sofas_and_armchairs(spots: list[Spot], real: Firings) -> Iterator[list[int]]:
+def _unnamed_pairs(one: str, other: str, spots: list[Spot], real: Firings) -> Iterator[list[int]]:
     """The pairs that no sensor is named after. The model can get them the wrong way round."""
     unnamed = {*spots} - {Spot(sensor.room, sensor.object) for sensor in real.sensors}
     for room in real.rooms:
-        if {*(pair := [Spot(room, "sofa"), Spot(room, "armchair")])} <= unnamed:
+        if {*(pair := [Spot(room, one), Spot(room, other)])} <= unnamed:
             yield [*map(spots.index, pair)]
+
+
+def _are_swapped(spots: Array, bed: int, desk: int) -> bool:
+    """People go straight from a desk to bed, but wash and eat before they go back to the desk."""
+    at = np.flatnonzero((spots == bed) | (spots == desk))
+    lengths = _runs(np.diff(spots[at], prepend=0).astype(bool).cumsum(), 0)
+    at = at[(lengths >= _A_SITTING).repeat(lengths.astype(int))]
+    gaps, steps = np.log(np.diff(at)), np.diff(1 * (spots[at] == bed))
+    to_bed, to_desk = gaps[steps > 0], gaps[steps < 0]
+    return min(len(to_bed), len(to_desk)) >= 4 and bool(to_bed.mean() > to_desk.mean() + 0.3)
 
 
 def _is_brief(spot: Spot) -> bool:
