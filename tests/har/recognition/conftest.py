@@ -59,7 +59,7 @@ def recognize(tmp_path, home_file):
 @pytest.fixture
 def brief_adaptation(monkeypatch):
     monkeypatch.setattr(examples, "_HOUSEHOLDS", 4)
-    monkeypatch.setattr(adaptation, "_STEPS", 250)
+    monkeypatch.setattr(adaptation, "_FEWEST_STEPS", 250)
 
 
 @pytest.fixture(scope="session")

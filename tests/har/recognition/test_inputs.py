@@ -29,7 +29,7 @@ DAY = [
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(adaptation, "_STEPS", 5)
+    monkeypatch.setattr(adaptation, "_FEWEST_STEPS", 5)
     (tmp_path / "sensors.csv").write_text(SENSORS)
 
 

@@ -13,11 +13,11 @@ from dwellsim._base.compiled import Array
 from dwellsim.har.recognizer.inference import Encoded, softmax
 
 # Chosen on the three tuning homes that docs/validation.md names.
-_HIDDEN, _STEPS, _BATCH = 96, 800, 256
+_HIDDEN, _BATCH, _EPOCHS, _FEWEST_STEPS = 96, 256, 8, 800
 _LEARNING_RATE, _DECAY, _DROPOUT = 3e-3, 0.1, 0.2
 _PRIOR_WEIGHT = 0.85  # Of the pretrained log probabilities, which are too sure of a real home.
-_FEATURE_SCALE = 0.5
-_LEAST_KEPT, _FEW_SLOTS = 0.25, 30
+_FEATURE_SCALE, _FLOOR = 0.5, 1e-4
+_LEAST_KEPT, _FEW_SPANS = 0.2, 4
 
 
 class Examples(NamedTuple):
@@ -32,17 +32,17 @@ class Adapter(NamedTuple):
     hidden_bias: Array
     output: Array
     output_bias: Array
-    # By class: the share of the pretrained probability that stays. A saved model may lack it.
+    # By class: the pretrained probability's weight in a geometric mean. A saved model may lack it.
     kept: Array = np.array(_LEAST_KEPT, np.float32)
 
     def corrected(self, inputs: Array, priors: Array) -> Array:
-        mixed = self.kept * priors + (1 - self.kept) * self._forward(inputs, priors)[1]
-        return np.asarray(mixed / mixed.sum(axis=2, keepdims=True))
+        before, after = (np.log(own + _FLOOR) for own in (priors, self._forward(inputs, priors)[1]))
+        return softmax(self.kept * before + (1 - self.kept) * after)
 
     def _forward(self, inputs: Array, priors: Array) -> tuple[Array, Array]:
         hidden = (inputs @ self.hidden + self.hidden_bias).clip(0)
         logits = (hidden @ self.output + self.output_bias).reshape(priors.shape)
-        return hidden, softmax(logits + _PRIOR_WEIGHT * np.log(priors + 1e-4))
+        return hidden, softmax(logits + _PRIOR_WEIGHT * np.log(priors + _FLOOR))
 
     def gradients(self, inputs: Array, priors: Array, allowed: Array) -> list[Array]:
         """Of the mean negative log probability of the allowed classes."""
@@ -63,14 +63,14 @@ def inputs_of(encoded: Encoded) -> Array:
 
 
 def _kept(examples: Examples) -> Array:
-    """The less the labelled time shows of a class, the more of its pretrained probability stays.
+    """The fewer spans of a class are labelled, the more its pretrained probability counts.
 
     Otherwise two days without a shower would teach that there are none.
     """
     named = examples.allowed & (examples.allowed.sum(axis=2, keepdims=True) == 1)
-    slots = np.maximum(examples.priors, named).sum(axis=(0, 1))
+    spans = (np.diff(named, axis=0, prepend=False) & named).sum(axis=0).mean(axis=0)
     is_pretrained = examples.priors.any(axis=(0, 1))
-    return np.asarray(_LEAST_KEPT + (1 - _LEAST_KEPT) * np.exp(-slots / _FEW_SLOTS) * is_pretrained)
+    return np.asarray(is_pretrained * np.maximum((1 + spans / _FEW_SPANS) ** -0.5, _LEAST_KEPT))
 
 
 def fit_adapter(examples: Examples, seed: int) -> Adapter:
@@ -82,11 +82,12 @@ def fit_adapter(examples: Examples, seed: int) -> Adapter:
     arrays[0][:] = random.normal(0, width**-0.5, shapes[0])
     adapter = Adapter._make([*arrays, _kept(examples)])
     chances = examples.weights / examples.weights.sum()
-    for step, rows in enumerate(random.choice(len(chances), (_STEPS, _BATCH), p=chances), start=1):
+    steps = max(_EPOCHS * len(chances) // _BATCH, _FEWEST_STEPS)
+    for step, rows in enumerate(random.choice(len(chances), (steps, _BATCH), p=chances), start=1):
         is_read = random.random((_BATCH, width), np.float32) > _DROPOUT
         inputs = examples.inputs[rows] * is_read / np.float32(1 - _DROPOUT)
         gradients = adapter.gradients(inputs, examples.priors[rows], examples.allowed[rows])
-        rate = _LEARNING_RATE * min(step / 20, 1 - step / _STEPS)
+        rate = _LEARNING_RATE * min(step / 20, 1 - step / steps)
         for array, gradient, mean, square in zip(arrays, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)

@@ -2,11 +2,14 @@
 
 A simulated sensor is tidy. Real mats flicker, contacts bounce or only pulse, and motion sensors
 hold for a second or for minutes. Each sensor draws its own manner, so that a network learns to
-rely on none. Faults come from the simulator, as `random_faults` asks.
+rely on none. Faults and habits come from the simulator, as the first two functions ask.
 The ranges are wide guesses, checked by eye against the three tuning homes.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -18,6 +21,19 @@ from dwellsim.har.periods import CONTACTS, SensorRow, union
 _HOLDS = {0: 0.45, 3: 0.15, 10: 0.1, 30: 0.1, 60: 0.1, 120: 0.07, 240: 0.03}  # Seconds, and shares.
 _WATCHERS = ("motion", "presence", "proximity", "remote")
 _MOST_DRAWN = 6000  # Firings at a time, which bounds the cost of a very noisy sensor.
+_WASHING = (
+    "4%: bathe | 68%: shower",
+    "45%: groom",
+    "55%: brush_teeth",
+    "93%: dress",
+    "60%: potter",
+)
+
+
+def random_habits(random: Random) -> dict[str, Any]:
+    """Keys of a config. Four households in five live as those with sensors are seen to."""
+    monitored = {"activities": Path(__file__).with_name("monitored.yaml")}
+    return monitored | {"day": {"washing": _WASHING}} if random.random() < 0.8 else {}
 
 
 def random_faults(severity: float) -> dict[str, float]:

@@ -7,7 +7,9 @@ import numpy as np
 from dwellsim._base.compiled import Array, kernel
 
 # Chosen on the three tuning homes that docs/validation.md names.
-_RARITY = 0.4  # At 0 the likeliest class wins, and at 1 every class is as likely beforehand.
+# At 0 the likeliest class wins, and at 1 every class is as likely beforehand. This much is added
+# each time that the classes double in number, since rare ones then seldom come first.
+_RARITY = 0.1
 _SWITCH = 0.15  # Scales the seconds of evidence that it takes to start a class.
 _OWN_WEIGHT = 0.5  # How far a resident's own probabilities count against the household's.
 _HYSTERESIS = 1.3  # Live, by how much another class must lead to take over.
@@ -40,7 +42,7 @@ def _in_turn(
     """Decode each resident from the expected number of people in each class, less the housemates
     who have it already. So a meal whose cook is in doubt is cooked once."""
     slots, residents, _ = probabilities.shape
-    worth = (shares + 0.001) ** -_RARITY
+    worth = (shares + 0.001) ** -(_RARITY * np.log2(len(shares)))
     worth /= worth @ shares
     expected = probabilities.sum(axis=1, dtype=float)
     left, paths = expected.copy(), np.empty((residents, slots), np.int64)

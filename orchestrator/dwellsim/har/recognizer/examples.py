@@ -13,7 +13,7 @@ from dwellsim.behaviour.persona import Persona
 from dwellsim.har.description import Description
 from dwellsim.har.periods import Period, SensorRow, numbered, period_of
 from dwellsim.har.recognizer.adaptation import Examples, inputs_of
-from dwellsim.har.recognizer.augmentation import random_faults, reported
+from dwellsim.har.recognizer.augmentation import random_faults, random_habits, reported
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.descriptors import descriptors
 from dwellsim.recording.timeline import covering
@@ -79,6 +79,7 @@ def simulated_households(
             days=_DAYS,
             seed=own_seed,
             faults=random_faults(1) | {"pet": 0},
+            **random_habits(random),
         )
         for recording in dataset.recordings(description.labels.exact):
             period = period_of(recording.switching().events, sensors, 0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from dwellsim._base.compiled import Array
 from dwellsim._base.randomness import key, stream
 from dwellsim.har.description import sensor_row
 from dwellsim.har.periods import SensorRow, changes_of
-from dwellsim.har.recognizer.augmentation import random_faults
+from dwellsim.har.recognizer.augmentation import random_faults, random_habits
 from dwellsim.home.generator import generate_home
 from dwellsim.home.model import OUTSIDE, Home, Sensor
 from dwellsim.sensors.events import IS_ACTIVE
@@ -24,18 +23,6 @@ from dwellsim.simulation.episode import simulate_episode
 _RESIDENTS = {1: 0.62, 2: 0.31, 3: 0.05, 4: 0.02}  # And the shares of households.
 _DAYS = (3, 4, 6, 8)
 _KINDS = ("motion", "door", "device", "pressure", "light", "remote")
-_MONITORED = {  # Keys of a config.
-    "activities": Path(__file__).with_name("monitored.yaml"),
-    "day": {
-        "washing": [
-            "4%: bathe | 68%: shower",
-            "45%: groom",
-            "55%: brush_teeth",
-            "93%: dress",
-            "60%: potter",
-        ]
-    },
-}
 _SHARED_ROOMS = ("hall", "entrance", "stairs", "livingroom", "studio", "diningroom")
 
 
@@ -59,9 +46,8 @@ def simulate_household(seed: int, number: int) -> Household:
     faults = random_faults(min(random.lognormvariate(-0.25, 0.8), 5))
     faults |= {"pet": 0} if random.random() < 0.65 else {}
     visitors = [_visitor(random)] if random.random() < 0.1 else []
-    habits = _MONITORED if random.random() < 0.8 else {}
     _, trace, events, _ = simulate_episode(
-        home, residents, days, seed, faults=faults, visitors=visitors, **habits
+        home, residents, days, seed, faults=faults, visitors=visitors, **random_habits(random)
     )
     events = events.take(events["sensor"].argsort(kind="stable"))
     cuts = events["sensor"].searchsorted(np.arange(1, len(home.sensors)))
