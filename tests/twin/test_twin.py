@@ -18,6 +18,7 @@ from dwellsim.simulation.homefile import read_home_file
 from dwellsim.twin.firings import Firings
 from dwellsim.twin.habits import read_habits
 from dwellsim.twin.table import usable_sensors
+from dwellsim.twin.whereabouts import _are_swapped
 
 AT_HOME = {"occupation": "retired", "typical": True}
 
@@ -130,6 +131,14 @@ def test_a_pet_is_found_with_times_and_left_open_without(fitted):
     events = lived_in(fit_twin(untimed(real), residents=1)).table("events")
     shares = (events["cause"] == "pet").groupby(events["time"].dt.date).mean()
     assert shares.min() < 0.03 and shares.max() > 0.1
+
+
+def test_without_times_the_bed_is_the_spot_that_follows_the_desk_at_once():
+    kitchen, desk, bed = 0, 1, 2
+    day = np.repeat([kitchen, desk, kitchen, bed, desk, bed], [200, 300, 4, 60, 2, 60])
+    assert not _are_swapped(np.tile(day, 7), bed, desk)
+    assert _are_swapped(np.tile(day, 7), desk, bed)
+    assert not _are_swapped(np.tile(day, 2), desk, bed)  # Too few nights to tell.
 
 
 def test_habits_are_read_off_a_timeline():

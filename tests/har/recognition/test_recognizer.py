@@ -197,7 +197,7 @@ def test_the_adapters_gradients_are_those_of_its_loss():
     allowed = (random.random((5, 2, 3)) < 0.3) | [True, False, False]
 
     def loss():
-        return -np.log((adapter.corrected(inputs, priors) * allowed).sum(axis=2)).sum() / 5
+        return -np.log((adapter._forward(inputs, priors)[1] * allowed).sum(axis=2)).sum() / 5
 
     for array, gradient in zip(
         adapter[:4], adapter.gradients(inputs, priors, allowed), strict=True
