@@ -23,8 +23,7 @@ _UNKNOWN_PERSON = {
     "typical": True,
     "takes_medicine": True,
     "night_trips": 1.2,
-    "bad_nights": 0.1,
-    "housework": 0.4,
+    "housework": 0.1,
 }
 MAYBE_A_PET = {"pet_roams": [0, 0, 8, 20]}  # Without times, it cannot be told from a resident.
 _MEALS = ("eat_breakfast", "eat_lunch", "eat_dinner")
