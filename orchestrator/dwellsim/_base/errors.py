@@ -1,6 +1,7 @@
 """The errors that dwellsim raises, and the pieces that their messages share."""
 
 import difflib
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -66,6 +67,17 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
         return message
     more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     return f"{message}; known: {', '.join(names[:_MOST_LISTED])}{more}"
+
+
+@contextmanager
+def quiet(module: str) -> Iterator[None]:
+    """Without that module's warnings, where an inner step would give them again and again."""
+    log = logging.getLogger(module)
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 @contextmanager

@@ -1,12 +1,8 @@
 """The steps from a sensor table and a recording to the keys of a twin's home file."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import pandas as pd
 
-from dwellsim._base.errors import InputError
+from dwellsim._base.errors import InputError, quiet
 from dwellsim.engine.script import MOST_RESIDENTS
 from dwellsim.har.recognizer.model import Recognizer
 from dwellsim.recording import ACTIVE_VALUES, Check, Recording
@@ -26,18 +22,7 @@ _FEWEST_FIRINGS = 50
 _MOST_DAYS = 28  # That the recogniser labels. More would hardly change the hours that it finds.
 
 
-@contextmanager
-def _mending_quietly() -> Iterator[None]:
-    """The recogniser checks the recording again, and would list its gaps a second time."""
-    log = logging.getLogger(Check.__module__)
-    was_disabled, log.disabled = log.disabled, True
-    try:
-        yield
-    finally:
-        log.disabled = was_disabled
-
-
-@_mending_quietly()
+@quiet(Check.__module__)  # The recogniser checks the recording again, and would repeat its gaps.
 def build_twin(
     table: pd.DataFrame, checked: Check | None, residents: int | None
 ) -> tuple[Entry, list[str]]:

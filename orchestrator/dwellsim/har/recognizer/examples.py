@@ -8,6 +8,7 @@ import pandas as pd
 
 from dwellsim._base.clock import DAY, MINUTE
 from dwellsim._base.compiled import Array
+from dwellsim._base.errors import quiet
 from dwellsim._base.randomness import key, stream
 from dwellsim.behaviour.persona import Persona
 from dwellsim.har.description import Description
@@ -17,6 +18,7 @@ from dwellsim.har.recognizer.augmentation import random_faults, random_habits, r
 from dwellsim.har.recognizer.classifier import SlotClassifier
 from dwellsim.har.recognizer.descriptors import descriptors
 from dwellsim.recording.timeline import covering
+from dwellsim.simulation import silent
 from dwellsim.simulation.generation import simulate
 
 _LONGEST_PAUSE = 4 * 3600  # In the labels. A longer one is taken for time that nobody labelled.
@@ -73,14 +75,15 @@ def simulated_households(
         own_seed = key(seed, "household", number) % 2**63
         random = stream(own_seed, "usual times")
         people = [_varied(person, random) for person in description.residents]
-        dataset = simulate(
-            home=description.path,
-            residents=people,
-            days=_DAYS,
-            seed=own_seed,
-            faults=random_faults(1) | {"pet": 0},
-            **random_habits(random),
-        )
+        with quiet(silent.__name__):
+            dataset = simulate(
+                home=description.path,
+                residents=people,
+                days=_DAYS,
+                seed=own_seed,
+                faults=random_faults(1) | {"pet": 0},
+                **random_habits(random),
+            )
         for recording in dataset.recordings(description.labels.exact):
             period = period_of(recording.switching().events, sensors, 0)
             generator = np.random.default_rng(own_seed)
