@@ -55,13 +55,13 @@ class SlotClassifier:
     ) -> Iterator[tuple[Encoded, Array]]:
         """The probabilities before any adapting.
 
-        Offline they are the geometric mean of both networks', which err differently in real homes.
+        Offline they are a geometric mean with the live network's, which errs differently.
         """
         live = self._run("live", period, descriptors, since)
         if self.horizon == HORIZONS["live"]:
             yield from live
             return
-        parts = [(encoded.slots.bounds[:-1], own) for encoded, own in live]
+        parts = ((encoded.slots.bounds[:-1], own) for encoded, own in live)
         starts, second = map(np.concatenate, zip(*parts, strict=True))
         for encoded, own in self._run("offline", period, descriptors, since):
             middles = (encoded.slots.bounds[1:] + encoded.slots.bounds[:-1]) / 2

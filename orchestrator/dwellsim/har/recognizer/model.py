@@ -238,10 +238,10 @@ class Recognizer(Model[Recording, Timeline]):
             unseen = ", ".join(classes[:-1][classifier.shares[:-1] == 0])
             _log.warning("without labels to learn from, these classes are never given: %s", unseen)
         for period, described in _in_pieces(periods):
-            parts = [
+            parts = (
                 (slots.bounds[:-1], own)
                 for slots, own in classifier.probabilities(period, described)
-            ]
+            )
             starts, probabilities = map(np.concatenate, zip(*parts, strict=True))
             bounds = np.append(starts, period.end)
             paths = decode(probabilities, np.diff(bounds), classifier.shares, classifier.durations)
