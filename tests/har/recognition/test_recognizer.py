@@ -148,6 +148,19 @@ def test_a_home_file_tells_its_residents_apart(recognize, home_file, tmp_path, b
     assert (tmp_path / "out.csv").read_text() == first
 
 
+def test_in_the_classes_of_adl_a_home_file_changes_only_who_does_what(home_file, brief_adaptation):
+    home = home_file()
+    recording = next(dwellsim.simulate(home=home, days=3, seed=5).recordings()).unlabelled()
+    for residents in (1, 2):
+        plain, adapted = (Recognizer(residents, "adl", home) for _ in range(2))
+        assert adapted.fit(recording).is_adapted == (residents == 2)
+        before, after = (
+            (own["end"] - own["start"]).dt.total_seconds().groupby(own["activity"]).sum()
+            for own in (plain.predict(recording), adapted.predict(recording))
+        )
+        assert before.sub(after, fill_value=0).abs().sum() < 0.04 * before.sum()
+
+
 def test_labels_change_the_score_and_not_the_timeline(recognize, tmp_path):
     timelines, scores = [], []
     for label in ("Sleeping", "Having Shower", "Other"):

@@ -36,8 +36,10 @@ class Adapter(NamedTuple):
     kept: Array = np.array(_LEAST_KEPT, np.float32)
 
     def corrected(self, inputs: Array, priors: Array) -> Array:
-        before, after = (np.log(own + _FLOOR) for own in (priors, self._forward(inputs, priors)[1]))
-        return softmax(self.kept * before + (1 - self.kept) * after)
+        own = self._forward(inputs, priors)[1] + _FLOOR
+        if np.all(self.kept == 1):  # It only shares each class out among the residents.
+            return np.asarray(own * (priors.sum(axis=1) / own.sum(axis=1))[:, None])
+        return softmax(self.kept * np.log(priors + _FLOOR) + (1 - self.kept) * np.log(own))
 
     def _forward(self, inputs: Array, priors: Array) -> tuple[Array, Array]:
         hidden = (inputs @ self.hidden + self.hidden_bias).clip(0)

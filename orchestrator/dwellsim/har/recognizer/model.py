@@ -35,7 +35,7 @@ from dwellsim.har.recognizer.signals import HORIZONS
 from dwellsim.har.recognizer.weights import Weights, pretrained, read_weights, write_weights
 from dwellsim.recording import Recording, read_recording, read_sensor_table, read_timeline
 from dwellsim.recording.cleaning import UNLABELLED
-from dwellsim.recording.labels import LabelSet
+from dwellsim.recording.labels import LabelSet, load_label_set
 from dwellsim.recording.timeline import NO_DATA, Timeline, runs
 
 MOST_SENSORS = 300
@@ -108,7 +108,9 @@ class Recognizer(Model[Recording, Timeline]):
         self.description_ = description = describe(*self._settings, truth)
         periods, gaps = observe(recording, description.sensors_in(recording))
         sensors, sources = periods[0].sensors, []
-        if description.path and simulate:
+        # The networks know the classes of `adl` better than one home's simulations can teach them.
+        is_adl = {*description.labels.names} <= {*load_label_set("adl").names}
+        if description.path and simulate and not (is_adl and len(description.names) == 1):
             households = list(simulated_households(description, sensors, self._seed))
             sources.append((households, _SIMULATED_WEIGHT))
         if truth is not None:
@@ -129,6 +131,8 @@ class Recognizer(Model[Recording, Timeline]):
             ]
             examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
             adapter = fit_adapter(examples, self._seed)
+            if is_adl and truth is None:
+                adapter = adapter._replace(kept=np.ones(1, np.float32))
             arrays |= {f"{mode}_adapter.{name}": own for name, own in adapter._asdict().items()}
         self.sensors_ = sensors
         return periods, gaps
