@@ -20,6 +20,8 @@ _MOST_HOMES = 20  # No more of a sweep's homes are tried.
 
 
 def warn_of_silent_sensors(scenarios: Iterable[Scenario]) -> None:
+    if not _log.isEnabledFor(logging.WARNING):  # The trial yields nothing but these warnings.
+        return
     by_home = {id(scenario.home): scenario for scenario in scenarios if scenario.listed_sensors}
     for scenario in list(by_home.values())[:_MOST_HOMES]:
         for sensor in silent_sensors(scenario):

@@ -2,7 +2,7 @@
 
 A simulated sensor is tidy. Real mats flicker, contacts bounce or only pulse, and motion sensors
 hold for a second or for minutes. Each sensor draws its own manner, so that a network learns to
-rely on none. Faults and habits come from the simulator, as the first two functions ask.
+rely on none. `random_habits` and `random_faults` ask the simulator for the rest of the variety.
 The ranges are wide guesses, checked by eye against the three tuning homes.
 """
 
