@@ -43,11 +43,12 @@ def test_contacts_go_on_doors_that_suit_them():
     assert "motion" in [sensor.kind for sensor in home.sensors]
 
 
-def test_each_exit_is_a_door_of_its_own_and_is_used():
-    sensors = table("Front door,contact,hall; Rear door,contact,kitchen; M1,motion,lounge")
+@pytest.mark.parametrize("second", ["Back door", "Rear door"])
+def test_each_exit_is_a_door_of_its_own_and_is_used(second):
+    sensors = table(f"Front door,contact,hall; {second},contact,kitchen; M1,motion,lounge")
     twin = fit_twin(sensors=sensors, residents=1)
     assert [way.rooms[0] for way in twin.home.outer_doors] == ["hall", "kitchen"]
-    assert {"Front door", "Rear door"} <= set(lived_in(twin).table("events")["sensor"])
+    assert {"Front door", second} <= set(lived_in(twin).table("events")["sensor"])
 
 
 def test_an_unnamed_contact_in_the_living_room_is_the_front_door_if_no_other_is():
